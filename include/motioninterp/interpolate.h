@@ -1,0 +1,317 @@
+/**
+ * Frame interpolation: push source frames, pull frames at another rate.
+ *
+ *     for each source frame:
+ *         motioninterp_interpolator_push(...)
+ *         while (motioninterp_interpolator_pull(...) == MOTIONINTERP_OK) use the frame
+ *     motioninterp_interpolator_flush(...)
+ *     while (motioninterp_interpolator_pull(...) == MOTIONINTERP_OK) use the frame
+ *
+ * Output frame n stands at t0 + n / output_rate, exactly, where t0 is the first timestamp. All memory is
+ * allocated at creation. Threads: as for the context. Messages: motioninterp_context_error().
+ */
+#ifndef MOTIONINTERP_INTERPOLATE_H
+#define MOTIONINTERP_INTERPOLATE_H
+
+#include <motioninterp/picture.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct MotioninterpInterpolator MotioninterpInterpolator;
+
+typedef enum MotioninterpPreset {
+    MOTIONINTERP_PRESET_BALANCED = 0,
+    MOTIONINTERP_PRESET_FAST = 1, /**< No look-ahead: a frame is ready once the later source frame is in. */
+    MOTIONINTERP_PRESET_BEST = 2,
+} MotioninterpPreset;
+
+/* In the enums below, 0 leaves the choice to the preset. */
+
+typedef enum MotioninterpToggle {
+    MOTIONINTERP_TOGGLE_OFF = 1,
+    MOTIONINTERP_TOGGLE_ON = 2,
+} MotioninterpToggle;
+
+/** How new frames are made. With a = round(1024 t): */
+typedef enum MotioninterpMiMode {
+    MOTIONINTERP_MI_DUP = 1,   /**< The later frame if a > 512, else the earlier one. */
+    MOTIONINTERP_MI_BLEND = 2, /**< ((1024 - a) A + a B + 512) >> 10. */
+    MOTIONINTERP_MI_MCI = 3,   /**< Motion compensation; all presets. */
+} MotioninterpMiMode;
+
+/** The whole-pixel search. The presets use small exhaustive windows down a pyramid. */
+typedef enum MotioninterpMe {
+    MOTIONINTERP_ME_ESA = 1,   /**< Exhaustive. */
+    MOTIONINTERP_ME_TSS = 2,   /**< Three-step. */
+    MOTIONINTERP_ME_TDLS = 3,  /**< Two-dimensional logarithmic. */
+    MOTIONINTERP_ME_NTSS = 4,  /**< New three-step. */
+    MOTIONINTERP_ME_FSS = 5,   /**< Four-step. */
+    MOTIONINTERP_ME_DS = 6,    /**< Diamond. */
+    MOTIONINTERP_ME_HEXBS = 7, /**< Hexagon. */
+    MOTIONINTERP_ME_EPZS = 8,  /**< Enhanced predictive zonal. */
+    MOTIONINTERP_ME_UMH = 9,   /**< Uneven multi-hexagon. */
+} MotioninterpMe;
+
+typedef enum MotioninterpMeMode {
+    MOTIONINTERP_ME_MODE_BIDIR = 1, /**< From each frame into the other; all presets. */
+    MOTIONINTERP_ME_MODE_BILAT = 2, /**< From the middle into both frames. */
+} MotioninterpMeMode;
+
+typedef enum MotioninterpMcMode {
+    MOTIONINTERP_MC_OBMC = 1,  /**< Overlapped blocks with fixed weights. */
+    MOTIONINTERP_MC_AOBMC = 2, /**< Weighted per pixel by how well each block matches; all presets. */
+} MotioninterpMcMode;
+
+/** Scene cut detection. Between two shots the nearer source frame is held. */
+typedef enum MotioninterpScd {
+    MOTIONINTERP_SCD_NONE = 1,
+    MOTIONINTERP_SCD_FDIFF = 2,  /**< By the plain difference of the frames, against `scd_threshold`. */
+    MOTIONINTERP_SCD_MOTION = 3, /**< By what motion cannot explain; all presets, with MI_MCI only. */
+} MotioninterpScd;
+
+/** The greatest `search_param`, in pixels. */
+#define MOTIONINTERP_MAX_SEARCH_PARAM 256
+
+/** What the interpolator found out about one source frame. The library may add fields at the end. */
+typedef struct MotioninterpDecision {
+    uint32_t struct_size;
+    uint16_t cut;      /**< 1 if a new shot starts with this frame, found or forced. */
+    uint16_t repeat;   /**< 1 if `dedupe` left this frame out. */
+    int64_t timestamp; /**< As pushed. */
+    uint64_t tag;      /**< As pushed. */
+} MotioninterpDecision;
+
+/**
+ * Called once for each source frame, in order, inside a later push or pull; for the last frames, inside
+ * the pull that returns MOTIONINTERP_END. It must not call the library on this context. After
+ * motioninterp_interpolator_seek(), only frames within the time of the range are reported.
+ */
+typedef void (*MotioninterpDecisionCallback)(void *opaque, const MotioninterpDecision *decision);
+
+/** The fields from `mi_mode` to `scd_threshold` apply on top of the preset; 0 keeps the preset's value. */
+typedef struct MotioninterpInterpolatorOptions {
+    uint32_t struct_size;
+    uint32_t format; /**< MotioninterpFormat of all pictures, in and out. */
+    uint32_t depth;  /**< 8..16; 0 means 8. */
+    uint32_t width;  /**< 1..MOTIONINTERP_MAX_SIDE. */
+    uint32_t height; /**< 1..MOTIONINTERP_MAX_SIDE. */
+    uint32_t preset; /**< MotioninterpPreset. */
+
+    /** Seconds per tick of the timestamps. Not given: 1 / input_rate, so timestamps count frames. */
+    MotioninterpRational time_base;
+    /** Nominal source frames a second; optional if `time_base` is given. It is the length of a lone frame,
+     *  and restores timestamps that a container has rounded. */
+    MotioninterpRational input_rate;
+    /** Output frames a second. For slow motion by K, give K times the rate you will play them at. With
+     *  none of the three given, the interpolator serves motioninterp_interpolator_between() only. */
+    MotioninterpRational output_rate;
+
+    uint32_t mi_mode; /**< MotioninterpMiMode. */
+    uint32_t me;      /**< MotioninterpMe. */
+    /** Reach of the whole-pixel search at full size, in pixels each way, 4..MOTIONINTERP_MAX_SEARCH_PARAM.
+     *  With `me` the default is 32. Giving it without `me` selects EPZS. */
+    uint32_t search_param;
+    uint32_t mb_size;   /**< Block size in pixels: 4, 8 or 16. Presets: 16 from 720 lines up, else 8. */
+    uint32_t levels;    /**< Most pyramid levels, 1..10; 1 turns the pyramid off. Presets: all that fit. */
+    uint32_t subpel;    /**< Vector steps per pixel: 1, 2, 4, 8 or 16 (the presets). */
+    uint32_t lookahead; /**< MotioninterpToggle: wait for later frames and follow curved motion. */
+    uint32_t me_mode;   /**< MotioninterpMeMode. */
+    uint32_t mc_mode;   /**< MotioninterpMcMode. */
+    uint32_t vsbmc;     /**< MotioninterpToggle: split blocks at motion boundaries. On in `best`. */
+    uint32_t scd;       /**< MotioninterpScd. */
+    uint32_t dedupe;    /**< 1: replace up to three repeats of a frame by in-between frames. */
+    /** For MOTIONINTERP_SCD_FDIFF, in percent of full scale, up to 100; 0 means 10. */
+    double scd_threshold;
+    /** Frames further apart than this many seconds are not mixed: the earlier one is held until the later
+     *  one is due. 0 means 2 seconds, or four frames at `input_rate` if that is longer. */
+    double max_gap;
+
+    MotioninterpDecisionCallback on_decision; /**< May be NULL. */
+    void *decision_opaque;                    /**< Passed to `on_decision`. */
+} MotioninterpInterpolatorOptions;
+#define MOTIONINTERP_INTERPOLATOR_OPTIONS(...)                              \
+    {                                                                       \
+        .struct_size = sizeof(MotioninterpInterpolatorOptions), __VA_ARGS__ \
+    }
+
+typedef enum MotioninterpCut {
+    MOTIONINTERP_CUT_DETECT = 0,
+    MOTIONINTERP_CUT_FORCE = 1,  /**< A new shot starts with this frame. */
+    MOTIONINTERP_CUT_FORBID = 2, /**< This frame continues the shot. */
+} MotioninterpCut;
+
+/** What the caller knows about a source frame, beyond its time. */
+typedef struct MotioninterpFrameHints {
+    uint32_t struct_size;
+    uint32_t cut; /**< MotioninterpCut. */
+    uint64_t tag; /**< Any value; it comes back with the frames made from this one. */
+} MotioninterpFrameHints;
+#define MOTIONINTERP_FRAME_HINTS(...)                              \
+    {                                                              \
+        .struct_size = sizeof(MotioninterpFrameHints), __VA_ARGS__ \
+    }
+
+typedef enum MotioninterpFrameKind {
+    MOTIONINTERP_FRAME_SOURCE = 0,       /**< A source frame at its own time, byte for byte. */
+    MOTIONINTERP_FRAME_INTERPOLATED = 1, /**< Made from the frames around it, as `mi_mode` says. */
+    MOTIONINTERP_FRAME_HELD_AT_CUT = 2,  /**< A copy of the nearer source frame, between two shots. */
+    MOTIONINTERP_FRAME_HELD = 3,         /**< A copy of the frame before a gap, or of the last frame. */
+} MotioninterpFrameKind;
+
+/** What a pull delivered. */
+typedef struct MotioninterpFrameInfo {
+    uint32_t struct_size; /**< Set by the caller; the library fills in the rest. */
+    uint32_t kind;        /**< MotioninterpFrameKind. */
+    int64_t index;        /**< n: the frame's exact time is t0 + n / output_rate. */
+    int64_t timestamp;    /**< That time in ticks of `time_base`, rounded to the nearest. */
+    uint64_t tag;         /**< Of the frame that was copied, else of the source frame before. */
+    double position;      /**< Between the source frames around it: 0 at the earlier, 1 at the later. */
+} MotioninterpFrameInfo;
+
+/** One block's motion from the earlier frame to the later one. Its size is fixed. */
+typedef struct MotioninterpBlockMotion {
+    int16_t x;      /**< Rightwards, in 1/16 pixel. */
+    int16_t y;      /**< Downwards, in 1/16 pixel. */
+    uint32_t error; /**< Mean absolute luma difference around the block, in 1/16 of an 8-bit level. */
+} MotioninterpBlockMotion;
+
+/** The motion of a pair of source frames, on a grid of blocks. */
+typedef struct MotioninterpMotionField {
+    uint32_t struct_size;
+    /** In: 0 for the blocks of the earlier frame, 1 for those of the later frame. With ME_MODE_BILAT both
+     *  give the blocks of the picture halfway between. */
+    uint32_t backward;
+    MotioninterpBlockMotion *blocks; /**< In: host memory for the rows of blocks; NULL to ask the size. */
+    uint32_t capacity;               /**< In: how many entries `blocks` has room for. */
+    uint32_t block_size;             /**< Out: a block's side in pixels. */
+    uint32_t columns;                /**< Out. */
+    uint32_t rows;                   /**< Out. */
+} MotioninterpMotionField;
+
+/**
+ * Apply "key=value:key=value" to `options`. It takes every option of FFmpeg's minterpolate (fps, mi_mode,
+ * mc_mode, me_mode, me, mb_size, search_param, vsbmc, scd, scd_threshold), and preset, levels, subpel,
+ * lookahead, dedupe and max_gap. Numbers do not depend on the locale. Any thread; `error` may be NULL.
+ *
+ * @return MOTIONINTERP_OK, or ERR_ARGUMENT with `options` untouched and the valid choices in `error`.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_options_parse(
+    MotioninterpInterpolatorOptions *options, const char *text, MotioninterpMessage *error);
+
+/**
+ * Read a frame rate: "60", "12.5", "60000/1001", or a name such as "ntsc". 23.976, 29.97, 59.94, 119.88
+ * and their like mean the exact rate over 1001. Any thread; `error` may be NULL.
+ *
+ * @return MOTIONINTERP_OK with `rate` in lowest terms, or ERR_ARGUMENT.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_rate_parse(const char *text, MotioninterpRational *rate,
+                                                            MotioninterpMessage *error);
+
+/**
+ * Create an interpolator. `options` is only borrowed.
+ *
+ * @return MOTIONINTERP_OK, or ERR_ARGUMENT, ERR_MEMORY or ERR_DEVICE with `*interpolator` NULL.
+ */
+MOTIONINTERP_API MotioninterpStatus
+motioninterp_interpolator_create(MotioninterpContext *context, const MotioninterpInterpolatorOptions *options,
+                                 MotioninterpInterpolator **interpolator);
+
+/** Wait for the interpolator's work and free it. */
+MOTIONINTERP_API void motioninterp_interpolator_destroy(MotioninterpInterpolator *interpolator);
+
+/**
+ * Add the next source frame. Its samples are copied; MotioninterpMemory says when that is finished.
+ *
+ * @param timestamp  In ticks of `time_base`; later than the one before.
+ * @param hints      May be NULL.
+ * @return MOTIONINTERP_OK; AGAIN if frames must be pulled first (the frame was not taken); ERR_TIMESTAMP;
+ *         ERR_FORMAT; ERR_STATE after a flush or without rates; ERR_ARGUMENT; ERR_DEVICE. Except after
+ *         ERR_DEVICE, the stream goes on as if the failed call had not been made.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_push(MotioninterpInterpolator *interpolator,
+                                                                   const MotioninterpPicture *picture,
+                                                                   int64_t timestamp,
+                                                                   const MotioninterpFrameHints *hints);
+
+/**
+ * Write the next output frame into `picture`; MotioninterpMemory says when it is complete.
+ *
+ * @param info  Receives what the frame is; may be NULL. On CUDA with cut detection, filling it in waits
+ *              for the verdict on the source pair, though not for the frame.
+ * @return MOTIONINTERP_OK; AGAIN if more source frames are needed; END after a flush or at the end of a
+ *         range, once all frames are out; ERR_FORMAT; ERR_ARGUMENT; ERR_STATE without rates; ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_pull(MotioninterpInterpolator *interpolator,
+                                                                   const MotioninterpPicture *picture,
+                                                                   MotioninterpFrameInfo *info);
+
+/**
+ * Mark the end of the source, so that the remaining frames can be pulled. The last source frame lasts as
+ * long as the one before it, or 1 / input_rate if it is alone, and is held. A second flush does nothing.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_flush(MotioninterpInterpolator *interpolator);
+
+/**
+ * Forget all frames, the range and a flush. The next timestamp pushed is the new t0.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_reset(MotioninterpInterpolator *interpolator);
+
+/** Where a range of the output lies, and which source frames it needs. */
+typedef struct MotioninterpRange {
+    uint32_t struct_size;
+    /** Out: push from at least this many frames before the last frame whose timestamp is at most
+     *  `start_timestamp`, or from the first frame of the source. Earlier frames cost only their copy. */
+    uint32_t preroll;
+    int64_t origin;          /**< In: t0, the timestamp of the first frame of the whole source. */
+    int64_t first;           /**< In: index of the first output frame, 0 or more. */
+    int64_t count;           /**< In: how many frames; 0 means to the end. */
+    int64_t start_timestamp; /**< Out: the time of frame `first` in ticks, rounded down. */
+} MotioninterpRange;
+#define MOTIONINTERP_RANGE(...)                               \
+    {                                                         \
+        .struct_size = sizeof(MotioninterpRange), __VA_ARGS__ \
+    }
+
+/**
+ * Reset, then deliver only a range of the output. Pushed as `preroll` says, and until a pull returns
+ * MOTIONINTERP_END, the frames have exactly the bytes that a run over the whole source gives them.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_STATE without rates, or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_seek(MotioninterpInterpolator *interpolator,
+                                                                   MotioninterpRange *range);
+
+/**
+ * Make the frame at `t` between two pictures, from them alone. It neither uses nor disturbs the pushed
+ * frames. Cut detection applies. `result` may be one of the sources.
+ *
+ * @param t  0 (gives `earlier`) to 1 (gives `later`), used in steps of 1/1024.
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_FORMAT or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_between(MotioninterpInterpolator *interpolator,
+                                                                      const MotioninterpPicture *earlier,
+                                                                      const MotioninterpPicture *later,
+                                                                      double t,
+                                                                      const MotioninterpPicture *result);
+
+/**
+ * Read the motion behind the frame that the latest pull or motioninterp_interpolator_between() made. Call
+ * it before the next push. It waits for the GPU. With `blocks` NULL it gives the grid's size at any time.
+ *
+ * @return MOTIONINTERP_OK; ERR_STATE if that frame was not interpolated by motion; ERR_ARGUMENT, also
+ *         for too small a capacity; ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_motion(MotioninterpInterpolator *interpolator,
+                                                                     MotioninterpMotionField *field);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

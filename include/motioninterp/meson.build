@@ -1,0 +1,8 @@
+public_headers = files(
+  'base.h',
+  'context.h',
+  'interpolate.h',
+  'motioninterp.h',
+  'picture.h',
+)
+install_headers(public_headers, subdir: 'motioninterp')

@@ -1,0 +1,13 @@
+/**
+ * libmotioninterp: frame interpolation, block motion search, demosaic and ADM, with the same bits on
+ * the CPU and on CUDA. This header includes the whole API.
+ */
+#ifndef MOTIONINTERP_MOTIONINTERP_H
+#define MOTIONINTERP_MOTIONINTERP_H
+
+#include <motioninterp/base.h>
+#include <motioninterp/context.h>
+#include <motioninterp/interpolate.h>
+#include <motioninterp/picture.h>
+
+#endif

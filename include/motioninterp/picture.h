@@ -1,0 +1,119 @@
+/** Pictures: views of host or device memory. */
+#ifndef MOTIONINTERP_PICTURE_H
+#define MOTIONINTERP_PICTURE_H
+
+#include <motioninterp/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The greatest width and height, in pixels. */
+#define MOTIONINTERP_MAX_SIDE 16384
+#define MOTIONINTERP_MAX_PLANES 4
+
+/**
+ * Sample layouts. Each exists at depths 8 to 16. Depth 8 takes one byte a sample; greater depths take
+ * two, in the host's byte order, with the value in the low bits (in the high bits for NV12).
+ * Subsampled planes round their size up.
+ */
+typedef enum MotioninterpFormat {
+    MOTIONINTERP_FORMAT_YUV420 = 0, /**< Planes Y, U, V; chroma at half the width and half the height. */
+    MOTIONINTERP_FORMAT_YUV422 = 1, /**< Chroma at half the width. */
+    MOTIONINTERP_FORMAT_YUV444 = 2,
+    MOTIONINTERP_FORMAT_YUV440 = 3, /**< Chroma at half the height. */
+    MOTIONINTERP_FORMAT_YUV411 = 4, /**< Chroma at a quarter of the width. */
+    MOTIONINTERP_FORMAT_GRAY = 5,   /**< One plane: luma, or a Bayer mosaic. */
+    /** 4:2:0 in two planes, Y and interleaved UV. At depth 10 this is P010, at depth 16 P016. The unused
+     *  low bits are ignored when read and written as zero. */
+    MOTIONINTERP_FORMAT_NV12 = 6,
+    MOTIONINTERP_FORMAT_RGB_PLANAR = 7, /**< Planes R, G, B. */
+    MOTIONINTERP_FORMAT_RGB = 8,        /**< One plane of R, G, B triples. */
+    MOTIONINTERP_FORMAT_RGBA = 9,       /**< One plane; R, G, B, A in memory order. */
+    MOTIONINTERP_FORMAT_BGRA = 10,      /**< One plane; B, G, R, A in memory order. */
+} MotioninterpFormat;
+
+/** Where a picture lives, which also says when its memory is the caller's again. */
+typedef enum MotioninterpMemory {
+    /** Any host memory. A call has finished with it when it returns. */
+    MOTIONINTERP_MEMORY_HOST = 0,
+    /** Memory of the context's GPU. It is read and written in the order of the context's stream, like
+     *  by a kernel of your own, and never passes through the host. CUDA contexts only. */
+    MOTIONINTERP_MEMORY_DEVICE = 1,
+    /** Page-locked host memory from motioninterp_picture_alloc(). Calls return while the copy is still
+     *  running, so that uploads, kernels and downloads overlap: call motioninterp_picture_wait() before
+     *  you read or write the samples. On a CPU context it is ordinary memory. */
+    MOTIONINTERP_MEMORY_PINNED = 2,
+} MotioninterpMemory;
+
+/** A view of samples. The library keeps no pointer to the struct, and demands no alignment or padding. */
+typedef struct MotioninterpPicture {
+    uint32_t struct_size;
+    uint32_t format; /**< MotioninterpFormat. */
+    uint32_t depth;  /**< Bits a sample, 8..16; 0 means 8. */
+    uint32_t width;  /**< Pixels, 1..MOTIONINTERP_MAX_SIDE. */
+    uint32_t height; /**< Pixels, 1..MOTIONINTERP_MAX_SIDE. */
+    uint32_t memory; /**< MotioninterpMemory. */
+    /** The top row of each plane; for device memory a CUdeviceptr or the result of cudaMalloc(). */
+    void *data[MOTIONINTERP_MAX_PLANES];
+    /** Bytes from a row to the next, negative for bottom-up pictures; 0 means rows without padding. */
+    int64_t stride[MOTIONINTERP_MAX_PLANES];
+    /** Set by motioninterp_picture_alloc(), else NULL. Copies and crops of the view keep it. */
+    struct MotioninterpAllocation *allocation;
+} MotioninterpPicture;
+#define MOTIONINTERP_PICTURE(...)                               \
+    {                                                           \
+        .struct_size = sizeof(MotioninterpPicture), __VA_ARGS__ \
+    }
+
+/**
+ * The size of plane `plane` for the picture's format, depth, width and height. Any thread.
+ *
+ * @param row_bytes  Receives the bytes of one row, without padding; may be NULL.
+ * @return Its number of rows; 0 if the format has no such plane or the description is invalid.
+ */
+MOTIONINTERP_API uint32_t motioninterp_picture_plane_size(const MotioninterpPicture *picture, uint32_t plane,
+                                                          size_t *row_bytes);
+
+/** The format's name, such as "yuv420", or NULL if there is no such format. A static string; any thread. */
+MOTIONINTERP_API const char *motioninterp_format_name(MotioninterpFormat format);
+
+/**
+ * Allocate samples for the picture's format, depth, size and memory, and set `data`, `stride` and
+ * `allocation`. Rows are aligned to 64 bytes; their content is undefined.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_MEMORY or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_picture_alloc(MotioninterpContext *context,
+                                                               MotioninterpPicture *picture);
+
+/**
+ * Wait for the work that uses an allocated picture, free it and clear its pointers. This counts as a use
+ * of its context. Does nothing for NULL or for a picture without an allocation.
+ */
+MOTIONINTERP_API void motioninterp_picture_free(MotioninterpPicture *picture);
+
+/**
+ * Block until the caller may touch the picture's samples: for a pinned picture until its copies have
+ * finished, for a device picture until the context's stream has, for a host picture not at all.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_picture_wait(MotioninterpContext *context,
+                                                              const MotioninterpPicture *picture);
+
+/**
+ * Copy samples between two pictures of one format, depth and size that do not overlap, in any memory.
+ * Each is the caller's again as MotioninterpMemory says.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_FORMAT or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_picture_copy(MotioninterpContext *context,
+                                                              const MotioninterpPicture *destination,
+                                                              const MotioninterpPicture *source);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

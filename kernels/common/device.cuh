@@ -1,0 +1,26 @@
+/* What every kernel source includes. The emulated driver of the tests compiles the same sources as host
+ * C++, with its own definitions of CUDA's built-ins and of the two macros below. */
+#ifndef MIP_KERNELS_DEVICE_CUH
+#define MIP_KERNELS_DEVICE_CUH
+
+#ifdef __CUDACC__
+
+/* Opens the kernel `name`, whose one parameter is `const Args args`, for blocks of up to `threads`
+ * threads. The compiler leaves registers for `blocks` of them on a multiprocessor. */
+#define MIP_KERNEL(name, Args, threads, blocks) \
+    extern "C" __global__ void __launch_bounds__(threads, blocks) name(const __grid_constant__ Args args)
+
+extern __shared__ __align__(16) unsigned char mip_dynamic_shared_bytes[];
+#define MIP_DYNAMIC_SHARED(Type) (reinterpret_cast<Type *>(mip_dynamic_shared_bytes))
+
+#else
+#include "tests/emulator/builtins.hpp"
+#endif
+
+#include "kernels/common/portable.h"
+#include "kernels/common/ptx.cuh"
+
+constexpr int MIP_WARP = 32;
+constexpr unsigned MIP_ALL_LANES = 0xffffffffu;
+
+#endif

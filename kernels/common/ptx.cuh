@@ -1,0 +1,89 @@
+/* All inline PTX, and the instructions that only some GPUs have. Each has a portable twin. */
+#ifndef MIP_KERNELS_PTX_CUH
+#define MIP_KERNELS_PTX_CUH
+
+/* sum + the absolute differences of four unsigned bytes. */
+MIP_SHARED uint32_t mip_sad4(uint32_t a, uint32_t b, uint32_t sum)
+{
+#ifdef __CUDA_ARCH__
+    asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+#else
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += mip_abs(int(a >> shift & 255) - int(b >> shift & 255));
+#endif
+    return sum;
+}
+
+/* sum + the dot product of four unsigned samples and four signed taps. */
+MIP_SHARED int mip_dot4(uint32_t samples, uint32_t taps, int sum)
+{
+#ifdef __CUDA_ARCH__
+    asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(samples), "r"(taps));
+#else
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += int(samples >> shift & 255) * int8_t(taps >> shift);
+#endif
+    return sum;
+}
+
+/* sum + the dot product of two unsigned 16-bit samples and the low two of four signed taps. */
+MIP_SHARED int mip_dot2_low(uint32_t samples, uint32_t taps, int sum)
+{
+#ifdef __CUDA_ARCH__
+    asm("dp2a.lo.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(samples), "r"(taps));
+    return sum;
+#else
+    return sum + int(samples & 0xffff) * int8_t(taps) + int(samples >> 16) * int8_t(taps >> 8);
+#endif
+}
+
+/* The same with the high two taps. */
+MIP_SHARED int mip_dot2_high(uint32_t samples, uint32_t taps, int sum)
+{
+#ifdef __CUDA_ARCH__
+    asm("dp2a.hi.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(samples), "r"(taps));
+    return sum;
+#else
+    return mip_dot2_low(samples, taps >> 16, sum);
+#endif
+}
+
+/* Four values, each clamped to 0..255, as bytes with `a` lowest. */
+MIP_SHARED uint32_t mip_pack_bytes(int a, int b, int c, int d)
+{
+#ifdef __CUDA_ARCH__
+    uint32_t high, packed;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(high) : "r"(d), "r"(c));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;" : "=r"(packed) : "r"(b), "r"(a), "r"(high));
+    return packed;
+#else
+    return uint32_t(mip_clamp(a, 0, 255)) | uint32_t(mip_clamp(b, 0, 255)) << 8 |
+           uint32_t(mip_clamp(c, 0, 255)) << 16 | uint32_t(mip_clamp(d, 0, 255)) << 24;
+#endif
+}
+
+/* The sum over a whole warp, in every lane. */
+MIP_SHARED uint32_t mip_warp_sum(uint32_t value)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+    for (int distance = 16; distance; distance >>= 1)
+        value += __shfl_xor_sync(0xffffffffu, value, distance);
+    return value;
+#else
+    return __reduce_add_sync(0xffffffffu, value);
+#endif
+}
+
+/* The least value of a whole warp, in every lane. */
+MIP_SHARED uint32_t mip_warp_min(uint32_t value)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+    for (int distance = 16; distance; distance >>= 1)
+        value = min(value, __shfl_xor_sync(0xffffffffu, value, distance));
+    return value;
+#else
+    return __reduce_min_sync(0xffffffffu, value);
+#endif
+}
+
+#endif

@@ -1,0 +1,34 @@
+project('motioninterp', 'c',
+  version: '1.0.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=3', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+if cc.sizeof('void *') != 8
+  error('motioninterp needs a 64-bit target')
+endif
+
+# Contraction would change the bits of ADM's floating-point steps.
+add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off',
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wundef',
+                             '-Wformat=2', '-Wpointer-arith', '-Wno-missing-field-initializers'),
+  language: 'c')
+
+public_include = include_directories('include')
+internal_include = include_directories('include', 'src', '.')
+math_dep = cc.find_library('m', required: false)
+threads_dep = dependency('threads')
+dl_dep = cc.find_library('dl', required: false)
+
+subdir('include/motioninterp')
+subdir('kernels')
+subdir('src')
+if get_option('tools')
+  subdir('tools')
+endif
+
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if cmocka_dep.found() and add_languages('cpp', native: false, required: get_option('tests'))
+  subdir('tests')
+endif

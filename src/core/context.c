@@ -1,0 +1,218 @@
+#include "core/context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/abi.h"
+#include "core/memory.h"
+#include "cuda/gpu.h"
+
+/* On CUDA the threads only copy host pictures, and more than these do not copy faster. */
+enum { DEFAULT_COPY_THREADS = 6 };
+
+static void log_line(const MotioninterpContext *context, MotioninterpLogLevel level, const char *line)
+{
+    if (context->log)
+        context->log(context->log_opaque, level, line);
+}
+
+void mip_record_failure(MotioninterpContext *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(context->error.text, sizeof context->error.text, format, arguments);
+    va_end(arguments);
+    log_line(context, MOTIONINTERP_LOG_ERROR, context->error.text);
+}
+
+static MotioninterpCpuLevel best_cpu_level(void)
+{
+#ifdef MIP_HAVE_AVX2
+    if (__builtin_cpu_supports("avx2"))
+        return MOTIONINTERP_CPU_AVX2;
+#endif
+    return MOTIONINTERP_CPU_SCALAR;
+}
+
+static bool names_cuda_objects(const MotioninterpContextOptions *options)
+{
+    return options->cuda_context || options->cuda_stream || options->use_cuda_stream;
+}
+
+static MotioninterpStatus check_options(MotioninterpContext *context,
+                                        const MotioninterpContextOptions *options)
+{
+    if (options->backend > MOTIONINTERP_BACKEND_CUDA)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "backend %u is not auto (0), cpu (1) or cuda (2)",
+                        options->backend);
+    if (options->threads > MIP_MAX_THREADS)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "threads is %u; the most is %d", options->threads,
+                        MIP_MAX_THREADS);
+    if (options->cpu_level > MOTIONINTERP_CPU_AVX2)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "cpu_level %u is not auto (0), scalar (1) or avx2 (2)", options->cpu_level);
+    if (options->use_cuda_stream > 1)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "use_cuda_stream is %u, not 0 or 1",
+                        options->use_cuda_stream);
+    if (options->backend == MOTIONINTERP_BACKEND_CPU && names_cuda_objects(options))
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "a CUDA context or stream was given, but the backend is the CPU");
+    return MOTIONINTERP_OK;
+}
+
+static MotioninterpStatus choose_backend(MotioninterpContext *context,
+                                         const MotioninterpContextOptions *options)
+{
+    if (options->backend == MOTIONINTERP_BACKEND_CPU)
+        return mip_report(&context->reason, MOTIONINTERP_OK, "the CPU was asked for");
+    const bool required = options->backend == MOTIONINTERP_BACKEND_CUDA || names_cuda_objects(options);
+
+    /* A failure that `auto` recovers from is a reason, not an error. */
+    const MotioninterpLogCallback log = context->log;
+    context->log = required ? log : NULL;
+    const MotioninterpStatus status = mip_cuda_open(context, options);
+    context->log = log;
+    if (status == MOTIONINTERP_OK)
+        return mip_report(&context->reason, status, "CUDA %s", required ? "was asked for" : "is usable");
+    if (required)
+        return status;
+    context->reason = context->error;
+    context->error.text[0] = '\0';
+    return MOTIONINTERP_OK;
+}
+
+static MotioninterpStatus start(MotioninterpContext *context, const MotioninterpContextOptions *options)
+{
+    MotioninterpStatus status = check_options(context, options);
+    if (status == MOTIONINTERP_OK)
+        status = choose_backend(context, options);
+    if (status != MOTIONINTERP_OK)
+        return status;
+
+    context->cpu_level = best_cpu_level();
+    if (options->cpu_level != MOTIONINTERP_CPU_AUTO && options->cpu_level < (uint32_t)context->cpu_level)
+        context->cpu_level = (MotioninterpCpuLevel)options->cpu_level;
+    int threads = (int)options->threads;
+    if (!threads)
+        threads = mip_min(mip_usable_cores(), context->cuda ? DEFAULT_COPY_THREADS : MIP_MAX_THREADS);
+    status = mip_pool_create(context, threads, &context->pool);
+    if (status != MOTIONINTERP_OK)
+        return status;
+
+    if (!context->cuda)
+        (void)snprintf(context->name, sizeof context->name, "CPU (%s, %d thread%s)",
+                       context->cpu_level == MOTIONINTERP_CPU_AVX2 ? "AVX2" : "scalar", threads,
+                       threads == 1 ? "" : "s");
+    MotioninterpMessage line;
+    mip_format_message(&line, "using %s: %s", context->name, context->reason.text);
+    log_line(context, MOTIONINTERP_LOG_INFO, line.text);
+    return MOTIONINTERP_OK;
+}
+
+static void free_context(MotioninterpContext *context)
+{
+    mip_cuda_close(context);
+    mip_pool_destroy(context->pool);
+    mip_free(context);
+}
+
+MotioninterpStatus motioninterp_context_create(const MotioninterpContextOptions *options,
+                                               MotioninterpContext **context, MotioninterpMessage *error)
+{
+    if (!context)
+        return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "the place for the new context is NULL");
+    *context = NULL;
+    MotioninterpContextOptions wanted = {0};
+    MotioninterpStatus status = MOTIONINTERP_OK;
+    if (options)
+        status =
+            mip_struct_read(MIP_STRUCT_TYPE(MotioninterpContextOptions, log_opaque), &wanted, options, error);
+    if (status != MOTIONINTERP_OK)
+        return status;
+
+    MotioninterpContext blank = {.log = wanted.log, .log_opaque = wanted.log_opaque};
+    MotioninterpContext *created = mip_alloc(&blank, sizeof *created);
+    if (!created)
+        return mip_report(error, MOTIONINTERP_ERR_MEMORY, "%s", blank.error.text);
+    *created = blank;
+    status = start(created, &wanted);
+    if (status != MOTIONINTERP_OK) {
+        mip_format_message(error, "%s", created->error.text);
+        free_context(created);
+        return status;
+    }
+    *context = created;
+    return MOTIONINTERP_OK;
+}
+
+void motioninterp_context_destroy(MotioninterpContext *context)
+{
+    if (!context)
+        return;
+    context->destroyed = true;
+    if (context->jobs == 0)
+        free_context(context);
+}
+
+void mip_context_retain(MotioninterpContext *context)
+{
+    context->jobs++;
+}
+
+void mip_context_release(MotioninterpContext *context)
+{
+    if (--context->jobs == 0 && context->destroyed)
+        free_context(context);
+}
+
+MotioninterpStatus mip_enter(MotioninterpContext *context)
+{
+    return context->cuda ? mip_cuda_enter(context->cuda) : MOTIONINTERP_OK;
+}
+
+MotioninterpStatus mip_leave(MotioninterpContext *context, MotioninterpStatus status)
+{
+    return context->cuda ? mip_cuda_leave(context->cuda, status) : status;
+}
+
+const char *motioninterp_context_error(const MotioninterpContext *context)
+{
+    return context ? context->error.text : "the context is NULL";
+}
+
+MotioninterpStatus motioninterp_context_info(MotioninterpContext *context, MotioninterpContextInfo *info)
+{
+    if (!context)
+        return MOTIONINTERP_ERR_ARGUMENT;
+    const MipStructType type = MIP_STRUCT_TYPE(MotioninterpContextInfo, cuda_stream);
+    const MotioninterpStatus status = mip_struct_check_output(context, type, info);
+    if (status != MOTIONINTERP_OK)
+        return status;
+    MotioninterpContextInfo ours = {
+        .backend = MOTIONINTERP_BACKEND_CPU,
+        .threads = (uint32_t)mip_pool_threads(context->pool),
+        .cpu_level = context->cpu_level,
+        .jobs = context->jobs,
+        .name = context->name,
+        .reason = context->reason.text,
+    };
+    if (context->cuda) {
+        ours.backend = MOTIONINTERP_BACKEND_CUDA;
+        ours.device = (uint32_t)context->cuda->device;
+        ours.device_bytes = context->cuda->device_bytes;
+        ours.cuda_context = context->cuda->handle;
+        ours.cuda_stream = context->cuda->streams[MIP_STREAM_COMPUTE];
+    }
+    mip_struct_write(type, info, &ours);
+    return MOTIONINTERP_OK;
+}
+
+MotioninterpStatus motioninterp_context_wait(MotioninterpContext *context)
+{
+    if (!context)
+        return MOTIONINTERP_ERR_ARGUMENT;
+    const MotioninterpStatus status = mip_enter(context);
+    if (status == MOTIONINTERP_OK && context->cuda)
+        mip_cuda_wait_all(context->cuda);
+    return mip_leave(context, status);
+}

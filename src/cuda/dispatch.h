@@ -1,0 +1,72 @@
+/* The dispatcher: modules, launches, streams and events. Everything here runs inside mip_enter().
+ *
+ * The first driver failure is latched. After it, calls that queue or create do nothing (and give NULL),
+ * while calls that destroy still do their work. mip_leave() reports the failure; code that is about to
+ * trust results from the device asks mip_cuda_status() first. */
+#ifndef MIP_CUDA_DISPATCH_H
+#define MIP_CUDA_DISPATCH_H
+
+#include "core/memory.h"
+#include "cuda/api.h"
+#include "cuda/image.h"
+
+typedef enum MipStream {
+    MIP_STREAM_COMPUTE, /* the context's stream, perhaps the caller's */
+    MIP_STREAM_UPLOAD,
+    MIP_STREAM_DOWNLOAD,
+    MIP_STREAM_SIDE, /* of high priority, for chains of small kernels that run beside the compute stream */
+    MIP_STREAM_COUNT,
+} MipStream;
+
+typedef struct MipDim {
+    int x, y, z; /* 0 counts as 1 in y and z */
+} MipDim;
+
+typedef struct MipLaunch {
+    CUfunction kernel;
+    MipDim grid, block;
+    unsigned shared_bytes;
+    MipStream stream;
+} MipLaunch;
+
+MotioninterpStatus mip_cuda_status(const MipCuda *cuda);
+int mip_cuda_multiprocessors(const MipCuda *cuda);
+
+/* Loads the image on first use and keeps it until the context goes. Look kernels up at creation. */
+CUfunction mip_cuda_kernel(MipCuda *cuda, const MipImage *image, const char *name);
+
+/* Needed for more than 48 KB of dynamic shared memory. Every supported GPU has 64 KB. */
+void mip_cuda_allow_shared(MipCuda *cuda, CUfunction kernel, unsigned bytes);
+
+/* `args` is the kernel's one struct; it is copied before the call returns. */
+void mip_cuda_launch(MipCuda *cuda, MipLaunch launch, const void *args);
+
+void mip_cuda_fill(MipCuda *cuda, MipStream stream, void *device, uint8_t value, size_t size);
+
+/* Queues a copy in which each side is device or pinned memory. */
+void mip_cuda_copy_bytes(MipCuda *cuda, MipStream stream, void *destination, const void *source, size_t size);
+
+/* Block the host. */
+void mip_cuda_wait(MipCuda *cuda, MipStream stream);
+void mip_cuda_wait_all(MipCuda *cuda);
+
+/* An event that was never recorded counts as reached. Destroying accepts NULL for both arguments. */
+CUevent mip_cuda_event_create(MipCuda *cuda);
+void mip_cuda_event_destroy(MipCuda *cuda, CUevent event);
+void mip_cuda_event_record(MipCuda *cuda, CUevent event, MipStream stream);
+void mip_cuda_event_wait(MipCuda *cuda, CUevent event);
+
+/* What is queued on `stream` from now on waits for the event's latest recording. */
+void mip_cuda_stream_follow(MipCuda *cuda, MipStream stream, CUevent event);
+
+/* Between begin and end, work queued on MIP_STREAM_SIDE is recorded instead of run. */
+void mip_cuda_graph_begin(MipCuda *cuda);
+CUgraphExec mip_cuda_graph_end(MipCuda *cuda);
+void mip_cuda_graph_launch(MipCuda *cuda, CUgraphExec graph, MipStream stream);
+void mip_cuda_graph_destroy(MipCuda *cuda, CUgraphExec graph);
+
+/* For core/memory.c. Running out of memory is not latched. */
+MotioninterpStatus mip_cuda_alloc(MipCuda *cuda, MipBuffer *buffer);
+void mip_cuda_free(MipCuda *cuda, const MipBuffer *buffer);
+
+#endif

@@ -1,0 +1,55 @@
+library_sources = files(
+  'core/abi.c',
+  'core/context.c',
+  'core/format.c',
+  'core/memory.c',
+  'core/message.c',
+  'core/picture.c',
+  'core/pool.c',
+  'core/transfer.c',
+  'cuda/copy.c',
+  'cuda/dispatch.c',
+  'cuda/driver.c',
+  'cuda/gpu.c',
+)
+# Built only for x86-64, and called only at MOTIONINTERP_CPU_AVX2.
+avx2_sources = []
+subdir('adm')
+subdir('demosaic')
+subdir('interpolate')
+subdir('search')
+
+internal_args = ['-DMIP_VERSION="@0@"'.format(meson.project_version())]
+library_deps = [math_dep, threads_dep, dl_dep]
+library_parts = []
+if host_machine.cpu_family() == 'x86_64' and avx2_sources.length() > 0
+  internal_args += '-DMIP_HAVE_AVX2'
+  library_parts += static_library('motioninterp_avx2', avx2_sources,
+    c_args: [internal_args, '-mavx2'],
+    include_directories: internal_include,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endif
+library_parts += static_library('motioninterp_portable', library_sources,
+  c_args: internal_args,
+  include_directories: internal_include,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+libmotioninterp = library('motioninterp', kernel_images,
+  link_whole: library_parts,
+  include_directories: internal_include,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+motioninterp_dep = declare_dependency(link_with: libmotioninterp, include_directories: public_include)
+meson.override_dependency('motioninterp', motioninterp_dep)
+
+import('pkgconfig').generate(libmotioninterp,
+  description: 'Frame interpolation, motion search, demosaic and ADM on CUDA and the CPU',
+)

@@ -1,0 +1,1 @@
+suites += {'name': 'pictures', 'sources': files('test_pictures.c')}

@@ -1,0 +1,81 @@
+#include "tests/support/pictures.h"
+
+static void copy_through(MipShape shape, TestLayout first, TestLayout second, TestRandom *random)
+{
+    TestPicture original = test_picture_host(shape);
+    test_fill_noise(&original.view, random);
+    TestPicture a = test_picture_clone(test_context(), &original, first);
+    TestPicture b = test_picture_create(test_context(), shape, second);
+    assert_ok(test_context(), motioninterp_picture_copy(test_context(), &b.view, &a.view));
+    assert_true(test_pictures_equal(&b, &original));
+    test_picture_destroy(&b);
+    test_picture_destroy(&a);
+    test_picture_destroy(&original);
+}
+
+static void copies_between_all_memories_and_layouts(void **state)
+{
+    (void)state;
+    TestRandom random = {1};
+    for (int i = 0; i < 150; i++) {
+        MipShape shape = {.format = (uint32_t)i % (MOTIONINTERP_FORMAT_BGRA + 1)};
+        shape.depth = i % 2 ? 8 : (uint32_t)test_random_range(&random, 9, 16);
+        shape.width = (uint32_t)test_random_range(&random, 1, 70);
+        shape.height = (uint32_t)test_random_range(&random, 1, 20);
+        const TestLayout first = test_random_layout(&random), second = test_random_layout(&random);
+        copy_through(shape, first, second, &random);
+    }
+}
+
+static void copies_pictures_larger_than_the_pinned_chunks(void **state)
+{
+    (void)state;
+    TestRandom random = {2};
+    copy_through((MipShape){MOTIONINTERP_FORMAT_RGBA, 16, 2000, 1000},
+                 (TestLayout){.memory = MOTIONINTERP_MEMORY_DEVICE, .padding = 6},
+                 (TestLayout){.memory = MOTIONINTERP_MEMORY_HOST, .bottom_up = true}, &random);
+}
+
+static void plane_sizes_round_up(void **state)
+{
+    (void)state;
+    const MotioninterpPicture picture =
+        MOTIONINTERP_PICTURE(.format = MOTIONINTERP_FORMAT_NV12, .depth = 10, .width = 33, .height = 17);
+    size_t row_bytes = 0;
+    assert_int_equal(motioninterp_picture_plane_size(&picture, 1, &row_bytes), 9);
+    assert_int_equal(row_bytes, 17 * 2 * 2);
+    assert_int_equal(motioninterp_picture_plane_size(&picture, 2, &row_bytes), 0);
+}
+
+static void bad_pictures_are_named(void **state)
+{
+    (void)state;
+    MotioninterpContext *context = test_context();
+    TestPicture good = test_picture_host((MipShape){MOTIONINTERP_FORMAT_YUV420, 8, 16, 16});
+    MotioninterpPicture bad = good.view;
+    bad.stride[1] = 7;
+    assert_refused(context, motioninterp_picture_copy(context, &bad, &good.view), MOTIONINTERP_ERR_ARGUMENT,
+                   "stride 7 of plane 1");
+    bad = good.view;
+    bad.width = 14;
+    assert_refused(context, motioninterp_picture_copy(context, &bad, &good.view), MOTIONINTERP_ERR_FORMAT,
+                   "14x16");
+    bad.width = 16385;
+    assert_refused(context, motioninterp_picture_alloc(context, &bad), MOTIONINTERP_ERR_ARGUMENT, "16384");
+    bad = good.view;
+    bad.memory = MOTIONINTERP_MEMORY_PINNED;
+    assert_refused(context, motioninterp_picture_wait(context, &bad), MOTIONINTERP_ERR_ARGUMENT,
+                   "motioninterp_picture_alloc");
+    test_picture_destroy(&good);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest pictures[] = {
+        cmocka_unit_test(copies_between_all_memories_and_layouts),
+        cmocka_unit_test(copies_pictures_larger_than_the_pinned_chunks),
+        cmocka_unit_test(plane_sizes_round_up),
+        cmocka_unit_test(bad_pictures_are_named),
+    };
+    return RUN_SUITE(pictures, argc, argv);
+}

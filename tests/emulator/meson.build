@@ -1,0 +1,17 @@
+emulated_kernels = []
+foreach name, source : kernel_modules
+  emulated_kernels += configure_file(input: 'kernels.cpp.in', output: name + '.cpp',
+    configuration: {'SOURCE': source})
+endforeach
+
+emulator = shared_library('cuda', emulated_kernels, 'driver.c', 'fibers.c', 'streams.c',
+  cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions', '-Wno-unknown-pragmas',
+             '-Wno-missing-field-initializers'],
+  include_directories: internal_include,
+  dependencies: [threads_dep, dl_dep],
+  gnu_symbol_visibility: 'hidden',
+  override_options: ['optimization=2'],
+  soversion: '1',
+)
+emulator_env = environment()
+emulator_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir())

@@ -1,0 +1,55 @@
+subdir('emulator')
+
+# The suites link the library's objects, so that they can reach internal functions. Without nvcc they get
+# placeholder images, which is all that the emulated driver needs to run the kernels.
+test_images = kernel_images
+if not have_cuda
+  test_images = []
+  foreach name, source : kernel_modules
+    test_images += custom_target(name + '_placeholder.c',
+      output: name + '_placeholder.c',
+      command: [embed, name, '@OUTPUT@', '--placeholder'],
+    )
+  endforeach
+endif
+test_support = static_library('test_support', test_images, 'support/backend.c', 'support/pictures.c',
+  c_args: internal_args,
+  include_directories: internal_include,
+  dependencies: cmocka_dep,
+)
+test_dep = declare_dependency(
+  link_with: test_support,
+  link_whole: library_parts,
+  compile_args: internal_args,
+  include_directories: internal_include,
+  dependencies: [cmocka_dep, library_deps],
+)
+
+# Each entry: {'name', 'sources'} and optionally 'backends' (default: all three), 'link_args', 'c_args'.
+suites = []
+subdir('adm')
+subdir('core')
+subdir('demosaic')
+subdir('interpolate')
+subdir('search')
+
+foreach suite : suites
+  program = executable('test_' + suite['name'], suite['sources'],
+    c_args: suite.get('c_args', []),
+    link_args: suite.get('link_args', []),
+    dependencies: test_dep,
+  )
+  foreach backend : suite.get('backends', ['cpu', 'emulated', 'gpu'])
+    test(suite['name'], program,
+      args: backend,
+      suite: backend,
+      env: backend == 'emulated' ? emulator_env : environment(),
+      depends: backend == 'emulated' ? emulator : [],
+      timeout: 600,
+    )
+  endforeach
+endforeach
+
+if get_option('tools')
+  subdir('cli')
+endif

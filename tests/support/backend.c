@@ -1,0 +1,120 @@
+#include "tests/support/backend.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_SKIPPED = 77 };
+
+static TestBackend backend;
+static MotioninterpContext *under_test, *reference;
+static EmulatorControl *emulator;
+
+TestBackend test_backend(void)
+{
+    return backend;
+}
+
+MotioninterpContext *test_context(void)
+{
+    return under_test;
+}
+
+MotioninterpContext *reference_context(void)
+{
+    return reference;
+}
+
+MotioninterpContextOptions test_context_options(void)
+{
+    return (MotioninterpContextOptions)MOTIONINTERP_CONTEXT_OPTIONS(.backend =
+                                                                        backend == TEST_CPU
+                                                                            ? MOTIONINTERP_BACKEND_CPU
+                                                                            : MOTIONINTERP_BACKEND_CUDA,
+                                                                    .threads = 3);
+}
+
+EmulatorControl *test_emulator(void)
+{
+    return emulator;
+}
+
+void test_fail_at(const char *file, int line, const char *what, const char *detail)
+{
+    print_error("%s: %s\n", what, detail);
+    _fail(file, line);
+    abort();
+}
+
+void test_check_refusal(const char *file, int line, const MotioninterpContext *context,
+                        MotioninterpStatus got, MotioninterpStatus expected, const char *words)
+{
+    if (got != expected)
+        test_fail_at(file, line, motioninterp_status_name(got), "is not the expected status");
+    if (!strstr(motioninterp_context_error(context), words))
+        test_fail_at(file, line, motioninterp_context_error(context), "lacks the expected words");
+}
+
+static bool choose_backend(const char *name)
+{
+    static const char *const names[] = {[TEST_CPU] = "cpu", [TEST_EMULATED] = "emulated", [TEST_GPU] = "gpu"};
+    for (backend = TEST_CPU; backend <= TEST_GPU; backend++) {
+        if (strcmp(name, names[backend]) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Returns 0, or the exit status. */
+static int open_contexts(void)
+{
+    if (backend != TEST_CPU) {
+        void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+        emulator = driver ? dlsym(driver, "emulator_control") : NULL;
+    }
+    if ((backend == TEST_EMULATED) != (emulator != NULL)) {
+        (void)fprintf(stderr,
+                      "the emulated driver must be on LD_LIBRARY_PATH for 'emulated', and only then\n");
+        return EXIT_FAILURE;
+    }
+    MotioninterpMessage error;
+    const MotioninterpContextOptions options = test_context_options();
+    const MotioninterpContextOptions scalar =
+        MOTIONINTERP_CONTEXT_OPTIONS(.backend = MOTIONINTERP_BACKEND_CPU, .threads = 1,
+                                     .cpu_level = MOTIONINTERP_CPU_SCALAR);
+    uint32_t devices = 0;
+    if (backend == TEST_GPU && motioninterp_device_count(&devices, &error) != MOTIONINTERP_OK) {
+        (void)printf("skipped, there is no GPU: %s\n", error.text);
+        return EXIT_SKIPPED;
+    }
+    if (motioninterp_context_create(&options, &under_test, &error) != MOTIONINTERP_OK ||
+        motioninterp_context_create(&scalar, &reference, &error) != MOTIONINTERP_OK) {
+        (void)fprintf(stderr, "%s\n", error.text);
+        return EXIT_FAILURE;
+    }
+    MotioninterpContextInfo info = {.struct_size = sizeof info};
+    (void)motioninterp_context_info(under_test, &info);
+    (void)printf("testing on %s\n", info.name);
+    return 0;
+}
+
+int test_run_suite(const char *name, const struct CMUnitTest *tests, size_t count, int argc, char **argv)
+{
+    if (argc < 2 || !choose_backend(argv[1])) {
+        (void)fprintf(stderr, "usage: %s cpu|emulated|gpu [PATTERN]\n", argv[0]);
+        return EXIT_FAILURE;
+    }
+    if (argc > 2)
+        cmocka_set_test_filter(argv[2]);
+    int status = open_contexts();
+    if (status == 0)
+        status = _cmocka_run_group_tests(name, tests, count, NULL, NULL) ? EXIT_FAILURE : EXIT_SUCCESS;
+    motioninterp_context_destroy(under_test);
+    motioninterp_context_destroy(reference);
+    if (status == 0 && emulator && emulator->live_objects != 0) {
+        (void)fprintf(stderr, "%ld driver objects were leaked\n", emulator->live_objects);
+        return EXIT_FAILURE;
+    }
+    return status;
+}
