@@ -7,8 +7,10 @@
  *     motioninterp_interpolator_flush(...)
  *     while (motioninterp_interpolator_pull(...) == MOTIONINTERP_OK) use the frame
  *
- * Output frame n stands at t0 + n / output_rate, exactly, where t0 is the first timestamp. All memory is
- * allocated at creation. Threads: as for the context. Messages: motioninterp_context_error().
+ * Output frame n stands at t0 + n / output_rate, exactly, where t0 is the first timestamp. The frames do not
+ * depend on how pushes and pulls interleave. One more frame may always be pushed before the frames of the
+ * one before it are pulled; on CUDA its analysis then overlaps their drawing. All memory is allocated at
+ * creation. Threads: as for the context. Messages: motioninterp_context_error().
  */
 #ifndef MOTIONINTERP_INTERPOLATE_H
 #define MOTIONINTERP_INTERPOLATE_H
@@ -67,12 +69,17 @@ typedef enum MotioninterpMcMode {
 /** Scene cut detection. Between two shots the nearer source frame is held. */
 typedef enum MotioninterpScd {
     MOTIONINTERP_SCD_NONE = 1,
-    MOTIONINTERP_SCD_FDIFF = 2,  /**< By the plain difference of the frames, against `scd_threshold`. */
+    /** By the plain difference of the frames, against `scd_threshold`. The default with MI_DUP, MI_BLEND or
+     *  a threshold. */
+    MOTIONINTERP_SCD_FDIFF = 2,
     MOTIONINTERP_SCD_MOTION = 3, /**< By what motion cannot explain; all presets, with MI_MCI only. */
 } MotioninterpScd;
 
 /** The greatest `search_param`, in pixels. */
 #define MOTIONINTERP_MAX_SEARCH_PARAM 256
+
+/** Stands for an `scd_threshold` of 0 percent, which makes every pair a cut. */
+#define MOTIONINTERP_SCD_THRESHOLD_ZERO (-1.0)
 
 /** What the interpolator found out about one source frame. The library may add fields at the end. */
 typedef struct MotioninterpDecision {
@@ -86,7 +93,8 @@ typedef struct MotioninterpDecision {
 /**
  * Called once for each source frame, in order, inside a later push or pull; for the last frames, inside
  * the pull that returns MOTIONINTERP_END. It must not call the library on this context. After
- * motioninterp_interpolator_seek(), only frames within the time of the range are reported.
+ * motioninterp_interpolator_seek(), only frames within the time of the range are reported, so that joined
+ * ranges report each frame once. A reset or seek discards the decisions that are still to come.
  */
 typedef void (*MotioninterpDecisionCallback)(void *opaque, const MotioninterpDecision *decision);
 
@@ -125,7 +133,8 @@ typedef struct MotioninterpInterpolatorOptions {
     /** For MOTIONINTERP_SCD_FDIFF, in percent of full scale, up to 100; 0 means 10. */
     double scd_threshold;
     /** Frames further apart than this many seconds are not mixed: the earlier one is held until the later
-     *  one is due. 0 means 2 seconds, or four frames at `input_rate` if that is longer. */
+     *  one is due. 0 means 2 seconds, or four frames at `input_rate` if that is longer; INFINITY means
+     *  no limit. */
     double max_gap;
 
     MotioninterpDecisionCallback on_decision; /**< May be NULL. */
@@ -165,7 +174,7 @@ typedef struct MotioninterpFrameInfo {
     uint32_t struct_size; /**< Set by the caller; the library fills in the rest. */
     uint32_t kind;        /**< MotioninterpFrameKind. */
     int64_t index;        /**< n: the frame's exact time is t0 + n / output_rate. */
-    int64_t timestamp;    /**< That time in ticks of `time_base`, rounded to the nearest. */
+    int64_t timestamp;    /**< That time in ticks of `time_base`, to the nearest; at most INT64_MAX. */
     uint64_t tag;         /**< Of the frame that was copied, else of the source frame before. */
     double position;      /**< Between the source frames around it: 0 at the earlier, 1 at the later. */
 } MotioninterpFrameInfo;
@@ -193,7 +202,9 @@ typedef struct MotioninterpMotionField {
 /**
  * Apply "key=value:key=value" to `options`. It takes every option of FFmpeg's minterpolate (fps, mi_mode,
  * mc_mode, me_mode, me, mb_size, search_param, vsbmc, scd, scd_threshold), and preset, levels, subpel,
- * lookahead, dedupe and max_gap. Numbers do not depend on the locale. Any thread; `error` may be NULL.
+ * lookahead, dedupe and max_gap. As in FFmpeg, leading values need no key, enums may be numbers, and
+ * mb_size is rounded up to a power of two. Numbers do not depend on the locale. Any thread; `error` may be
+ * NULL.
  *
  * @return MOTIONINTERP_OK, or ERR_ARGUMENT with `options` untouched and the valid choices in `error`.
  */
@@ -202,7 +213,7 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_options_parse(
 
 /**
  * Read a frame rate: "60", "12.5", "60000/1001", or a name such as "ntsc". 23.976, 29.97, 59.94, 119.88
- * and their like mean the exact rate over 1001. Any thread; `error` may be NULL.
+ * and their like mean the exact rate over 1001. Six decimals count. Any thread; `error` may be NULL.
  *
  * @return MOTIONINTERP_OK with `rate` in lowest terms, or ERR_ARGUMENT.
  */
@@ -224,7 +235,8 @@ MOTIONINTERP_API void motioninterp_interpolator_destroy(MotioninterpInterpolator
 /**
  * Add the next source frame. Its samples are copied; MotioninterpMemory says when that is finished.
  *
- * @param timestamp  In ticks of `time_base`; later than the one before.
+ * @param timestamp  In ticks of `time_base`; later than the one before. After a seek, the first one lies
+ *                   from `origin` to `start_timestamp`.
  * @param hints      May be NULL.
  * @return MOTIONINTERP_OK; AGAIN if frames must be pulled first (the frame was not taken); ERR_TIMESTAMP;
  *         ERR_FORMAT; ERR_STATE after a flush or without rates; ERR_ARGUMENT; ERR_DEVICE. Except after
@@ -266,7 +278,7 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_reset(Motioninterp
 typedef struct MotioninterpRange {
     uint32_t struct_size;
     /** Out: push from at least this many frames before the last frame whose timestamp is at most
-     *  `start_timestamp`, or from the first frame of the source. Earlier frames cost only their copy. */
+     *  `start_timestamp`, or from the first frame of the source. Earlier frames are not analysed. */
     uint32_t preroll;
     int64_t origin;          /**< In: t0, the timestamp of the first frame of the whole source. */
     int64_t first;           /**< In: index of the first output frame, 0 or more. */
@@ -289,7 +301,8 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_seek(MotioninterpI
 
 /**
  * Make the frame at `t` between two pictures, from them alone. It neither uses nor disturbs the pushed
- * frames. Cut detection applies. `result` may be one of the sources.
+ * frames. Cut detection applies. `result` may be one of the sources. With both sources NULL, the pair of
+ * the previous call serves again, and its motion is not estimated a second time.
  *
  * @param t  0 (gives `earlier`) to 1 (gives `later`), used in steps of 1/1024.
  * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_FORMAT or ERR_DEVICE.

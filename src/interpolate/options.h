@@ -1,0 +1,15 @@
+/* Checking the interpolator's options. */
+#ifndef MIP_INTERPOLATE_OPTIONS_H
+#define MIP_INTERPOLATE_OPTIONS_H
+
+#include <motioninterp/interpolate.h>
+
+#include "core/context.h"
+
+/* Checks every field of the caller's options and gives a copy in which `depth`, `time_base`, and `scd`
+ * where other fields imply it, are filled in. */
+MotioninterpStatus mip_options_import(MotioninterpContext *context,
+                                      const MotioninterpInterpolatorOptions *theirs,
+                                      MotioninterpInterpolatorOptions *ours);
+
+#endif
