@@ -1,0 +1,10 @@
+fake_engine = []
+foreach function : ['reach', 'create', 'load', 'copy', 'is_repeat', 'analyse', 'is_cut', 'draw']
+  fake_engine += '-Wl,--wrap=mip_engine_' + function
+endforeach
+suites += [
+  {'name': 'options', 'sources': files('test_options.c'), 'backends': ['cpu']},
+  {'name': 'ranges', 'sources': files('test_ranges.c', 'film.c')},
+  {'name': 'time', 'sources': files('test_time.c', 'film.c')},
+  {'name': 'timeline', 'sources': files('test_timeline.c', 'film.c'), 'backends': ['cpu'], 'link_args': fake_engine},
+]

@@ -1,0 +1,253 @@
+/* The timeline against a stand-in engine, which the linker puts in the place of the real one. Its "frames"
+ * are hashes of all that the real engine may read, for every reach, and it fails on a stale slot. That makes
+ * thousands of random sources and ranges cheap. */
+#include <string.h>
+
+#include "interpolate/timeline.h"
+#include "tests/interpolate/film.h"
+
+typedef struct Slot {
+    uint64_t frame;
+    uint64_t pair;     /* what the two frames alone give; 0 if not analysed */
+    uint64_t analysis; /* that, and the history */
+    uint64_t earlier;
+} Slot;
+
+static struct {
+    MipReach reach;
+    Slot slots[MIP_MAX_SLOTS + 2];
+    int ring_slots, last_loaded;
+    int analyses, verdicts, loads_out_of_order;
+} fake;
+
+static uint64_t mix(uint64_t a, uint64_t b)
+{
+    return ((a << 23 | a >> 41) ^ b) * 0x9e3779b97f4a7c15U + 1;
+}
+
+static uint64_t analysis_of(MipPair pair)
+{
+    const Slot *slot = &fake.slots[pair.later];
+    require(slot->pair && slot->earlier == fake.slots[pair.earlier].frame);
+    return slot->analysis;
+}
+
+static void write_hash(const MotioninterpPicture *picture, uint64_t hash)
+{
+    memcpy(picture->data[0], &hash, sizeof hash);
+}
+
+#define FAKE(result, name, parameters)                                 \
+    result fake_##name parameters __asm__("__wrap_mip_engine_" #name); \
+    result fake_##name parameters
+
+FAKE(MipReach, reach, (const FilmOptions *options))
+{
+    (void)options;
+    return fake.reach;
+}
+
+FAKE(MotioninterpStatus, create,
+     (MotioninterpContext * context, const FilmOptions *options, int ring_slots, MipEngine **engine))
+{
+    (void)context, (void)options;
+    require(ring_slots <= MIP_MAX_SLOTS);
+    fake.ring_slots = ring_slots;
+    fake.last_loaded = ring_slots - 1;
+    fake.analyses = fake.verdicts = fake.loads_out_of_order = 0;
+    *engine = NULL;
+    return MOTIONINTERP_OK;
+}
+
+FAKE(void, load, (MipEngine * engine, int slot, const MotioninterpPicture *picture))
+{
+    (void)engine;
+    require(slot >= 0 && slot < fake.ring_slots);
+    fake.loads_out_of_order += slot != (fake.last_loaded + 1) % fake.ring_slots;
+    fake.last_loaded = slot;
+    fake.slots[slot] = (Slot){.frame = film_hash(picture)};
+}
+
+FAKE(void, copy, (MipEngine * engine, int slot, const MotioninterpPicture *picture))
+{
+    (void)engine;
+    write_hash(picture, fake.slots[slot].frame);
+}
+
+FAKE(bool, is_repeat, (MipEngine * engine, int earlier, int later))
+{
+    (void)engine;
+    return fake.slots[earlier].frame == fake.slots[later].frame;
+}
+
+FAKE(void, analyse, (MipEngine * engine, MipPair pair))
+{
+    (void)engine;
+    const Slot *earlier = &fake.slots[pair.earlier];
+    Slot *slot = &fake.slots[pair.later];
+    require(!slot->pair && (earlier->pair || !pair.has_previous));
+    slot->earlier = earlier->frame;
+    slot->pair = mix(earlier->frame, slot->frame);
+    slot->analysis = mix(slot->pair, fake.reach.history && pair.has_previous ? earlier->pair : 0);
+    fake.analyses++;
+}
+
+FAKE(bool, is_cut, (MipEngine * engine, MipPair pair))
+{
+    (void)engine;
+    fake.verdicts++;
+    return pair.hint ? pair.hint == MOTIONINTERP_CUT_FORCE : analysis_of(pair) % 7 == 0;
+}
+
+FAKE(void, draw, (MipEngine * engine, const MipDraw *draw, const MotioninterpPicture *picture))
+{
+    (void)engine;
+    require(draw->t >= 0 && draw->t <= MIP_T_ONE);
+    uint64_t hash = mix(mix(analysis_of(draw->pair), (uint64_t)draw->t), draw->later_at_cut);
+    for (int i = 0; i < draw->before_count; i++) {
+        require(draw->before[i].pair.later == (i ? draw->before[i - 1].pair : draw->pair).earlier);
+        hash = mix(mix(hash, analysis_of(draw->before[i].pair)), (uint64_t)draw->before[i].span);
+    }
+    for (int i = 0; i < draw->after_count; i++) {
+        require(draw->after[i].pair.earlier == (i ? draw->after[i - 1].pair : draw->pair).later);
+        hash = mix(mix(hash, analysis_of(draw->after[i].pair)), (uint64_t)draw->after[i].span);
+    }
+    write_hash(picture, hash);
+}
+
+/* About 24 frames a second in milliseconds, with jitter, bursts, gaps, repeats and hints. */
+static Film random_film(TestRandom *random)
+{
+    Film film = {0};
+    const int count = test_random_range(random, 1, 50), unrest = test_random_range(random, 0, 6);
+    const int repeats = test_random_range(random, 0, 8);
+    int64_t microseconds = test_random_range(random, 0, 5000);
+    for (int position = 0; film.count < count; position += test_random_range(random, 0, 9) >= repeats) {
+        film_add(&film, microseconds / 1000 - 2, 1, position);
+        if (test_random(random) % 12 == 0)
+            film.frames[film.count - 1].hint = (MotioninterpCut)test_random_range(random, 1, 2);
+        static const int odd_steps[] = {1000, 1000, 3000, 17000, 83417, 310000};
+        microseconds += test_random_range(random, 0, 9) < unrest ? odd_steps[test_random(random) % 6] : 41708;
+    }
+    return film;
+}
+
+static FilmOptions random_options(TestRandom *random)
+{
+    static const MotioninterpRational rates[] = {{60000, 1001}, {60, 1}, {24000, 1001},
+                                                 {25, 1},       {7, 1},  {2, 1}};
+    FilmOptions options = film_blend_options((MotioninterpRational){0, 0}, rates[test_random(random) % 6]);
+    options.height = 1;
+    options.time_base = (MotioninterpRational){1, 1000};
+    if (test_random(random) % 2)
+        options.input_rate = (MotioninterpRational){24000, 1001};
+    options.max_gap = 0.2;
+    options.dedupe = test_random(random) % 2;
+    return options;
+}
+
+static MipReach nth_reach(int n)
+{
+    return (MipReach){n % 3, n / 3 % 3, n / 9 % 2};
+}
+
+static void ranges_join_at_every_reach(void **state)
+{
+    (void)state;
+    TestRandom random = {1};
+    for (int i = 0; i < 3000; i++) {
+        fake.reach = nth_reach(i);
+        const Film film = random_film(&random);
+        const bool decisions = test_random(&random) % 2;
+        Projector *projector = projector_open(random_options(&random), decisions);
+        projector_check_ranges(projector, &film, i % 4 ? 3 : 200, &random);
+        assert_int_equal(projector->take.decision_count, decisions ? film.count : 0);
+        projector_close(projector);
+    }
+}
+
+static Film steady_film(int count)
+{
+    Film film = {0};
+    for (int i = 0; i < count; i++)
+        film_add(&film, i, 1, i);
+    return film;
+}
+
+static Projector *open_at_rate(int output_rate)
+{
+    return projector_open(
+        film_blend_options((MotioninterpRational){100, 1}, (MotioninterpRational){output_rate, 1}), false);
+}
+
+static void one_frame_may_be_pushed_ahead(void **state)
+{
+    (void)state;
+    const Film film = steady_film(30);
+    for (int i = 0; i < 18; i++) {
+        fake.reach = nth_reach(i);
+        Projector *projector = open_at_rate(250);
+        for (int next = 0; next < film.count; next += 2) {
+            assert_ok(test_context(), projector_push(projector, &film, next));
+            assert_ok(test_context(), projector_push(projector, &film, next + 1));
+            assert_int_equal(fake.analyses, next + 1);
+            while (motioninterp_interpolator_pull(projector->interpolator, &projector->out, NULL) ==
+                   MOTIONINTERP_OK)
+                continue;
+        }
+        assert_int_equal(fake.ring_slots, fake.reach.before + fake.reach.after + 3);
+        assert_int_equal(fake.loads_out_of_order, 0);
+        assert_int_equal(fake.verdicts, 0);
+        projector_close(projector);
+    }
+}
+
+static void only_needed_pairs_are_analysed(void **state)
+{
+    (void)state;
+    const Film film = steady_film(100);
+    fake.reach = (MipReach){2, 1, 1};
+    Projector *projector = open_at_rate(50);
+    assert_int_equal(projector_run(projector, &film)->count, 50);
+    assert_int_equal(fake.analyses, 0);
+    projector_close(projector);
+
+    projector = open_at_rate(200);
+    MotioninterpRange range = MOTIONINTERP_RANGE(.first = 101, .count = 1);
+    assert_ok(test_context(), motioninterp_interpolator_seek(projector->interpolator, &range));
+    for (int i = 0; i < film.count; i++) {
+        assert_ok(test_context(), projector_push(projector, &film, i));
+        projector_drain(projector);
+    }
+    assert_int_equal(projector->take.count, 1);
+    assert_int_equal(fake.analyses, 5);
+    projector_close(projector);
+}
+
+static void nothing_reaches_across_a_gap(void **state)
+{
+    (void)state;
+    fake.reach = (MipReach){2, 2, 1};
+    Film film = steady_film(12);
+    for (int i = 4; i < film.count; i++)
+        film.frames[i].timestamp += i < 8 ? 201 : 402;
+    Projector *projector = open_at_rate(200);
+    const Take before = *projector_run(projector, &film);
+    for (int i = 0; i < film.count; i++)
+        film.frames[i].shot += i < 4 || i >= 8;
+    const Take *after = projector_run(projector, &film);
+    for (int n = 0; n < before.count; n++)
+        assert_int_equal(before.frames[n].hash == after->frames[n].hash, n >= 2 * 205 && n < 2 * 410);
+    projector_close(projector);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest timeline[] = {
+        cmocka_unit_test(ranges_join_at_every_reach),
+        cmocka_unit_test(one_frame_may_be_pushed_ahead),
+        cmocka_unit_test(only_needed_pairs_are_analysed),
+        cmocka_unit_test(nothing_reaches_across_a_gap),
+    };
+    return RUN_SUITE(timeline, argc, argv);
+}
