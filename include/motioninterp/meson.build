@@ -1,4 +1,5 @@
 public_headers = files(
+  'adm.h',
   'base.h',
   'context.h',
   'interpolate.h',

@@ -5,6 +5,7 @@
 #ifndef MOTIONINTERP_MOTIONINTERP_H
 #define MOTIONINTERP_MOTIONINTERP_H
 
+#include <motioninterp/adm.h>
 #include <motioninterp/base.h>
 #include <motioninterp/context.h>
 #include <motioninterp/interpolate.h>

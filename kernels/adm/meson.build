@@ -1,0 +1,1 @@
+kernel_modules += {'adm': 'adm/step.cu'}

@@ -48,6 +48,33 @@ MIP_SHARED int mip_dot2_high(uint32_t samples, uint32_t taps, int sum)
 #endif
 }
 
+/* sum + the dot product of two signed 16-bit taps and the low (`half` 0) or high two of four unsigned bytes.
+ */
+MIP_SHARED int mip_dot2_bytes(uint32_t taps, uint32_t samples, int half, int sum)
+{
+#ifdef __CUDA_ARCH__
+    if (half)
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(taps), "r"(samples));
+    else
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(taps), "r"(samples));
+    return sum;
+#else
+    samples >>= 16 * half;
+    return sum + int16_t(taps) * int(samples & 255) + int16_t(taps >> 16) * int(samples >> 8 & 255);
+#endif
+}
+
+/* 1 / value for a normal number, to within one unit in the last place. The twins may differ by that. */
+MIP_SHARED float mip_rough_inverse(float value)
+{
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+#else
+    return 1 / value;
+#endif
+}
+
 /* Four values, each clamped to 0..255, as bytes with `a` lowest. */
 MIP_SHARED uint32_t mip_pack_bytes(int a, int b, int c, int d)
 {

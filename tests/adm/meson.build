@@ -1,0 +1,1 @@
+suites += {'name': 'adm_scores', 'sources': files('pairs.c', 'test_scores.c')}
