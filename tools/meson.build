@@ -1,0 +1,7 @@
+subdir('cli')
+cli = executable('motioninterp', cli_sources, cli_no_ffmpeg_sources,
+  include_directories: cli_include,
+  link_with: cli_base,
+  dependencies: cli_deps,
+  install: true,
+)

@@ -1,0 +1,2 @@
+/* One line per job: BENCH_JOB(name). Its file in this folder, listed in tools/cli/meson.build, defines
+ * bool bench_NAME(Bench *bench). No include guard: see bench.h. */

@@ -1,0 +1,33 @@
+#include <string.h>
+#include <strings.h>
+
+#include "io/formats.h"
+#include "report.h"
+
+static const struct {
+    FileKind kind;
+    const char *extensions[16];
+} kinds[] = {
+    {KIND_Y4M, {"y4m"}},
+    {KIND_RAW, {"yuv", "raw", "rgb", "rgba", "bgra", "gray", "nv12", "p010", "bayer", "bin"}},
+    {KIND_PNM, {"pgm", "ppm", "pnm"}},
+    {KIND_IMAGE, {"png", "tif", "tiff", "jpg", "jpeg", "bmp", "tga", "dpx", "exr"}},
+    {KIND_CONTAINER, {"mp4", "m4v", "mov", "mkv", "webm", "avi", "ts", "m2ts", "mpg", "mxf", "nut", "gif"}},
+};
+
+const char *file_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot + 1 : "";
+}
+
+FileKind file_kind_of(const char *path)
+{
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        for (const char *const *extension = kinds[i].extensions; *extension; extension++) {
+            if (strcasecmp(file_extension(path), *extension) == 0)
+                return kinds[i].kind;
+        }
+    }
+    return KIND_UNKNOWN;
+}

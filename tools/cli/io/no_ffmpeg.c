@@ -1,0 +1,47 @@
+#include "io/container.h"
+#include "report.h"
+
+const char *container_support(void)
+{
+    return "none (built without FFmpeg's libraries); Y4M, raw and PNM work";
+}
+
+VideoReader *container_reader_open(FILE *file, const char *name, const InputOptions *options)
+{
+    (void)file;
+    (void)options;
+    fail("%s is not Y4M or PNM, and this build has no FFmpeg libraries. Let ffmpeg decode it:\n"
+         "  ffmpeg -i IN -strict -1 -f yuv4mpegpipe - | motioninterp interpolate - - --fps 60 | ffmpeg -i - "
+         "OUT\n"
+         "For raw frames, give --size and --pixel-format.",
+         name);
+    return NULL;
+}
+
+VideoWriter *container_writer_open(OutputFile *output, const WriteRequest *request)
+{
+    (void)request;
+    fail("cannot write %s: this build has no FFmpeg libraries, and writes .y4m, .yuv, .raw, .pgm and .ppm. "
+         "Let ffmpeg encode it:\n"
+         "  motioninterp interpolate IN - --fps 60 | ffmpeg -i - OUT",
+         output->name);
+    return NULL;
+}
+
+bool container_has_other_streams(const VideoReader *reader)
+{
+    (void)reader;
+    return false;
+}
+
+bool container_holds_rotation(const char *path, const OutputOptions *options)
+{
+    (void)path;
+    (void)options;
+    return false;
+}
+
+bool container_writes_mp4(void)
+{
+    return false;
+}

@@ -1,0 +1,45 @@
+#include "io/pixel_format.h"
+
+#include <string.h>
+
+#include "options.h"
+
+const char pixel_format_names[] =
+    "yuv420p, yuv422p, yuv444p, yuv440p, yuv411p, gray, gbrp and rgbp, each also with a depth (yuv420p10le); "
+    "nv12, p010, p012, p016, rgb24, rgb48, rgba, rgba64, bgra and bgra64";
+
+static const struct {
+    const char *name;
+    MotioninterpFormat format;
+    uint32_t depth; /* 0: it may follow the name */
+} layouts[] = {
+    {"yuv420p", MOTIONINTERP_FORMAT_YUV420, 0},  {"yuv422p", MOTIONINTERP_FORMAT_YUV422, 0},
+    {"yuv444p", MOTIONINTERP_FORMAT_YUV444, 0},  {"yuv440p", MOTIONINTERP_FORMAT_YUV440, 0},
+    {"yuv411p", MOTIONINTERP_FORMAT_YUV411, 0},  {"gray", MOTIONINTERP_FORMAT_GRAY, 0},
+    {"gbrp", MOTIONINTERP_FORMAT_RGB_PLANAR, 0}, {"rgbp", MOTIONINTERP_FORMAT_RGB_PLANAR, 0},
+    {"nv12", MOTIONINTERP_FORMAT_NV12, 8},       {"p010", MOTIONINTERP_FORMAT_NV12, 10},
+    {"p012", MOTIONINTERP_FORMAT_NV12, 12},      {"p016", MOTIONINTERP_FORMAT_NV12, 16},
+    {"rgb24", MOTIONINTERP_FORMAT_RGB, 8},       {"rgb48", MOTIONINTERP_FORMAT_RGB, 16},
+    {"rgba", MOTIONINTERP_FORMAT_RGBA, 8},       {"rgba64", MOTIONINTERP_FORMAT_RGBA, 16},
+    {"bgra", MOTIONINTERP_FORMAT_BGRA, 8},       {"bgra64", MOTIONINTERP_FORMAT_BGRA, 16},
+};
+
+bool pixel_format_parse(const char *name, InputOptions *options)
+{
+    for (size_t i = 0; i < COUNT(layouts); i++) {
+        const size_t length = strlen(layouts[i].name);
+        if (strncmp(name, layouts[i].name, length) != 0)
+            continue;
+        const char *rest = name + length;
+        int64_t depth = layouts[i].depth;
+        if (!depth && !scan_integer(&rest, 16, &depth))
+            depth = 8;
+        if (depth < 8 || (*rest && strcmp(rest, "le") != 0))
+            continue;
+        options->format = layouts[i].format;
+        options->depth = (uint32_t)depth;
+        options->green_first = strcmp(layouts[i].name, "gbrp") == 0;
+        return true;
+    }
+    return false;
+}

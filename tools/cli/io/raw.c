@@ -1,0 +1,152 @@
+/* Frames without a header. Y4M stores its frames the same way. */
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "io/formats.h"
+#include "report.h"
+#include "samples.h"
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "deep samples are read and written in the host's byte order, which must be little-endian"
+#endif
+
+typedef struct RawWriter {
+    VideoWriter base;
+    bool green_first;
+} RawWriter;
+
+/* A plane as pieces that are contiguous in memory: its rows, or all of it at once. */
+typedef struct Pieces {
+    uint8_t *data;
+    int64_t stride;
+    size_t size;
+    uint32_t count;
+} Pieces;
+
+static Pieces plane_pieces(const MotioninterpPicture *picture, uint32_t plane)
+{
+    Pieces pieces = {picture->data[plane], picture->stride[plane]};
+    pieces.count = motioninterp_picture_plane_size(picture, plane, &pieces.size);
+    if (pieces.count && (pieces.stride == 0 || pieces.stride == (int64_t)pieces.size)) {
+        pieces.size *= pieces.count;
+        pieces.count = 1;
+    }
+    return pieces;
+}
+
+size_t planes_read(FILE *file, const MotioninterpPicture *picture)
+{
+    size_t total = 0;
+    for (uint32_t plane = 0; plane < MOTIONINTERP_MAX_PLANES; plane++) {
+        const Pieces pieces = plane_pieces(picture, plane);
+        for (uint32_t i = 0; i < pieces.count; i++) {
+            const size_t got = fread(pieces.data + i * pieces.stride, 1, pieces.size, file);
+            total += got;
+            if (got < pieces.size)
+                return total;
+        }
+    }
+    return total;
+}
+
+bool planes_write(OutputFile *output, const MotioninterpPicture *picture)
+{
+    for (uint32_t plane = 0; plane < MOTIONINTERP_MAX_PLANES; plane++) {
+        const Pieces pieces = plane_pieces(picture, plane);
+        for (uint32_t i = 0; i < pieces.count; i++) {
+            if (!output_write(output, pieces.data + i * pieces.stride, pieces.size))
+                return false;
+        }
+    }
+    return true;
+}
+
+static MotioninterpPicture in_file_order(const MotioninterpPicture *picture, bool green_first)
+{
+    MotioninterpPicture view = *picture;
+    for (int i = 0; green_first && picture->format == MOTIONINTERP_FORMAT_RGB_PLANAR && i < 3; i++) {
+        view.data[i] = picture->data[(i + 1) % 3];
+        view.stride[i] = picture->stride[(i + 1) % 3];
+    }
+    return view;
+}
+
+static int64_t frame_bytes(const VideoInfo *info)
+{
+    const MotioninterpPicture shape = video_picture(info);
+    return (int64_t)picture_bytes(&shape);
+}
+
+static bool fail_length(const char *name, const VideoInfo *info, int64_t length)
+{
+    return fail("%s has %" PRId64 " bytes, which is no multiple of the %" PRId64
+                " bytes of a %ux%u %s frame at "
+                "%u bits; is --size, --pixel-format or --depth wrong?",
+                name, length, frame_bytes(info), info->width, info->height,
+                motioninterp_format_name(info->format), info->depth);
+}
+
+static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp)
+{
+    (void)timestamp;
+    const MotioninterpPicture view = in_file_order(picture, reader->green_first);
+    const int64_t got = (int64_t)planes_read(reader->file, &view), wanted = frame_bytes(&reader->info);
+    if (got == wanted)
+        return READ_FRAME;
+    if (got == 0 && !ferror(reader->file))
+        return READ_END;
+    return reader_fail_short(reader, "; is --size, --pixel-format or --depth wrong?");
+}
+
+static bool seek(VideoReader *reader, int64_t timestamp, uint32_t preroll)
+{
+    reader->next = reader_seek_target(reader, timestamp, preroll);
+    return fseeko(reader->file, reader->next * frame_bytes(&reader->info), SEEK_CUR) == 0 ||
+           fail("cannot seek in %s: %s", reader->name, strerror(errno));
+}
+
+VideoReader *raw_reader_open(FILE *file, const char *name, const InputOptions *options)
+{
+    if (!options->width) {
+        fail_usage("%s is raw, without a header: give --size WxH, and --pixel-format or --depth as needed",
+                   name);
+        return NULL;
+    }
+    if (!reader_check_size(name, options->width, options->height))
+        return NULL;
+    VideoInfo info = {options->format, options->depth ? options->depth : 8, options->width, options->height};
+    const int64_t length = input_remaining(file);
+    if (length > 0 && length % frame_bytes(&info) != 0) {
+        fail_length(name, &info, length);
+        return NULL;
+    }
+    info.frames = length > 0 ? length / frame_bytes(&info) : 0;
+    VideoReader *reader = allocate(1, sizeof *reader);
+    if (reader)
+        *reader = (VideoReader){info,
+                                KIND_RAW,
+                                name,
+                                file,
+                                .green_first = options->green_first,
+                                .read = read_frame,
+                                .seek = length > 0 ? seek : NULL};
+    return reader;
+}
+
+static bool write_frame(VideoWriter *writer, const MotioninterpPicture *picture)
+{
+    const MotioninterpPicture view = in_file_order(picture, ((RawWriter *)writer)->green_first);
+    return planes_write(writer->output, &view);
+}
+
+VideoWriter *raw_writer_open(OutputFile *output, const WriteRequest *request)
+{
+    (void)output;
+    RawWriter *writer = allocate(1, sizeof *writer);
+    if (!writer)
+        return NULL;
+    writer->base = (VideoWriter){.stored = *request->info, .write = write_frame};
+    writer->green_first = request->source && request->source->green_first;
+    return &writer->base;
+}

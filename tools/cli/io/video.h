@@ -1,0 +1,91 @@
+/* Reading and writing video, whatever the kind of file: Y4M, raw, PNM, numbered image sequences and, with
+ * FFmpeg, containers and other images. "-" is standard input or output. Failures are reported as report.h
+ * says. Pictures are in host or pinned memory with any stride. io/overlap.h does the same on threads. */
+#ifndef CLI_IO_VIDEO_H
+#define CLI_IO_VIDEO_H
+
+#include <stdbool.h>
+
+#include <motioninterp/motioninterp.h>
+
+typedef enum ColourRange { RANGE_UNKNOWN, RANGE_LIMITED, RANGE_FULL } ColourRange;
+typedef enum ChromaSiting { SITING_UNKNOWN, SITING_LEFT, SITING_CENTRE, SITING_TOP_LEFT } ChromaSiting;
+/* The code points of ITU-T H.273; others may occur. */
+enum { MATRIX_UNKNOWN = 0, MATRIX_BT709 = 1, MATRIX_BT601 = 6, MATRIX_BT2020 = 9 };
+
+/* Zero means unknown in everything but the first four fields. */
+typedef struct VideoInfo {
+    uint32_t format, depth, width, height;
+    /* White, where it is not 2^depth - 1, as in a PGM with the maximum 1000. Samples are never rescaled on
+     * reading, and `depth` is the least that holds them. See video_maxval(). */
+    uint32_t maxval;
+    MotioninterpRational rate;      /* nominal frames a second */
+    MotioninterpRational time_base; /* seconds a tick; if unknown, timestamps count frames from 0 */
+    int64_t first_timestamp;
+    int64_t frames;              /* expected; only an estimate for containers and PNM */
+    MotioninterpRational aspect; /* of a pixel */
+    char interlace;              /* as in Y4M: 'p', 't', 'b', 'm' or '?' */
+    ColourRange range;
+    ChromaSiting siting;
+    uint32_t matrix;
+} VideoInfo;
+
+/* A picture of the video's format, depth and size, in host memory but without samples yet. */
+MotioninterpPicture video_picture(const VideoInfo *info);
+/* The value of white: `maxval`, or else 2^depth - 1. */
+uint32_t video_maxval(const VideoInfo *info);
+
+typedef struct InputOptions {
+    uint32_t width, height;    /* of raw input; 0 if not given */
+    uint32_t format, depth;    /* of raw input; 0 means 8-bit 4:2:0 */
+    bool green_first;          /* raw planar RGB lies as G, B, R */
+    MotioninterpRational rate; /* replaces the file's rate and timestamps */
+    bool keep_rotation;        /* deliver frames as stored; by default they are turned upright */
+} InputOptions;
+
+typedef struct VideoReader VideoReader;
+
+typedef enum ReadResult {
+    READ_FRAME,
+    READ_END,
+    READ_FAILED, /* reported, with the frame's number; the frames before it were sound */
+} ReadResult;
+
+/* NULL after a failure. The format is found from the content. `path` must outlive the reader. */
+VideoReader *video_reader_open(const char *path, const InputOptions *options);
+const VideoInfo *video_reader_info(const VideoReader *reader);
+/* The path, or "standard input". */
+const char *video_reader_name(const VideoReader *reader);
+/* Fills `picture`, which matches the reader's info. Timestamps rise strictly; `timestamp` may be NULL. */
+ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp);
+/* Before the first read: skips frames, where the input allows it, but leaves at least `preroll` of them
+ * before the last one whose timestamp is at most `timestamp`. */
+bool video_reader_seek(VideoReader *reader, int64_t timestamp, uint32_t preroll);
+/* Accepts NULL. */
+void video_reader_close(VideoReader *reader);
+
+typedef struct OutputOptions {
+    bool overwrite;
+    const char *format; /* NULL: by the extension */
+    const char *encoder;
+    const char *encoder_options;
+    bool copy_streams; /* carry over sound, subtitles and chapters: the output lasts as long as the source */
+    int64_t
+        first_frame; /* index of the first frame in the whole output; it numbers the files of a sequence */
+} OutputOptions;
+
+typedef struct VideoWriter VideoWriter;
+
+/* NULL after a failure. `info` describes the pictures that will be written, at a constant rate: usually the
+ * source's info, changed as needed. They are converted if the kind of file cannot hold them as they are.
+ * `source` may be NULL; its tags and metadata carry over. It and `path` must outlive the writer, and it must
+ * not have been read yet. Without an extension, raw and PNM sources keep their kind, RGB made from something
+ * else becomes PNM, and the rest Y4M. */
+VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const OutputOptions *options,
+                               VideoReader *source);
+bool video_write(VideoWriter *writer, const MotioninterpPicture *picture);
+/* With `keep`, completes the file and gives it its name; else removes it. Frees the writer, and accepts NULL.
+ * True if the file was kept. After READ_FAILED keep the frames so far, and fail all the same. */
+bool video_writer_close(VideoWriter *writer, bool keep);
+
+#endif

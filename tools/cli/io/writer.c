@@ -1,0 +1,103 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "convert.h"
+#include "io/container.h"
+#include "report.h"
+#include "samples.h"
+
+static FileKind kind_without_extension(const WriteRequest *request)
+{
+    const VideoReader *source = request->source;
+    if (source && (source->kind == KIND_RAW || source->kind == KIND_PNM))
+        return source->kind;
+    const bool became_rgb =
+        format_is_rgb(request->info->format) && !(source && format_is_rgb(source->info.format));
+    return became_rgb ? KIND_PNM : KIND_Y4M;
+}
+
+static FileKind kind_to_write(const WriteRequest *request)
+{
+    const char *format = request->options->format;
+    if (format)
+        return strcmp(format, "y4m") == 0   ? KIND_Y4M
+               : strcmp(format, "raw") == 0 ? KIND_RAW
+               : strcmp(format, "pnm") == 0 ? KIND_PNM
+                                            : KIND_CONTAINER;
+    return file_extension(request->path)[0] ? file_kind_of(request->path) : kind_without_extension(request);
+}
+
+static VideoWriter *open_kind(OutputFile *output, const WriteRequest *request)
+{
+    const FileKind kind = kind_to_write(request);
+    if (kind != KIND_Y4M && kind != KIND_RAW && kind != KIND_PNM)
+        return container_writer_open(output, request);
+    if (request->options->encoder || request->options->encoder_options) {
+        fail_usage("%s is written uncompressed; for an encoder, name a container such as .mkv or give "
+                   "--output-format",
+                   output->name);
+        return NULL;
+    }
+    if (request->options->copy_streams && container_has_other_streams(request->source))
+        note("%s holds only pictures, so sound and subtitles are left out.", output->name);
+    return (kind == KIND_Y4M   ? y4m_writer_open
+            : kind == KIND_RAW ? raw_writer_open
+                               : pnm_writer_open)(output, request);
+}
+
+VideoWriter *file_writer_open(const WriteRequest *request)
+{
+    OutputFile *output = output_open(request->path, request->options->overwrite);
+    VideoWriter *writer = output ? open_kind(output, request) : NULL;
+    if (!writer) {
+        output_close(output, false);
+        return NULL;
+    }
+    writer->output = output;
+    writer->given = *request->info;
+    const VideoInfo *given = &writer->given, *stored = &writer->stored;
+    writer->converted = video_picture(stored);
+    const bool converts = stored->format != given->format || stored->depth != given->depth ||
+                          video_maxval(stored) != video_maxval(given);
+    if (converts && !picture_create(&writer->converted)) {
+        video_writer_close(writer, false);
+        return NULL;
+    }
+    return writer;
+}
+
+VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const OutputOptions *options,
+                               VideoReader *source)
+{
+    const WriteRequest request = {path, info, options, source};
+    return is_sequence_pattern(path) ? sequence_writer_open(&request) : file_writer_open(&request);
+}
+
+bool video_write(VideoWriter *writer, const MotioninterpPicture *picture)
+{
+    if (writer->converted.data[0]) {
+        if (!picture_convert(&writer->converted, picture, &writer->given))
+            return false;
+        picture = &writer->converted;
+    }
+    if (!writer->write(writer, picture))
+        return false;
+    /* The program at the other end of a pipe should not wait for the frame's last bytes. */
+    OutputFile *output = writer->output;
+    return !output || output->temporary || fflush(output->file) == 0 || output_fail(output, errno);
+}
+
+bool video_writer_close(VideoWriter *writer, bool keep)
+{
+    if (!writer)
+        return false;
+    keep = keep && (!writer->finish || writer->finish(writer));
+    if (writer->release)
+        writer->release(writer);
+    if (writer->output)
+        keep = output_close(writer->output, keep);
+    picture_destroy(&writer->converted);
+    free(writer);
+    return keep;
+}

@@ -1,0 +1,33 @@
+# One line a file, so that the lists merge well.
+cli_command_sources = files(
+  'commands/info.c',
+)
+cli_bench_sources = files(
+)
+
+# All that the commands stand on. The fuzzers link it too.
+cli_base_sources = files(
+  'common.c',
+  'convert.c',
+  'help.c',
+  'io/files.c',
+  'io/kinds.c',
+  'io/overlap.c',
+  'io/pixel_format.c',
+  'io/pnm.c',
+  'io/raw.c',
+  'io/reader.c',
+  'io/sequence.c',
+  'io/writer.c',
+  'io/y4m.c',
+  'json.c',
+  'options.c',
+  'progress.c',
+  'report.c',
+  'samples.c',
+)
+cli_include = include_directories('.')
+cli_deps = [motioninterp_dep, math_dep, threads_dep]
+cli_base = static_library('cli_base', cli_base_sources, include_directories: cli_include, dependencies: cli_deps)
+cli_no_ffmpeg_sources = files('io/no_ffmpeg.c')
+cli_sources = [files('main.c'), cli_command_sources, cli_bench_sources]
