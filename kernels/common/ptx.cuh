@@ -89,6 +89,20 @@ MIP_SHARED uint32_t mip_pack_bytes(int a, int b, int c, int d)
 #endif
 }
 
+/* dividend / divisor, for dividend >= 0, a quotient below 2^16 and dividend + divisor below 2^31. The
+ * estimate, rounded by adding 1.5 * 2^23, is right or one too great, and the remainder tells which. */
+MIP_SHARED int mip_small_quotient(int dividend, int divisor)
+{
+#ifdef __CUDA_ARCH__
+    float reciprocal;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(float(divisor)));
+    const int estimate = __float_as_int(__fmaf_rn(float(dividend), reciprocal, 12582912.0f)) - 0x4b400000;
+    return estimate + ((dividend - estimate * divisor) >> 31);
+#else
+    return dividend / divisor;
+#endif
+}
+
 /* The sum over a whole warp, in every lane. */
 MIP_SHARED uint32_t mip_warp_sum(uint32_t value)
 {

@@ -208,6 +208,11 @@ inline unsigned __dp4a(unsigned a, unsigned b, unsigned sum)
     return sum;
 }
 
+inline unsigned __vminu2(unsigned a, unsigned b)
+{
+    return min(a & 0xffff, b & 0xffff) | min(a >> 16, b >> 16) << 16;
+}
+
 #define EMULATED_BYTEWISE(name, result)                                  \
     inline unsigned name(unsigned left, unsigned right)                  \
     {                                                                    \
