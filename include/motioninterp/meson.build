@@ -2,6 +2,7 @@ public_headers = files(
   'adm.h',
   'base.h',
   'context.h',
+  'demosaic.h',
   'interpolate.h',
   'motioninterp.h',
   'picture.h',

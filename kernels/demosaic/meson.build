@@ -1,0 +1,1 @@
+kernel_modules += {'demosaic_hq': 'demosaic/hq.cu', 'demosaic_linear': 'demosaic/linear.cu'}

@@ -1,0 +1,143 @@
+/* The CPU backend: cuts the picture into tiles, and has the threads read, interpolate and write each. */
+#include "demosaic/backend.h"
+
+/* Sized so that what a thread works on stays in its L2 cache. Widths and heights are even. */
+enum { LINEAR_WIDTH = 1024, LINEAR_HEIGHT = 16, HQ_HEIGHT = 96 };
+
+typedef struct Tiling {
+    int width, height, halo, pitch;
+    int plane_count;
+    size_t array_bytes; /* of each array of a MipTile */
+} Tiling;
+
+typedef struct Frame {
+    const MotioninterpDemosaic *demosaic;
+    const MipDemosaicArgs *args;
+    Tiling tiling;
+    MipTileMethod method;
+    int columns;
+} Frame;
+
+/* The pixels of one tile, cut off at the picture's right and lower edges. */
+typedef struct Area {
+    int left, top, width, height;
+} Area;
+
+static Tiling choose_tiling(const MotioninterpDemosaic *demosaic)
+{
+    Tiling tiling = {MIP_HQ_CPU_PITCH - 1 - 2 * MIP_HQ_HALO, HQ_HEIGHT, MIP_HQ_HALO, MIP_HQ_CPU_PITCH,
+                     MIP_HQ_CPU_PLANES};
+    if (demosaic->method != MOTIONINTERP_DEMOSAIC_HQ) {
+        const int columns = mip_ceil_div(demosaic->args.width, LINEAR_WIDTH);
+        const int width = (int)mip_align((size_t)mip_ceil_div(demosaic->args.width, columns), MIP_TILE_STEP);
+        tiling = (Tiling){width, LINEAR_HEIGHT, MIP_LINEAR_HALO, width + 2 * MIP_LINEAR_HALO + 1};
+    }
+    const int samples = tiling.pitch * (tiling.height + 2 * tiling.halo) + 2 * MIP_TILE_STEP;
+    tiling.array_bytes = mip_align((size_t)samples * sizeof(uint16_t), 64);
+    return tiling;
+}
+
+static size_t tile_bytes(Tiling tiling)
+{
+    return (size_t)(4 + tiling.plane_count) * tiling.array_bytes;
+}
+
+static MipTile lay_out_tile(const Frame *frame, int worker, int height)
+{
+    const Tiling tiling = frame->tiling;
+    uint8_t *memory = frame->demosaic->scratch + (size_t)worker * tile_bytes(tiling);
+    MipTile tile = {.pitch = tiling.pitch,
+                    .rows = height + 2 * tiling.halo,
+                    .depth = frame->args->depth,
+                    .maximum = frame->args->maximum};
+    uint16_t **arrays[] = {&tile.samples, &tile.own, &tile.green, &tile.other};
+    for (size_t i = 0; i < MIP_COUNT(arrays); i++, memory += tiling.array_bytes)
+        *arrays[i] = (uint16_t *)memory;
+    for (int i = 0; i < tiling.plane_count; i++, memory += tiling.array_bytes)
+        tile.planes[i] = (int32_t *)memory;
+    return tile;
+}
+
+static void read_tile(const Frame *frame, const MipTile *tile, Area area)
+{
+    const MipDemosaicArgs *args = frame->args;
+    const MipTileFunctions *functions = frame->demosaic->functions;
+    const int halo = frame->tiling.halo, from = area.left - halo, to = area.left + area.width + halo;
+    const int first = mip_max(from, 0), end = mip_min(to, args->width);
+    for (int row = 0; row < tile->rows; row++) {
+        const uint8_t *source = mip_row(args->mosaic, mip_bayer_mirror(area.top - halo + row, args->height));
+        uint16_t *samples = tile->samples + row * tile->pitch;
+        functions->read(samples + (first - from), source + first * mip_sample_bytes((uint32_t)args->depth),
+                        end - first, args);
+        /* A mirrored sample is no further inside the picture than the halo, so it has just been read. */
+        for (int x = from; x < first; x++)
+            samples[x - from] = samples[mip_bayer_mirror(x, args->width) - from];
+        for (int x = end; x < to; x++)
+            samples[x - from] = samples[mip_bayer_mirror(x, args->width) - from];
+        if (args->levels.active)
+            functions->apply_levels(samples, to - from, row, args);
+    }
+}
+
+static void write_tile(const Frame *frame, const MipTile *tile, Area area)
+{
+    const MipDemosaicArgs *args = frame->args;
+    const MipTileFunctions *functions = frame->demosaic->functions;
+    const int first = frame->tiling.halo * (tile->pitch + 1);
+    uint16_t *const arrays[] = {tile->own + first, tile->green + first, tile->other + first};
+    for (int c = 0; c < 3 && args->result_depth != args->depth; c++)
+        functions->change_depth(arrays[c], (area.height - 1) * tile->pitch + area.width, args);
+
+    const int offset = area.left * args->channels * mip_sample_bytes((uint32_t)args->result_depth);
+    for (int row = area.top < 0 ? 1 : 0; row < area.height; row++) {
+        const int red = args->swapped != (row & 1) ? 2 : 0, start = row * tile->pitch;
+        const MipPixelRun run = {{arrays[red] + start, arrays[1] + start, arrays[2 - red] + start},
+                                 area.width};
+        uint8_t *to[3] = {NULL};
+        for (int plane = 0; plane < (args->channels == 1 ? 3 : 1); plane++)
+            to[plane] = mip_row(args->result[plane], area.top + row) + offset;
+        functions->write(to, run, args);
+    }
+}
+
+static void demosaic_tile(const void *opaque, int index, int worker)
+{
+    const Frame *frame = opaque;
+    Area area = {.left = index % frame->columns * frame->tiling.width,
+                 .top = frame->args->first_row + index / frame->columns * frame->tiling.height};
+    area.width = mip_min(frame->tiling.width, frame->args->width - area.left);
+    area.height = mip_min(frame->tiling.height, frame->args->height - area.top);
+    const MipTile tile = lay_out_tile(frame, worker, area.height);
+    read_tile(frame, &tile, area);
+    frame->method(&tile);
+    write_tile(frame, &tile, area);
+}
+
+static MotioninterpStatus init_cpu(MotioninterpDemosaic *demosaic)
+{
+    MotioninterpContext *context = demosaic->context;
+    demosaic->functions = &mip_tile_functions_scalar;
+#ifdef MIP_HAVE_AVX2
+    if (context->cpu_level >= MOTIONINTERP_CPU_AVX2)
+        demosaic->functions = &mip_tile_functions_avx2;
+#endif
+    demosaic->scratch =
+        mip_alloc(context, (size_t)mip_pool_threads(context->pool) * tile_bytes(choose_tiling(demosaic)));
+    return demosaic->scratch ? MOTIONINTERP_OK : MOTIONINTERP_ERR_MEMORY;
+}
+
+static void run_cpu(const MotioninterpDemosaic *demosaic, const MipDemosaicArgs *args)
+{
+    const MipTileMethod methods[] = {
+        [MOTIONINTERP_DEMOSAIC_HQ] = demosaic->functions->hq,
+        [MOTIONINTERP_DEMOSAIC_BILINEAR] = demosaic->functions->bilinear,
+        [MOTIONINTERP_DEMOSAIC_MHC] = demosaic->functions->mhc,
+    };
+    const Tiling tiling = choose_tiling(demosaic);
+    const Frame frame = {demosaic, args, tiling, methods[demosaic->method],
+                         mip_ceil_div(args->width, tiling.width)};
+    const int rows = mip_ceil_div(args->height - args->first_row, tiling.height);
+    mip_pool_run(demosaic->context->pool, demosaic_tile, &frame, frame.columns * rows);
+}
+
+const MipDemosaicBackend mip_demosaic_cpu = {init_cpu, run_cpu};

@@ -1,0 +1,267 @@
+/* The pixels: every backend against the plain loops, and against what needs no definition. */
+#include <math.h>
+
+#include "tests/demosaic/cases.h"
+
+static const uint32_t formats[] = {MOTIONINTERP_FORMAT_RGB, MOTIONINTERP_FORMAT_RGBA,
+                                   MOTIONINTERP_FORMAT_BGRA, MOTIONINTERP_FORMAT_RGB_PLANAR};
+
+/* Half of the depths are 8, and half of the results keep theirs. */
+static MotioninterpDemosaicOptions random_options(uint32_t method, int width, int height, TestRandom *random)
+{
+    MotioninterpDemosaicOptions options =
+        MOTIONINTERP_DEMOSAIC_OPTIONS(.width = (uint32_t)width, .height = (uint32_t)height, .method = method);
+    options.pattern = (uint32_t)test_random_range(random, 1, PATTERN_COUNT);
+    options.output_format = formats[test_random(random) % MIP_COUNT(formats)];
+    options.depth = (uint32_t)mip_max(8, test_random_range(random, 1, 16));
+    options.output_depth =
+        test_random(random) % 2 ? options.depth : (uint32_t)mip_max(8, test_random_range(random, 1, 16));
+    return options;
+}
+
+static void check_case(const MotioninterpDemosaicOptions *options, const MotioninterpSensorLevels *levels,
+                       Content content, TestRandom *random)
+{
+    TestPicture mosaic = make_mosaic(options, content, random);
+    TestPicture result = run_demosaic(test_context(), options, levels, &mosaic, random);
+    assert_as_defined(options, levels, &mosaic, &result);
+    test_picture_destroy(&result);
+    if (test_backend() == TEST_CPU) {
+        result = run_demosaic(reference_context(), options, levels, &mosaic, random);
+        assert_as_defined(options, levels, &mosaic, &result);
+        test_picture_destroy(&result);
+    }
+    test_picture_destroy(&mosaic);
+}
+
+static Content random_content(TestRandom *random)
+{
+    return (Content)(test_random(random) % CONTENT_COUNT);
+}
+
+static void every_method_pattern_depth_and_format(void **state)
+{
+    (void)state;
+    TestRandom random = {1};
+    for (uint32_t i = 0; i < METHOD_COUNT * PATTERN_COUNT * MIP_COUNT(formats) * 9; i++) {
+        const int width = test_random_range(&random, 2, 40), height = test_random_range(&random, 2, 12);
+        MotioninterpDemosaicOptions options = random_options(i % METHOD_COUNT, width, height, &random);
+        options.pattern = 1 + i / METHOD_COUNT % PATTERN_COUNT;
+        options.output_format = formats[i / METHOD_COUNT / PATTERN_COUNT % MIP_COUNT(formats)];
+        options.depth = 8 + i / METHOD_COUNT / PATTERN_COUNT / MIP_COUNT(formats);
+        check_case(&options, NULL, random_content(&random), &random);
+    }
+}
+
+static void tiny_pictures_mirror_many_times(void **state)
+{
+    (void)state;
+    TestRandom random = {2};
+    for (uint32_t i = 0; i < METHOD_COUNT * 6 * 6; i++) {
+        const MotioninterpDemosaicOptions options = random_options(
+            i % METHOD_COUNT, 2 + (int)(i / METHOD_COUNT % 6), 2 + (int)(i / METHOD_COUNT / 6), &random);
+        check_case(&options, NULL, CONTENT_NOISE, &random);
+    }
+}
+
+/* Around the tiles of the kernels, 128x32 and 64x48, and of the CPU, 1024x16 and 158x96. */
+static void tiles_join_without_a_seam(void **state)
+{
+    (void)state;
+    static const int sizes[][2] = {{127, 31}, {128, 32},  {129, 33},  {64, 48}, {65, 49},   {158, 96},
+                                   {159, 97}, {261, 100}, {1025, 17}, {3, 200}, {16384, 2}, {2, 1000}};
+    TestRandom random = {3};
+    for (uint32_t i = 0; i < METHOD_COUNT * MIP_COUNT(sizes); i++) {
+        const int *size = sizes[i / METHOD_COUNT];
+        const MotioninterpDemosaicOptions options =
+            random_options(i % METHOD_COUNT, size[0], size[1], &random);
+        check_case(&options, NULL, i % 2 ? CONTENT_SCENE : CONTENT_NOISE, &random);
+    }
+}
+
+/* Rows this long take the kernels' and the SIMD code's fast stores. */
+static void long_rows_in_every_layout(void **state)
+{
+    (void)state;
+    TestRandom random = {4};
+    for (uint32_t i = 0; i < METHOD_COUNT * MIP_COUNT(formats) * 2; i++) {
+        MotioninterpDemosaicOptions options = random_options(i % METHOD_COUNT, 257 + (int)i, 5, &random);
+        options.output_format = formats[i / METHOD_COUNT % MIP_COUNT(formats)];
+        options.output_depth = i / METHOD_COUNT / MIP_COUNT(formats) ? 16 : 8;
+        check_case(&options, NULL, CONTENT_NOISE, &random);
+    }
+}
+
+static void every_content_at_the_depths_where_sums_are_tightest(void **state)
+{
+    (void)state;
+    static const uint32_t depths[] = {8, 10, 12, 16};
+    const int side = test_backend() == TEST_GPU ? 250 : 72;
+    TestRandom random = {5};
+    for (uint32_t i = 0; i < METHOD_COUNT * CONTENT_COUNT * MIP_COUNT(depths); i++) {
+        MotioninterpDemosaicOptions options = random_options(i % METHOD_COUNT, 2 * side, side, &random);
+        options.depth = options.output_depth = depths[i / METHOD_COUNT / CONTENT_COUNT];
+        check_case(&options, NULL, (Content)(i / METHOD_COUNT % CONTENT_COUNT), &random);
+    }
+}
+
+/* A site's own colour passes unchanged, so a mosaic of every value tries the conversion on each. */
+static void every_value_converts_to_every_depth(void **state)
+{
+    (void)state;
+    TestRandom random = {6};
+    for (uint32_t i = 0; i < 9 * 9; i++) {
+        const uint32_t depth = 8 + i / 9;
+        MotioninterpDemosaicOptions options =
+            random_options(MOTIONINTERP_DEMOSAIC_BILINEAR, 128, 1 << (depth - 7), &random);
+        options.depth = depth;
+        options.output_depth = 8 + i % 9;
+        TestPicture mosaic = make_mosaic(&options, CONTENT_FAINT, &random);
+        for (int value = 0; value < 1 << depth; value++)
+            test_set_sample(&mosaic.view, 0, value % 128, value / 128, value);
+        TestPicture result = run_demosaic(test_context(), &options, NULL, &mosaic, &random);
+        assert_as_defined(&options, NULL, &mosaic, &result);
+        test_picture_destroy(&result);
+        test_picture_destroy(&mosaic);
+    }
+}
+
+static float random_gain(TestRandom *random)
+{
+    static const float special[] = {0, 1, MOTIONINTERP_MAX_GAIN, 1.0f / MOTIONINTERP_MAX_GAIN};
+    const uint32_t choice = test_random(random) % 12;
+    return choice < MIP_COUNT(special) ? special[choice] : (float)test_random_range(random, 500, 3000) / 1000;
+}
+
+static void levels_apply_to_each_colour(void **state)
+{
+    (void)state;
+    TestRandom random = {7};
+    for (uint32_t i = 0; i < 120; i++) {
+        const int width = test_random_range(&random, 2, 200), height = test_random_range(&random, 2, 20);
+        MotioninterpDemosaicOptions options = random_options(i % METHOD_COUNT, width, height, &random);
+        const bool narrowest = i % 10 == 0;
+        options.depth = narrowest ? 16 : options.depth;
+        const int maximum = (1 << options.depth) - 1;
+        MotioninterpSensorLevels levels =
+            MOTIONINTERP_SENSOR_LEVELS(.black_level = (uint32_t)test_random_range(&random, 0, maximum / 4));
+        if (i % 2 == 0)
+            levels.white_level = narrowest ? levels.black_level + 1
+                                           : (uint32_t)test_random_range(&random, maximum / 2, maximum);
+        levels.red_gain = random_gain(&random);
+        levels.green_gain = random_gain(&random);
+        levels.blue_gain = random_gain(&random);
+        check_case(&options, &levels, random_content(&random), &random);
+    }
+}
+
+static TestPicture result_on_host(const MotioninterpDemosaicOptions *options,
+                                  const MotioninterpSensorLevels *levels, const TestPicture *mosaic,
+                                  TestRandom *random)
+{
+    TestPicture result = run_demosaic(test_context(), options, levels, mosaic, random);
+    const TestPicture host = test_picture_host(result_shape(options));
+    assert_ok(test_context(), motioninterp_picture_copy(test_context(), &host.view, &result.view));
+    test_picture_destroy(&result);
+    return host;
+}
+
+/* The range from black to white is a third of full scale, so the gains come to 4, 2 and 12; blue clips. */
+static void a_flat_colour_comes_back_white_balanced(void **state)
+{
+    (void)state;
+    static const int raw[] = {64 + 100, 64 + 400, 64 + 150}, expected[] = {400, 800, 1023};
+    const MotioninterpSensorLevels levels =
+        MOTIONINTERP_SENSOR_LEVELS(.black_level = 64, .white_level = 64 + 341, .red_gain = 4.0f / 3,
+                                   .green_gain = 2.0f / 3, .blue_gain = 4);
+    TestRandom random = {8};
+    for (uint32_t i = 0; i < METHOD_COUNT * PATTERN_COUNT; i++) {
+        MotioninterpDemosaicOptions options = random_options(i % METHOD_COUNT, 21, 9, &random);
+        options.pattern = 1 + i / METHOD_COUNT;
+        options.depth = options.output_depth = 10;
+        TestPicture mosaic = make_mosaic(&options, CONTENT_FAINT, &random);
+        for (int n = 0; n < 21 * 9; n++)
+            test_set_sample(&mosaic.view, 0, n % 21, n / 21,
+                            raw[bayer_colour(options.pattern, n % 21, n / 21)]);
+        TestPicture result = result_on_host(&options, &levels, &mosaic, &random);
+        for (int n = 0; n < 21 * 9 * 3; n++)
+            assert_int_equal(test_sample(&result.view, n % 3, n / 3 % 21, n / 3 / 21), expected[n % 3]);
+        test_picture_destroy(&result);
+        test_picture_destroy(&mosaic);
+    }
+}
+
+enum { RINGS_SIDE = 96 };
+
+/* Tinted rings that get finer outwards. */
+static int rings(int component, int x, int y)
+{
+    return (int)lround(110 + 15 * component + 90 * cos((x * x + y * y) / 160.0));
+}
+
+static double error_on_rings(uint32_t method, TestRandom *random)
+{
+    MotioninterpDemosaicOptions options = random_options(method, RINGS_SIDE, RINGS_SIDE, random);
+    options.depth = options.output_depth = 8;
+    TestPicture mosaic = make_mosaic(&options, CONTENT_FAINT, random);
+    for (int n = 0; n < RINGS_SIDE * RINGS_SIDE; n++) {
+        const int x = n % RINGS_SIDE, y = n / RINGS_SIDE;
+        test_set_sample(&mosaic.view, 0, x, y, rings(bayer_colour(options.pattern, x, y), x, y));
+    }
+    TestPicture result = result_on_host(&options, NULL, &mosaic, random);
+    double squares = 0;
+    for (int n = 0; n < RINGS_SIDE * RINGS_SIDE * 3; n++) {
+        const int x = n / 3 % RINGS_SIDE, y = n / 3 / RINGS_SIDE;
+        squares += pow(test_sample(&result.view, n % 3, x, y) - rings(n % 3, x, y), 2);
+    }
+    test_picture_destroy(&result);
+    test_picture_destroy(&mosaic);
+    return squares;
+}
+
+static void each_method_is_3_db_better_than_the_one_below(void **state)
+{
+    (void)state;
+    TestRandom random = {9};
+    const double mhc = error_on_rings(MOTIONINTERP_DEMOSAIC_MHC, &random);
+    assert_true(2 * mhc < error_on_rings(MOTIONINTERP_DEMOSAIC_BILINEAR, &random));
+    assert_true(2 * error_on_rings(MOTIONINTERP_DEMOSAIC_HQ, &random) < mhc);
+}
+
+/* Too large for the plain loops, so against portable C, which the tests above hold to them. */
+static void whole_frames_equal_portable_c(void **state)
+{
+    (void)state;
+    const bool large = test_backend() == TEST_GPU;
+    TestRandom random = {10};
+    for (uint32_t i = 0; i < METHOD_COUNT * 2; i++) {
+        MotioninterpDemosaicOptions options =
+            random_options(i % METHOD_COUNT, large ? 4096 : 640, large ? 2160 : 360, &random);
+        options.depth = options.output_depth = i % 2 ? 16 : 8;
+        options.output_format = i % 2 ? MOTIONINTERP_FORMAT_RGB : MOTIONINTERP_FORMAT_RGBA;
+        TestPicture mosaic = make_mosaic(&options, CONTENT_SCENE, &random);
+        TestPicture result = run_demosaic(test_context(), &options, NULL, &mosaic, &random);
+        TestPicture expected = run_demosaic(reference_context(), &options, NULL, &mosaic, &random);
+        assert_true(test_pictures_equal(&result, &expected));
+        test_picture_destroy(&expected);
+        test_picture_destroy(&result);
+        test_picture_destroy(&mosaic);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest demosaic[] = {
+        cmocka_unit_test(every_method_pattern_depth_and_format),
+        cmocka_unit_test(tiny_pictures_mirror_many_times),
+        cmocka_unit_test(tiles_join_without_a_seam),
+        cmocka_unit_test(long_rows_in_every_layout),
+        cmocka_unit_test(every_content_at_the_depths_where_sums_are_tightest),
+        cmocka_unit_test(every_value_converts_to_every_depth),
+        cmocka_unit_test(levels_apply_to_each_colour),
+        cmocka_unit_test(a_flat_colour_comes_back_white_balanced),
+        cmocka_unit_test(each_method_is_3_db_better_than_the_one_below),
+        cmocka_unit_test(whole_frames_equal_portable_c),
+    };
+    return RUN_SUITE(demosaic, argc, argv);
+}
