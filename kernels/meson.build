@@ -18,6 +18,7 @@ if have_cuda
 endif
 
 embed_flags = []
+toolkit_include = []
 if have_cuda
   known_archs = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
   cuda_archs = []
@@ -39,6 +40,12 @@ if have_cuda
   if get_option('debug')
     nvcc_flags += '-lineinfo'
   endif
+  # The toolkit's headers serve a test and an example only. nvcc knows where they are.
+  foreach line : run_command(nvcc, '--dryrun', '-E', 'any.cu', check: true).stderr().split('\n')
+    if line.startswith('#$ INCLUDES="-I')
+      toolkit_include = ['-isystem', line.split('"')[1].substring(2)]
+    endif
+  endforeach
   release_parts = nvcc_release.split('.')
   toolkit_version = release_parts[0].to_int() * 1000 + release_parts[1].to_int() * 10
   embed_flags = ['--toolkit', toolkit_version.to_string(),

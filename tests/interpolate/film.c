@@ -43,12 +43,7 @@ void film_paint(const MotioninterpPicture *picture, FilmFrame frame)
 
 uint64_t film_hash(const MotioninterpPicture *picture)
 {
-    uint64_t hash = 0xcbf29ce484222325U; /* FNV-1a */
-    for (int y = 0; y < (int)picture->height; y++) {
-        for (int x = 0; x < (int)picture->width; x++)
-            hash = (hash ^ (uint64_t)test_sample(picture, 0, x, y)) * 0x100000001b3U;
-    }
-    return hash;
+    return test_hash_picture(0, picture);
 }
 
 FilmOptions film_blend_options(MotioninterpRational input_rate, MotioninterpRational output_rate)

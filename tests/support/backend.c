@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cuda/image.h"
+
 enum { EXIT_SKIPPED = 77 };
+
+const char test_needs_cuda = 1, test_needs_emulator = 2;
 
 static TestBackend backend;
 static MotioninterpContext *under_test, *reference;
@@ -83,6 +87,10 @@ static int open_contexts(void)
     const MotioninterpContextOptions scalar =
         MOTIONINTERP_CONTEXT_OPTIONS(.backend = MOTIONINTERP_BACKEND_CPU, .threads = 1,
                                      .cpu_level = MOTIONINTERP_CPU_SCALAR);
+    if (backend == TEST_GPU && strcmp(mip_image_core.architectures, "none") == 0) {
+        (void)printf("skipped, this build has no GPU code\n");
+        return EXIT_SKIPPED;
+    }
     uint32_t devices = 0;
     if (backend == TEST_GPU && motioninterp_device_count(&devices, &error) != MOTIONINTERP_OK) {
         (void)printf("skipped, there is no GPU: %s\n", error.text);
@@ -99,6 +107,32 @@ static int open_contexts(void)
     return 0;
 }
 
+static bool applies(const struct CMUnitTest *test)
+{
+    if (test->initial_state == &test_needs_emulator)
+        return backend == TEST_EMULATED;
+    return test->initial_state != &test_needs_cuda || backend != TEST_CPU;
+}
+
+static int run_cases(const char *name, const struct CMUnitTest *tests, size_t count)
+{
+    struct CMUnitTest *chosen = calloc(count, sizeof *chosen);
+    if (!chosen)
+        return EXIT_FAILURE;
+    size_t chosen_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (applies(&tests[i]))
+            chosen[chosen_count++] = tests[i];
+    }
+    int status = open_contexts();
+    for (size_t i = 0; status == EXIT_SKIPPED && i < chosen_count; i++)
+        (void)printf("[  SKIPPED ] %s\n", chosen[i].name);
+    if (status == 0 && _cmocka_run_group_tests(name, chosen, chosen_count, NULL, NULL) != 0)
+        status = EXIT_FAILURE;
+    free(chosen);
+    return status;
+}
+
 int test_run_suite(const char *name, const struct CMUnitTest *tests, size_t count, int argc, char **argv)
 {
     if (argc < 2 || !choose_backend(argv[1])) {
@@ -107,9 +141,7 @@ int test_run_suite(const char *name, const struct CMUnitTest *tests, size_t coun
     }
     if (argc > 2)
         cmocka_set_test_filter(argv[2]);
-    int status = open_contexts();
-    if (status == 0)
-        status = _cmocka_run_group_tests(name, tests, count, NULL, NULL) ? EXIT_FAILURE : EXIT_SUCCESS;
+    const int status = run_cases(name, tests, count);
     motioninterp_context_destroy(under_test);
     motioninterp_context_destroy(reference);
     if (status == 0 && emulator && emulator->live_objects != 0) {

@@ -48,7 +48,13 @@ __attribute__((noreturn)) void test_fail_at(const char *file, int line, const ch
 void test_check_refusal(const char *file, int line, const MotioninterpContext *context,
                         MotioninterpStatus got, MotioninterpStatus expected, const char *words);
 
-/* The whole of a suite's main(). Without a GPU, "gpu" says so and exits with 77, which means skipped. */
+/* Like cmocka_unit_test(), for cases that mean something on some backends only. The others leave them out. */
+#define cuda_test(function) cmocka_unit_test_prestate(function, (void *)&test_needs_cuda)
+#define emulator_test(function) cmocka_unit_test_prestate(function, (void *)&test_needs_emulator)
+extern const char test_needs_cuda, test_needs_emulator;
+
+/* The whole of a suite's main(). Without a GPU, or in a build without CUDA, "gpu" says so, lists its cases
+ * as skipped and exits with 77. */
 #define RUN_SUITE(tests, argc, argv) \
     test_run_suite(#tests, tests, sizeof(tests) / sizeof((tests)[0]), argc, argv)
 int test_run_suite(const char *name, const struct CMUnitTest *tests, size_t count, int argc, char **argv);

@@ -159,6 +159,26 @@ void test_fill_noise(const MotioninterpPicture *picture, TestRandom *random)
     }
 }
 
+uint64_t test_hash(uint64_t hash, const void *bytes, size_t size)
+{
+    /* FNV-1a, offset so that 0 stands for its initial value. */
+    const uint64_t basis = 0xcbf29ce484222325u;
+    hash ^= basis;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3u;
+    return hash ^ basis;
+}
+
+uint64_t test_hash_picture(uint64_t hash, const MotioninterpPicture *picture)
+{
+    const MipRegion region = mip_picture_region(picture);
+    for (int i = 0; i < region.plane_count; i++) {
+        for (int y = 0; y < region.rows[i]; y++)
+            hash = test_hash(hash, mip_row(region.planes[i], y), region.row_bytes[i]);
+    }
+    return hash;
+}
+
 static bool regions_equal(const MipRegion *a, const MipRegion *b)
 {
     for (int i = 0; i < a->plane_count; i++) {

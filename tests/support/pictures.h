@@ -48,6 +48,10 @@ void test_set_sample(const MotioninterpPicture *picture, int component, int x, i
 /* Uniform noise over the whole range, into a host picture. */
 void test_fill_noise(const MotioninterpPicture *picture, TestRandom *random);
 
+/* Continue a hash, which starts at 0, over bytes or over the rows of a host picture. */
+uint64_t test_hash(uint64_t hash, const void *bytes, size_t size);
+uint64_t test_hash_picture(uint64_t hash, const MotioninterpPicture *picture);
+
 /* Byte equality, in any memory. A difference is printed with its place. */
 bool test_pictures_equal(const TestPicture *a, const TestPicture *b);
 

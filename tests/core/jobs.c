@@ -1,0 +1,143 @@
+#include "tests/core/jobs.h"
+
+static MotioninterpStatus digest_output(TestJob *job)
+{
+    TRY(motioninterp_picture_copy(job->context, &job->host[2], &job->used[2]));
+    job->digest = test_hash_picture(job->digest, &job->host[2]);
+    return MOTIONINTERP_OK;
+}
+
+static void digest_decision(void *opaque, const MotioninterpDecision *decision)
+{
+    TestJob *job = opaque;
+    job->digest = test_hash(job->digest, decision, sizeof *decision);
+}
+
+static MotioninterpStatus create_interpolator(TestJob *job)
+{
+    const MipShape shape = job->kind->input;
+    const MotioninterpInterpolatorOptions options =
+        MOTIONINTERP_INTERPOLATOR_OPTIONS(.format = shape.format, .width = shape.width,
+                                          .height = shape.height, .input_rate = {2, 1}, .output_rate = {3, 1},
+                                          .dedupe = 1, .on_decision = digest_decision,
+                                          .decision_opaque = job);
+    MotioninterpInterpolator *interpolator = NULL;
+    const MotioninterpStatus status = motioninterp_interpolator_create(job->context, &options, &interpolator);
+    job->handle = interpolator;
+    return status;
+}
+
+static MotioninterpStatus run_interpolator(TestJob *job)
+{
+    const MotioninterpFrameHints hints = MOTIONINTERP_FRAME_HINTS(.cut = MOTIONINTERP_CUT_FORBID);
+    TRY(motioninterp_interpolator_reset(job->handle));
+    for (int i = 0; i < 2; i++)
+        TRY(motioninterp_interpolator_push(job->handle, &job->used[i], i, &hints));
+    TRY(motioninterp_interpolator_flush(job->handle));
+    MotioninterpFrameInfo info = {.struct_size = sizeof info};
+    MotioninterpStatus status;
+    MotioninterpBlockMotion blocks[16] = {{0}};
+    MotioninterpMotionField field = {.struct_size = sizeof field, .capacity = MIP_COUNT(blocks)};
+    TRY(motioninterp_interpolator_motion(job->handle, &field));
+    field.blocks = field.block_size ? blocks : NULL;
+    while ((status = motioninterp_interpolator_pull(job->handle, &job->used[2], &info)) == MOTIONINTERP_OK) {
+        TRY(digest_output(job));
+        if (info.kind == MOTIONINTERP_FRAME_INTERPOLATED)
+            TRY(motioninterp_interpolator_motion(job->handle, &field));
+        job->digest = test_hash(job->digest, blocks, sizeof blocks);
+    }
+    return status == MOTIONINTERP_END ? MOTIONINTERP_OK : status;
+}
+
+static void destroy_interpolator(TestJob *job)
+{
+    motioninterp_interpolator_destroy(job->handle);
+}
+
+static MotioninterpStatus create_adm(TestJob *job)
+{
+    const MotioninterpAdmOptions options =
+        MOTIONINTERP_ADM_OPTIONS(.width = job->kind->input.width, .height = job->kind->input.height,
+                                 .queue_length = 2);
+    MotioninterpAdm *adm = NULL;
+    const MotioninterpStatus status = motioninterp_adm_create(job->context, &options, &adm);
+    job->handle = adm;
+    return status;
+}
+
+static MotioninterpStatus run_adm(TestJob *job)
+{
+    MotioninterpAdmScores scores[2] = {MOTIONINTERP_ADM_SCORES(), MOTIONINTERP_ADM_SCORES()};
+    TRY(motioninterp_adm_push(job->handle, &job->used[0], &job->used[1]));
+    TRY(motioninterp_adm_score(job->handle, &job->used[1], &job->used[0], &scores[0]));
+    TRY(motioninterp_adm_pull(job->handle, &scores[1]));
+    for (int i = 0; i < 2; i++)
+        job->digest = test_hash(job->digest, scores[i].scales, sizeof scores[i].scales);
+    return MOTIONINTERP_OK;
+}
+
+static void destroy_adm(TestJob *job)
+{
+    motioninterp_adm_destroy(job->handle);
+}
+
+#define YUV(side)                                 \
+    {                                             \
+        MOTIONINTERP_FORMAT_YUV420, 8, side, side \
+    }
+
+const TestJobKind test_job_kinds[] = {
+    {"interpolate", YUV(8), YUV(8), create_interpolator, run_interpolator, destroy_interpolator},
+    {"adm", YUV(33), YUV(1), create_adm, run_adm, destroy_adm},
+    {NULL},
+};
+
+static MotioninterpStatus allocate(MotioninterpContext *context, MipShape shape, MotioninterpMemory memory,
+                                   MotioninterpPicture *picture)
+{
+    *picture = (MotioninterpPicture)MOTIONINTERP_PICTURE(.format = shape.format, .depth = shape.depth,
+                                                         .width = shape.width, .height = shape.height,
+                                                         .memory = memory);
+    return motioninterp_picture_alloc(context, picture);
+}
+
+MotioninterpStatus test_job_open(TestJob *job, const TestJobKind *kind, MotioninterpContext *context,
+                                 MotioninterpMemory memory)
+{
+    *job = (TestJob){.kind = kind, .context = context};
+    if (memory == MOTIONINTERP_MEMORY_DEVICE && !context->cuda)
+        memory = MOTIONINTERP_MEMORY_HOST;
+    TestRandom random = {1};
+    for (int i = 0; i < 3; i++) {
+        const MipShape shape = i < 2 ? kind->input : kind->output;
+        TRY(allocate(context, shape, MOTIONINTERP_MEMORY_HOST, &job->host[i]));
+        TRY(allocate(context, shape, memory, &job->used[i]));
+        test_fill_noise(&job->host[i], &random);
+        TRY(motioninterp_picture_copy(context, &job->used[i], &job->host[i]));
+    }
+    return kind->create(job);
+}
+
+MotioninterpStatus test_job_run(TestJob *job)
+{
+    job->digest = 0;
+    return job->kind->run(job);
+}
+
+void test_job_close(TestJob *job)
+{
+    job->kind->destroy(job);
+    for (int i = 0; i < 3; i++) {
+        motioninterp_picture_free(&job->host[i]);
+        motioninterp_picture_free(&job->used[i]);
+    }
+}
+
+uint64_t test_job_expected(const TestJobKind *kind)
+{
+    TestJob job;
+    assert_ok(reference_context(), test_job_open(&job, kind, reference_context(), MOTIONINTERP_MEMORY_HOST));
+    assert_ok(reference_context(), test_job_run(&job));
+    test_job_close(&job);
+    return job.digest;
+}
