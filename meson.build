@@ -21,14 +21,17 @@ math_dep = cc.find_library('m', required: false)
 threads_dep = dependency('threads')
 dl_dep = cc.find_library('dl', required: false)
 
+have_cpp = add_languages('cpp', native: false, required: get_option('tests').enabled())
+
 subdir('include/motioninterp')
 subdir('kernels')
 subdir('src')
 if get_option('tools')
   subdir('tools')
+  subdir('tools/examples')
 endif
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
-if cmocka_dep.found() and add_languages('cpp', native: false, required: get_option('tests'))
+if cmocka_dep.found() and have_cpp
   subdir('tests')
 endif
