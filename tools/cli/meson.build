@@ -1,13 +1,19 @@
 # One line a file, so that the lists merge well.
 cli_command_sources = files(
+  'commands/bench.c',
   'commands/info.c',
+  'commands/interpolate.c',
 )
 cli_bench_sources = files(
+  'bench/frames.c',
+  'bench/interpolate.c',
+  'bench/measure.c',
 )
 
 # All that the commands stand on. The fuzzers link it too.
 cli_base_sources = files(
   'common.c',
+  'comparison.c',
   'convert.c',
   'help.c',
   'io/files.c',
@@ -23,8 +29,12 @@ cli_base_sources = files(
   'json.c',
   'options.c',
   'progress.c',
+  'rational.c',
   'report.c',
+  'retime.c',
   'samples.c',
+  'scene.c',
+  'settings.c',
 )
 cli_include = include_directories('.')
 cli_deps = [motioninterp_dep, math_dep, threads_dep]

@@ -1,4 +1,6 @@
 /* One line per command, in the order of the help: COMMAND(name, summary). Its file in this folder, listed in
  * tools/cli/meson.build, defines bool command_NAME(int argc, char **argv). No include guard: see commands.h.
  */
+COMMAND(interpolate, "Change a video's frame rate, or slow it down")
+COMMAND(bench, "Measure the speed of every job")
 COMMAND(info, "List the backends and devices, and say why CUDA is or is not usable")

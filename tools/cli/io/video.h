@@ -13,6 +13,9 @@ typedef enum ChromaSiting { SITING_UNKNOWN, SITING_LEFT, SITING_CENTRE, SITING_T
 /* The code points of ITU-T H.273; others may occur. */
 enum { MATRIX_UNKNOWN = 0, MATRIX_BT709 = 1, MATRIX_BT601 = 6, MATRIX_BT2020 = 9 };
 
+/* Frames a second, where a rate is needed and none is known. */
+enum { ASSUMED_RATE = 25 };
+
 /* Zero means unknown in everything but the first four fields. */
 typedef struct VideoInfo {
     uint32_t format, depth, width, height;

@@ -1,0 +1,117 @@
+/* New frames a second at twice the rate. A step pushes one frame, and pulls a source frame and a new one. */
+#include "bench/bench.h"
+#include "common.h"
+#include "settings.h"
+
+typedef enum Place { ON_DEVICE, IN_PINNED_MEMORY, IN_ORDINARY_MEMORY } Place;
+
+typedef struct Case {
+    const char *name;
+    const char *settings;
+    uint32_t height;
+    Place place;
+    bool is_p010;
+    bool reports_memory;
+} Case;
+
+/* Cases that use the same frames are neighbours. */
+static const Case cases[] = {
+    {"interpolate/fast/1080p", "preset=fast", 1080},
+    {"interpolate/balanced/1080p", "preset=balanced", 1080, .reports_memory = true},
+    {"interpolate/best/1080p", "preset=best", 1080},
+    {"interpolate/me=esa/1080p", "me=esa:search_param=32", 1080},
+    {"interpolate/me=tss/1080p", "me=tss", 1080},
+    {"interpolate/me=tdls/1080p", "me=tdls", 1080},
+    {"interpolate/me=ntss/1080p", "me=ntss", 1080},
+    {"interpolate/me=fss/1080p", "me=fss", 1080},
+    {"interpolate/me=ds/1080p", "me=ds", 1080},
+    {"interpolate/me=hexbs/1080p", "me=hexbs", 1080},
+    {"interpolate/me=epzs/1080p", "me=epzs", 1080},
+    {"interpolate/me=umh/1080p", "me=umh", 1080},
+    {"interpolate/balanced/1080p/pinned", "preset=balanced", 1080, IN_PINNED_MEMORY},
+    {"interpolate/balanced/1080p/host", "preset=balanced", 1080, IN_ORDINARY_MEMORY},
+    {"interpolate/balanced/1080p/p010", "preset=balanced", 1080, .is_p010 = true},
+    {"interpolate/balanced/2160p", "preset=balanced", 2160, .reports_memory = true},
+};
+
+typedef struct Stream {
+    MotioninterpContext *context;
+    MotioninterpInterpolator *interpolator;
+    const BenchFrames *frames, *outputs;
+    int64_t pushed, pulled;
+} Stream;
+
+/* A real caller fills or reads a pinned picture between two uses, so it has to wait for the earlier one. */
+static MotioninterpStatus reclaim(const Stream *stream, const MotioninterpPicture *picture)
+{
+    return picture->memory == MOTIONINTERP_MEMORY_PINNED ? motioninterp_picture_wait(stream->context, picture)
+                                                         : MOTIONINTERP_OK;
+}
+
+/* Keeping the queue full lets the analysis of one frame overlap the drawing of another. */
+static MotioninterpStatus fill_queue(Stream *stream)
+{
+    for (;; stream->pushed++) {
+        const MotioninterpPicture *frame = bench_frame(stream->frames, stream->pushed);
+        MotioninterpStatus status = reclaim(stream, frame);
+        if (status == MOTIONINTERP_OK)
+            status = motioninterp_interpolator_push(stream->interpolator, frame, stream->pushed, NULL);
+        if (status != MOTIONINTERP_OK)
+            return status;
+    }
+}
+
+static MotioninterpStatus step(void *state, int64_t n)
+{
+    Stream *stream = state;
+    MotioninterpStatus status = MOTIONINTERP_OK;
+    while (status >= MOTIONINTERP_OK && stream->pulled < 2 * (n + 1)) {
+        const MotioninterpPicture *output = bench_output(stream->outputs, stream->pulled);
+        status = fill_queue(stream);
+        if (status >= MOTIONINTERP_OK)
+            status = reclaim(stream, output);
+        if (status >= MOTIONINTERP_OK)
+            status = motioninterp_interpolator_pull(stream->interpolator, output, NULL);
+        stream->pulled += status == MOTIONINTERP_OK;
+    }
+    return status;
+}
+
+static bool run_case(Bench *bench, const Case *chosen)
+{
+    const VideoInfo info = {chosen->is_p010 ? MOTIONINTERP_FORMAT_NV12 : MOTIONINTERP_FORMAT_YUV420,
+                            chosen->is_p010 ? 10 : 8, chosen->height * 16 / 9, chosen->height};
+    const MotioninterpMemory memories[] = {bench_memory(bench), MOTIONINTERP_MEMORY_PINNED,
+                                           MOTIONINTERP_MEMORY_HOST};
+    MotioninterpPicture shape = video_picture(&info);
+    shape.memory = memories[chosen->place];
+    MotioninterpInterpolatorOptions options =
+        MOTIONINTERP_INTERPOLATOR_OPTIONS(.input_rate = {25, 1}, .output_rate = {50, 1});
+    settings_take_shape(&options, &info);
+    Stream stream = {bench_context(bench), .frames = bench_frames(bench, &shape)};
+    if (!stream.frames || !(stream.outputs = bench_outputs(bench, &shape)) ||
+        !parse_settings(chosen->settings, &options))
+        return false;
+
+    const uint64_t bytes_before = context_describe(stream.context).device_bytes;
+    if (!library_ok(stream.context,
+                    motioninterp_interpolator_create(stream.context, &options, &stream.interpolator)))
+        return false;
+    const bool measured =
+        bench_measure(bench, chosen->name, &(BenchWork){step, .state = &stream, .unit = "new frames"});
+    if (measured && chosen->reports_memory && shape.memory == MOTIONINTERP_MEMORY_DEVICE)
+        bench_record_bytes(bench, chosen->name, context_describe(stream.context).device_bytes - bytes_before);
+    motioninterp_interpolator_destroy(stream.interpolator);
+    return measured;
+}
+
+bool bench_interpolate(Bench *bench)
+{
+    const bool has_device = bench_memory(bench) == MOTIONINTERP_MEMORY_DEVICE;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        if ((has_device || cases[i].place == ON_DEVICE) && bench_wants(bench, cases[i].name) &&
+            !run_case(bench, &cases[i]))
+            return false;
+    }
+    return true;
+}

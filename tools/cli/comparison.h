@@ -1,0 +1,24 @@
+/* Two videos side by side: on the left the source, each frame shown until the next is due. */
+#ifndef CLI_COMPARISON_H
+#define CLI_COMPARISON_H
+
+#include "io/video.h"
+
+/* Sets `joined` to the video that holds two of `single`. False if it would be too large. */
+bool comparison_info(const VideoInfo *single, VideoInfo *joined);
+/* The part of a joined picture that shows the source (`side` 0) or the result (`side` 1). */
+MotioninterpPicture comparison_side(const MotioninterpPicture *joined, const VideoInfo *single, int side);
+/* Fills all that lies left of the result. */
+void comparison_show_source(const MotioninterpPicture *joined, const MotioninterpPicture *source);
+
+/* The source frames that the interpolator has taken and the output has not passed yet. Start it zeroed. */
+typedef struct SourceHistory {
+    struct KeptFrame *oldest, *newest, *spare;
+} SourceHistory;
+
+bool history_add(SourceHistory *history, const MotioninterpPicture *picture, int64_t timestamp);
+/* The latest frame at or before `timestamp`, which never falls. Earlier frames are forgotten. */
+const MotioninterpPicture *history_at(SourceHistory *history, int64_t timestamp);
+void history_clear(SourceHistory *history);
+
+#endif
