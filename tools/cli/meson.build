@@ -1,6 +1,8 @@
 # One line a file, so that the lists merge well.
 cli_command_sources = files(
   'commands/bench.c',
+  'commands/adm.c',
+  'commands/adm_report.c',
   'commands/info.c',
   'commands/interpolate.c',
 )

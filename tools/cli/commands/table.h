@@ -3,4 +3,5 @@
  */
 COMMAND(interpolate, "Change a video's frame rate, or slow it down")
 COMMAND(bench, "Measure the speed of every job")
+COMMAND(adm, "Measure lost detail between two clips, as VMAF does")
 COMMAND(info, "List the backends and devices, and say why CUDA is or is not usable")
