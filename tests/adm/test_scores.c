@@ -106,8 +106,8 @@ static void large_pairs_score_as_in_libvmaf(void **state)
 }
 
 /* These are small enough for the scored region to reach every border, and their widths leave one column
- * after the last whole vector. A wrong fold, or a row rounded in pieces, changes the sums. */
-static void borders_and_row_rounding_give_libvmafs_sums(void **state)
+ * after the last whole vector. Pooling would hide a small slip; the sums do not. */
+static void sums_up_to_the_borders_equal_libvmafs(void **state)
 {
     (void)state;
     for (size_t i = 0; i < MIP_COUNT(expected_sums); i++) {
@@ -270,7 +270,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest adm_scores[] = {
         cmocka_unit_test(small_pairs_score_as_in_libvmaf),
         cmocka_unit_test(large_pairs_score_as_in_libvmaf),
-        cmocka_unit_test(borders_and_row_rounding_give_libvmafs_sums),
+        cmocka_unit_test(sums_up_to_the_borders_equal_libvmafs),
         cmocka_unit_test(rows_that_span_several_tiles_are_rounded_once),
         cmocka_unit_test(the_last_column_is_folded_at_every_width),
         cmocka_unit_test(each_picture_has_its_own_stride),

@@ -7,6 +7,7 @@ cli_command_sources = files(
   'commands/interpolate.c',
 )
 cli_bench_sources = files(
+  'bench/adm.c',
   'bench/frames.c',
   'bench/interpolate.c',
   'bench/measure.c',
