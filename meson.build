@@ -14,6 +14,9 @@ add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off',
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wundef',
                              '-Wformat=2', '-Wpointer-arith', '-Wno-missing-field-initializers'),
   language: 'c')
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
 
 public_include = include_directories('include')
 internal_include = include_directories('include', 'src', '.')

@@ -44,6 +44,8 @@ libmotioninterp = library('motioninterp', kernel_images,
   include_directories: internal_include,
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'motioninterp.map',
+  link_depends: 'motioninterp.map',
   version: meson.project_version(),
   install: true,
 )

@@ -50,6 +50,8 @@ foreach suite : suites
   endforeach
 endforeach
 
+subdir('abi')
+subdir('fuzz')
 if get_option('tools')
   subdir('cli')
 endif

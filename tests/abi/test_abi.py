@@ -1,0 +1,59 @@
+#!/usr/bin/env python3
+"""The promise of version 1: what released.txt lists may be added to, and never changes.
+
+The environment gives CC, CXX and, in a shared build, LIBRARY.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import unittest
+from pathlib import Path
+
+import describe
+
+ROOT = describe.INCLUDE.parent
+CC, CXX = shlex.split(os.environ["CC"]), shlex.split(os.environ["CXX"])
+
+
+def readelf(option: str) -> str:
+    return subprocess.run(["readelf", "--wide", option, os.environ["LIBRARY"]], check=True, text=True,
+                          stdout=subprocess.PIPE, env={**os.environ, "LC_ALL": "C"}).stdout
+
+
+class Headers(unittest.TestCase):
+    def test_nothing_released_has_changed_and_no_struct_has_padding(self) -> None:
+        now = set(describe.facts(CC))
+        released = Path(__file__).with_name("released.txt").read_text().splitlines()
+        self.assertEqual([fact for fact in released if fact not in now], [])
+        self.assertEqual([fact for fact in now if fact.startswith("padding")], [])
+
+    def test_each_compiles_alone_as_c_and_cpp(self) -> None:
+        for header in describe.HEADERS:
+            for language in [*CC, "-xc", "-std=c11"], [*CXX, "-xc++", "-std=c++11"]:
+                subprocess.run([*language, "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only",
+                                f"-I{describe.INCLUDE}", "-"], check=True, text=True,
+                               input=f"#include <motioninterp/{header.name}>\n")
+
+    def test_the_readme_shows_the_compiled_example(self) -> None:
+        example = (ROOT / "tools/examples/basic.c").read_text()
+        self.assertIn(f"```c\n{example}```", (ROOT / "README.md").read_text())
+
+
+@unittest.skipUnless("LIBRARY" in os.environ, "the library is static")
+class Library(unittest.TestCase):
+    def test_it_exports_the_declared_functions_with_a_version(self) -> None:
+        defined = re.findall(r"(?:GLOBAL|WEAK) +DEFAULT +\d+ (\S+)", readelf("--dyn-syms"))
+        self.assertEqual({re.sub(r"@@MOTIONINTERP_1\.\d+$", "@", symbol) for symbol in defined},
+                         {f"{name}@" for name in describe.functions()})
+
+    def test_it_has_its_soname_and_needs_only_the_c_library(self) -> None:
+        section = readelf("--dynamic")
+        self.assertIn("soname: [libmotioninterp.so.1]", section)
+        needed = set(re.findall(r"Shared library: \[(\w+)", section))
+        self.assertLessEqual(needed, {"libc", "libm", "libdl", "libpthread", "ld", "libasan", "libubsan", "libtsan"})
+
+
+if __name__ == "__main__":
+    unittest.main()

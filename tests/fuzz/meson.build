@@ -1,0 +1,17 @@
+fuzzers = {'calls': [], 'options': [], 'rate': []}
+if get_option('tools')
+  fuzzers += {'reader': declare_dependency(sources: cli_no_ffmpeg_sources, link_with: cli_base,
+                                           include_directories: cli_include, dependencies: cli_deps)}
+endif
+
+# Without the option they are still compiled, so that they cannot rot.
+foreach name, extra : fuzzers
+  parts = static_library('fuzz_' + name, name + '.c', 'fuzz.c',
+    include_directories: internal_include,
+    dependencies: extra,
+  )
+  if get_option('fuzzers')
+    executable('fuzz_' + name, link_whole: parts, link_args: '-fsanitize=fuzzer',
+      dependencies: motioninterp_dep)
+  endif
+endforeach
