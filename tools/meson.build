@@ -4,4 +4,6 @@ cli = executable('motioninterp', cli_sources, cli_no_ffmpeg_sources,
   link_with: cli_base,
   dependencies: cli_deps,
   install: true,
+  # Finds the library under any prefix, without ldconfig.
+  install_rpath: get_option('prefix') / get_option('libdir'),
 )

@@ -81,14 +81,38 @@ static void destroy_adm(TestJob *job)
     motioninterp_adm_destroy(job->handle);
 }
 
-#define YUV(side)                                 \
-    {                                             \
-        MOTIONINTERP_FORMAT_YUV420, 8, side, side \
+static MotioninterpStatus create_demosaic(TestJob *job)
+{
+    const MotioninterpDemosaicOptions options =
+        MOTIONINTERP_DEMOSAIC_OPTIONS(.width = job->kind->input.width, .height = job->kind->input.height,
+                                      .pattern = MOTIONINTERP_BAYER_RGGB);
+    MotioninterpDemosaic *demosaic = NULL;
+    const MotioninterpStatus status = motioninterp_demosaic_create(job->context, &options, &demosaic);
+    job->handle = demosaic;
+    return status;
+}
+
+static MotioninterpStatus run_demosaic(TestJob *job)
+{
+    TRY(motioninterp_demosaic_run(job->handle, &job->used[0], &job->used[2]));
+    return digest_output(job);
+}
+
+static void destroy_demosaic(TestJob *job)
+{
+    motioninterp_demosaic_destroy(job->handle);
+}
+
+#define SQUARE(format, side)                        \
+    {                                               \
+        MOTIONINTERP_FORMAT_##format, 8, side, side \
     }
 
 const TestJobKind test_job_kinds[] = {
-    {"interpolate", YUV(8), YUV(8), create_interpolator, run_interpolator, destroy_interpolator},
-    {"adm", YUV(33), YUV(1), create_adm, run_adm, destroy_adm},
+    {"interpolate", SQUARE(YUV420, 8), SQUARE(YUV420, 8), create_interpolator, run_interpolator,
+     destroy_interpolator},
+    {"adm", SQUARE(YUV420, 33), SQUARE(YUV420, 1), create_adm, run_adm, destroy_adm},
+    {"demosaic", SQUARE(GRAY, 9), SQUARE(RGB, 9), create_demosaic, run_demosaic, destroy_demosaic},
     {NULL},
 };
 
