@@ -6,5 +6,6 @@ public_headers = files(
   'interpolate.h',
   'motioninterp.h',
   'picture.h',
+  'search.h',
 )
 install_headers(public_headers, subdir: 'motioninterp')

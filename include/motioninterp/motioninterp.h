@@ -11,5 +11,6 @@
 #include <motioninterp/demosaic.h>
 #include <motioninterp/interpolate.h>
 #include <motioninterp/picture.h>
+#include <motioninterp/search.h>
 
 #endif

@@ -1,0 +1,1 @@
+kernel_modules += {'search': 'search/search.cu'}

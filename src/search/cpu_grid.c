@@ -1,0 +1,92 @@
+/* Making a half-pixel grid on the CPU, and predicting from it. */
+#include <string.h>
+
+#include "search/cpu.h"
+
+enum { ROWS_PER_TASK = 16 };
+
+typedef struct Preparation {
+    const MipPrepareArgs *args;
+    MipFilterRow filter_row;
+} Preparation;
+
+/* Row y of a plane, from the start of its margin. */
+static uint8_t *grid_row(const MipGrid *grid, int plane, int y)
+{
+    return grid->origin + (plane * grid->plane_size + y * grid->stride - MIP_GRID_MARGIN);
+}
+
+static int band_start(int band)
+{
+    return band * ROWS_PER_TASK - MIP_GRID_MARGIN;
+}
+
+static int band_end(const MipGrid *grid, int band)
+{
+    return mip_min(band_start(band + 1), grid->height + MIP_GRID_MARGIN);
+}
+
+/* The rows are made longer than the span by the reach of the taps, into their guard bytes. */
+static void pad_band(const void *args, int band, int worker)
+{
+    (void)worker;
+    const MipPrepareArgs *prepare = ((const Preparation *)args)->args;
+    const MipGrid *grid = &prepare->grid;
+    const size_t width = (size_t)grid->width;
+    for (int y = band_start(band); y < band_end(grid, band); y++) {
+        const uint8_t *from = mip_row(prepare->picture.plane, mip_clamp(y, 0, grid->height - 1));
+        uint8_t *to = grid_row(grid, 0, y);
+        memset(to - 2, from[0], 2 + MIP_GRID_MARGIN);
+        memcpy(to + MIP_GRID_MARGIN, from, width);
+        memset(to + MIP_GRID_MARGIN + width, from[width - 1],
+               (size_t)grid->span - MIP_GRID_MARGIN - width + 3);
+    }
+}
+
+static void filter_band(const void *args, int band, int worker)
+{
+    (void)worker;
+    const Preparation *preparation = args;
+    const MipGrid *grid = &preparation->args->grid;
+    for (int y = band_start(band); y < band_end(grid, band); y++) {
+        const uint8_t *rows[6];
+        for (int i = 0; i < 6; i++)
+            rows[i] = grid_row(grid, 0, mip_clamp(y + i - 2, 0, grid->height - 1));
+        uint8_t *const halves[3] = {grid_row(grid, 1, y), grid_row(grid, 2, y), grid_row(grid, 3, y)};
+        preparation->filter_row(rows, halves, grid->span);
+    }
+}
+
+void mip_search_prepare_cpu(const MipSearchBackend *backend, const MipPrepareArgs *args)
+{
+    const MipCpuSearch *search = (const MipCpuSearch *)backend;
+    const Preparation preparation = {args, search->routines.filter_row};
+    const int bands = mip_ceil_div(args->grid.height + 2 * MIP_GRID_MARGIN, ROWS_PER_TASK);
+    mip_pool_run(search->pool, pad_band, &preparation, bands);
+    if (!args->whole_only)
+        mip_pool_run(search->pool, filter_band, &preparation, bands);
+}
+
+/* Inlined with a constant size, the inner loop becomes one vector instruction. */
+static inline void average(const uint8_t *restrict first, const uint8_t *restrict second, int stride,
+                           int size, uint8_t *restrict to)
+{
+    for (int y = 0; y < size; y++, first += stride, second += stride, to += MIP_MACROBLOCK) {
+        for (int x = 0; x < size; x++)
+            to[x] = (uint8_t)((first[x] + second[x] + 1) >> 1);
+    }
+}
+
+void mip_predict_block(const MipGrid *grid, MipMacroblock macroblock, int block, int block_size,
+                       MipVector vector, MipBlockPixels *prediction)
+{
+    const int x = mip_block_x(block, block_size), y = mip_block_y(block, block_size);
+    const MipGridPair pair = mip_grid_pair(grid, macroblock.x + x, macroblock.y + y, vector);
+    uint8_t *to = (uint8_t *)prediction->rows + y * MIP_MACROBLOCK + x;
+    if (block_size == 16)
+        average(pair.first, pair.second, grid->stride, 16, to);
+    else if (block_size == 8)
+        average(pair.first, pair.second, grid->stride, 8, to);
+    else
+        average(pair.first, pair.second, grid->stride, 4, to);
+}
