@@ -5,12 +5,15 @@ cli_command_sources = files(
   'commands/adm_report.c',
   'commands/info.c',
   'commands/interpolate.c',
+  'commands/vectors.c',
+  'commands/vectors_field.c',
 )
 cli_bench_sources = files(
   'bench/adm.c',
   'bench/frames.c',
   'bench/interpolate.c',
   'bench/measure.c',
+  'bench/search.c',
 )
 
 # All that the commands stand on. The fuzzers link it too.

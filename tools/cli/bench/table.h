@@ -2,3 +2,4 @@
  * bool bench_NAME(Bench *bench). No include guard: see bench.h. */
 BENCH_JOB(interpolate)
 BENCH_JOB(adm)
+BENCH_JOB(search)
