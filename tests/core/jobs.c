@@ -103,6 +103,39 @@ static void destroy_demosaic(TestJob *job)
     motioninterp_demosaic_destroy(job->handle);
 }
 
+static MotioninterpStatus create_search(TestJob *job)
+{
+    const MotioninterpSearchOptions options =
+        MOTIONINTERP_SEARCH_OPTIONS(.width = job->kind->input.width, .height = job->kind->input.height);
+    MotioninterpSearch *search = NULL;
+    const MotioninterpStatus status = motioninterp_search_create(job->context, &options, &search);
+    job->handle = search;
+    return status;
+}
+
+static MotioninterpStatus run_search(TestJob *job)
+{
+    const MotioninterpVector given[MOTIONINTERP_SEARCH_SLOTS] = {{4, -4}};
+    struct {
+        MotioninterpVector vector;
+        uint16_t skips[MOTIONINTERP_SEARCH_SLOTS];
+        MotioninterpIntraModes modes;
+    } found = {0};
+    const MotioninterpSearchRequest request =
+        MOTIONINTERP_SEARCH_REQUEST(.source = &job->used[0], .reference = &job->used[1],
+                                    .vectors = &found.vector, .range_x = 2, .predictors = given,
+                                    .predictor_count = 1, .skip_distortions = found.skips,
+                                    .skip_vectors = given, .skip_count = 1, .intra_modes = &found.modes);
+    TRY(motioninterp_search_run(job->handle, &request));
+    job->digest = test_hash(job->digest, &found, sizeof found);
+    return MOTIONINTERP_OK;
+}
+
+static void destroy_search(TestJob *job)
+{
+    motioninterp_search_destroy(job->handle);
+}
+
 #define SQUARE(format, side)                        \
     {                                               \
         MOTIONINTERP_FORMAT_##format, 8, side, side \
@@ -113,6 +146,7 @@ const TestJobKind test_job_kinds[] = {
      destroy_interpolator},
     {"adm", SQUARE(YUV420, 33), SQUARE(YUV420, 1), create_adm, run_adm, destroy_adm},
     {"demosaic", SQUARE(GRAY, 9), SQUARE(RGB, 9), create_demosaic, run_demosaic, destroy_demosaic},
+    {"search", SQUARE(YUV420, 16), SQUARE(GRAY, 1), create_search, run_search, destroy_search},
     {NULL},
 };
 

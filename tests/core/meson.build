@@ -3,6 +3,7 @@ foreach function : ['posix_memalign', 'free', 'pthread_create', 'pthread_join', 
   wrapped += '-Wl,--wrap=' + function
 endforeach
 suites += [
+  {'name': 'arguments', 'sources': files('test_arguments.c')},
   {'name': 'contexts', 'sources': files('test_contexts.c', 'caller.c', 'jobs.c')},
   {'name': 'faults', 'sources': files('test_faults.c', 'caller.c', 'jobs.c'), 'link_args': wrapped},
   {'name': 'pictures', 'sources': files('test_pictures.c')},
