@@ -8,4 +8,4 @@ library_sources += files(
   'rows.c',
   'weights.c',
 )
-avx2_sources += files('rows_avx2.c')
+avx2_sources += files('decouple_avx2.c', 'rows_avx2.c', 'transform_avx2.c')

@@ -73,7 +73,7 @@ static void plan_sums(MipAdmScale *scale, int index)
     const int rows = scale->y.scored.end - scale->y.scored.first;
     for (int band = 0; band < MIP_ADM_BANDS; band++) {
         const int spare_bits = index ? 0 : band == MIP_ADM_D ? 3 : 4;
-        scale->excess_term_shift[band] = shift_by(log2_up(scale->x.size) - spare_bits);
+        scale->excess_term_shift[band] = shift_by(mip_max(0, log2_up(scale->x.size) - spare_bits));
     }
     scale->excess_row_shift = shift_by(log2_up(scale->y.size));
     const int square_bits[MIP_ADM_SCALES] = {0, 31, 30, 31};

@@ -108,6 +108,38 @@ static void pictures_can_be_overwritten_while_their_scores_are_queued(void **sta
     clip_destroy(&clip);
 }
 
+/* Scores the frame halfway between the pair against its first picture, with no wait in between. */
+static MotioninterpAdmScores score_interpolated(MotioninterpContext *context, const Pair *host)
+{
+    const TestLayout device = {MOTIONINTERP_MEMORY_DEVICE};
+    Pair sources = pair_clone(context, host, device, device);
+    TestPicture between = test_picture_clone(context, &host->reference, device);
+    const MotioninterpInterpolatorOptions options =
+        MOTIONINTERP_INTERPOLATOR_OPTIONS(.width = between.view.width, .height = between.view.height);
+    MotioninterpInterpolator *interpolator;
+    assert_ok(context, motioninterp_interpolator_create(context, &options, &interpolator));
+    MotioninterpAdm *adm = scorer_create(context, host, (MotioninterpAdmOptions){0});
+    MotioninterpAdmScores scores = MOTIONINTERP_ADM_SCORES();
+    assert_ok(context, motioninterp_interpolator_between(interpolator, &sources.reference.view,
+                                                         &sources.distorted.view, 0.5, &between.view));
+    assert_ok(context, motioninterp_adm_score(adm, &sources.reference.view, &between.view, &scores));
+    motioninterp_adm_destroy(adm);
+    motioninterp_interpolator_destroy(interpolator);
+    test_picture_destroy(&between);
+    pair_destroy(&sources);
+    return scores;
+}
+
+static void an_interpolated_frame_is_scored_where_it_lies(void **state)
+{
+    (void)state;
+    Pair pair = pair_create((PairRecipe){64, 64, 8, BLUR});
+    const MotioninterpAdmScores scores = score_interpolated(test_context(), &pair);
+    const MotioninterpAdmScores expected = score_interpolated(reference_context(), &pair);
+    assert_true(scores_equal(&scores, &expected) && scores.adm2 < 0.99);
+    pair_destroy(&pair);
+}
+
 static void a_pushed_device_pair_costs_one_launch_and_no_wait(void **state)
 {
     (void)state;
@@ -268,6 +300,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest adm_api[] = {
         cmocka_unit_test(any_order_of_calls_gives_each_pair_its_scores),
         cmocka_unit_test(pictures_can_be_overwritten_while_their_scores_are_queued),
+        cmocka_unit_test(an_interpolated_frame_is_scored_where_it_lies),
         cmocka_unit_test(a_pushed_device_pair_costs_one_launch_and_no_wait),
         cmocka_unit_test(zero_means_the_documented_default),
         cmocka_unit_test(bad_options_are_refused_by_name),

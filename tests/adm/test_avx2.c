@@ -15,6 +15,7 @@ typedef struct Rows {
 
 typedef struct Trial {
     TestRandom random;
+    int index; /* of the scale */
     MipAdmScale scale;
     int32_t limit; /* of a coefficient's size */
     bool extreme;
@@ -61,9 +62,19 @@ static void trial_init(Trial *trial, int round)
     options.csf_mode = test_random(&random) % 2 ? MOTIONINTERP_ADM_CSF_TABLE_2 : MOTIONINTERP_ADM_CSF_FORMULA;
     MipAdmPlan plan;
     assert_ok(reference_context(), mip_adm_plan(reference_context(), &options, &plan));
-    *trial = (Trial){random, plan.scales[index], limits[index], round / MIP_ADM_SCALES % 2};
+    *trial = (Trial){random, index, plan.scales[index], limits[index], round / MIP_ADM_SCALES % 2};
     memset(&trial->c, UNTOUCHED, sizeof trial->c);
     trial->simd = trial->c;
+}
+
+static void run_trials(void (*compare)(Trial *trial))
+{
+    need_avx2();
+    for (int round = 0; round < ROUNDS; round++) {
+        Trial trial;
+        trial_init(&trial, round);
+        compare(&trial);
+    }
 }
 
 /* Of any magnitude; or the limit, or next to 0 or to a power of two. */
@@ -98,29 +109,29 @@ static void transform_with(const MipAdmRowFunctions *functions, const Trial *tri
     functions->transform(&trial->scale, &transform);
 }
 
+static void compare_transform(Trial *trial)
+{
+    const bool finest = mip_adm_is_finest(&trial->scale);
+    int32_t words[MIP_ADM_TAPS][2 * MAX_SIZE];
+    const uint8_t *inputs[MIP_ADM_TAPS];
+    for (int i = 0; i < MIP_ADM_TAPS; i++) {
+        for (int x = 0; x < 2 * MAX_SIZE; x++) {
+            const uint32_t noise = test_random(&trial->random);
+            const uint32_t samples = trial->extreme ? (noise & 0x01010101) * 255 : noise;
+            words[i][x] =
+                finest ? (int32_t)samples : coefficient(trial, trial->index == 1 ? 22930 : 750000000);
+        }
+        inputs[i] = (const uint8_t *)words[i] + (finest ? i : 0);
+    }
+    transform_with(&mip_adm_rows_c, trial, inputs, &trial->c);
+    transform_with(avx2, trial, inputs, &trial->simd);
+    assert_memory_equal(&trial->simd, &trial->c, sizeof trial->c);
+}
+
 static void transform_equals_c(void **state)
 {
     (void)state;
-    need_avx2();
-    for (int round = 0; round < ROUNDS; round++) {
-        Trial trial;
-        trial_init(&trial, round);
-        const bool finest = mip_adm_is_finest(&trial.scale);
-        int32_t words[MIP_ADM_TAPS][2 * MAX_SIZE];
-        const uint8_t *inputs[MIP_ADM_TAPS];
-        for (int i = 0; i < MIP_ADM_TAPS; i++) {
-            for (int x = 0; x < 2 * MAX_SIZE; x++) {
-                const uint32_t noise = test_random(&trial.random);
-                const uint32_t samples = trial.extreme ? (noise & 0x01010101) * 255 : noise;
-                words[i][x] =
-                    finest ? (int32_t)samples : coefficient(&trial, round % 4 == 1 ? 22930 : 750000000);
-            }
-            inputs[i] = (const uint8_t *)words[i] + (finest ? i : 0);
-        }
-        transform_with(&mip_adm_rows_c, &trial, inputs, &trial.c);
-        transform_with(avx2, &trial, inputs, &trial.simd);
-        assert_memory_equal(&trial.simd, &trial.c, sizeof trial.c);
-    }
+    run_trials(compare_transform);
 }
 
 static void compare_decoupling(Trial *trial)
@@ -145,21 +156,21 @@ static void turn(Trial *trial, double degrees)
     }
 }
 
+static void compare_decoupling_at_angles(Trial *trial)
+{
+    fill(trial, 0, 6, trial->limit);
+    compare_decoupling(trial);
+    const double angles[] = {0, 1, 179}; /* aligned, near-ties, and the same with a negative product */
+    for (size_t i = 0; i < MIP_COUNT(angles); i++) {
+        turn(trial, angles[i]);
+        compare_decoupling(trial);
+    }
+}
+
 static void decouple_equals_c(void **state)
 {
     (void)state;
-    need_avx2();
-    for (int round = 0; round < ROUNDS; round++) {
-        Trial trial;
-        trial_init(&trial, round);
-        fill(&trial, 0, 6, trial.limit);
-        compare_decoupling(&trial);
-        const double angles[] = {0, 1, 179}; /* aligned, near-ties, and the same with a negative product */
-        for (size_t i = 0; i < MIP_COUNT(angles); i++) {
-            turn(&trial, angles[i]);
-            compare_decoupling(&trial);
-        }
-    }
+    run_trials(compare_decoupling_at_angles);
 }
 
 /* At scale 1, where the ratio shows in full, with distorted coefficients just below the reference's. */
@@ -180,41 +191,41 @@ static void decouple_equals_c_for_every_reciprocal(void **state)
     }
 }
 
+static void compare_cast_mask(Trial *trial)
+{
+    fill(trial, 0, 3, trial->limit);
+    const MipAdmBandRows part = bands(&trial->c, 0);
+    mip_adm_rows_c.cast_mask(&trial->scale, &part, (MipAdmMaskRow){row(&trial->c, 3), row(&trial->c, 4)});
+    avx2->cast_mask(&trial->scale, &part, (MipAdmMaskRow){row(&trial->simd, 3), row(&trial->simd, 4)});
+    assert_memory_equal(&trial->simd, &trial->c, sizeof trial->c);
+}
+
 static void cast_mask_equals_c(void **state)
 {
     (void)state;
-    need_avx2();
-    for (int round = 0; round < ROUNDS; round++) {
-        Trial trial;
-        trial_init(&trial, round);
-        fill(&trial, 0, 3, trial.limit);
-        const MipAdmBandRows part = bands(&trial.c, 0);
-        mip_adm_rows_c.cast_mask(&trial.scale, &part, (MipAdmMaskRow){row(&trial.c, 3), row(&trial.c, 4)});
-        avx2->cast_mask(&trial.scale, &part, (MipAdmMaskRow){row(&trial.simd, 3), row(&trial.simd, 4)});
-        assert_memory_equal(&trial.simd, &trial.c, sizeof trial.c);
-    }
+    run_trials(compare_cast_mask);
+}
+
+static void compare_sums(Trial *trial)
+{
+    fill(trial, 0, 3, trial->limit);
+    fill(trial, 3, 6, trial->limit / 100);
+    const MipAdmBandRows part = bands(&trial->c, 0);
+    MipAdmMaskRow masks[3];
+    for (int i = 0; i < 3; i++)
+        masks[i] = (MipAdmMaskRow){row(&trial->c, 3 + i), row(&trial->c, 6 + i)};
+    uint64_t c[2][MIP_ADM_BANDS], simd[2][MIP_ADM_BANDS];
+    mip_adm_rows_c.sum_excess(&trial->scale, &part, masks, c[0]);
+    avx2->sum_excess(&trial->scale, &part, masks, simd[0]);
+    mip_adm_rows_c.sum_energy(&trial->scale, &part, c[1]);
+    avx2->sum_energy(&trial->scale, &part, simd[1]);
+    assert_memory_equal(simd, c, sizeof c);
 }
 
 static void sums_equal_c(void **state)
 {
     (void)state;
-    need_avx2();
-    for (int round = 0; round < ROUNDS; round++) {
-        Trial trial;
-        trial_init(&trial, round);
-        fill(&trial, 0, 3, trial.limit);
-        fill(&trial, 3, 6, trial.limit / 100);
-        const MipAdmBandRows part = bands(&trial.c, 0);
-        MipAdmMaskRow masks[3];
-        for (int i = 0; i < 3; i++)
-            masks[i] = (MipAdmMaskRow){row(&trial.c, 3 + i), row(&trial.c, 6 + i)};
-        uint64_t c[2][MIP_ADM_BANDS], simd[2][MIP_ADM_BANDS];
-        mip_adm_rows_c.sum_excess(&trial.scale, &part, masks, c[0]);
-        avx2->sum_excess(&trial.scale, &part, masks, simd[0]);
-        mip_adm_rows_c.sum_energy(&trial.scale, &part, c[1]);
-        avx2->sum_energy(&trial.scale, &part, simd[1]);
-        assert_memory_equal(simd, c, sizeof c);
-    }
+    run_trials(compare_sums);
 }
 
 static _Atomic int transformed_rows;
