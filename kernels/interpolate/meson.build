@@ -1,0 +1,1 @@
+kernel_modules += {'interpolate': 'interpolate/passes.cu', 'compensate': 'interpolate/compensate.cu'}

@@ -3,6 +3,8 @@ foreach function : ['reach', 'create', 'load', 'copy', 'is_repeat', 'analyse', '
   fake_engine += '-Wl,--wrap=mip_engine_' + function
 endforeach
 suites += [
+  {'name': 'equality', 'sources': files('test_equality.c', 'scene.c')},
+  
   {'name': 'options', 'sources': files('test_options.c'), 'backends': ['cpu']},
   {'name': 'ranges', 'sources': files('test_ranges.c', 'film.c')},
   {'name': 'time', 'sources': files('test_time.c', 'film.c')},

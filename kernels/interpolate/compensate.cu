@@ -1,0 +1,305 @@
+#include "kernels/interpolate/patch.cuh"
+
+constexpr int PATCHES_ACROSS_WARP = 8, PATCHES_ACROSS_TILE = MIP_TILE / MIP_PATCH;
+
+struct Tables {
+    uint32_t trust[MIP_DOUBTS];
+    uint32_t taps[MIP_PIXEL];
+};
+
+/* What flaws change in a patch. Bit 4 y + x of `alone[i]` is set where frame i is used alone. */
+struct Remedies {
+    uint32_t alone[2];
+    uint32_t replaced[MIP_PATCH], differences[MIP_PATCH]; /* bytes: a mask, and the values under it */
+};
+
+MIP_SHARED_CALL Remedies find_remedies(MipRect active, MipSurface claims, MipVector earlier, MipVector later,
+                                       bool outer)
+{
+    Remedies remedies = {};
+    MIP_UNROLL
+    for (int y = 0; y < MIP_PATCH; y++) {
+        MIP_UNROLL
+        for (int x = 0; x < MIP_PATCH; x++) {
+            const MipRemedy remedy =
+                mip_remedy(mip_sample_flaw(active, claims, 0, earlier.x + x, earlier.y + y),
+                           mip_sample_flaw(active, claims, 1, later.x + x, later.y + y), outer);
+            remedies.alone[0] |= uint32_t(remedy.alone == 0) << (MIP_PATCH * y + x);
+            remedies.alone[1] |= uint32_t(remedy.alone == 1) << (MIP_PATCH * y + x);
+            remedies.replaced[y] |= remedy.difference >= 0 ? 255u << 8 * x : 0;
+            remedies.differences[y] |= uint32_t(mip_max(remedy.difference, 0)) << 8 * x;
+        }
+    }
+    return remedies;
+}
+
+/* Bit `step.y * y + step.x * x` of the masks belongs to sample (x, y). */
+template <class Sample, int SIDE>
+MIP_SHARED void use_alone(Patch<Sample, SIDE> (&patches)[2], const uint32_t (&alone)[2], MipVector step)
+{
+    if (!(alone[0] | alone[1]))
+        return;
+    MIP_UNROLL
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int x = i % SIDE, y = i / SIDE, bit = (step.y * y + step.x * x) & 15;
+        if (alone[0] >> bit & 1)
+            patches[1].take(patches[0], x, y);
+        if (alone[1] >> bit & 1)
+            patches[0].take(patches[1], x, y);
+    }
+}
+
+/* The 3x3 sums of a patch's differences, plus `bias`. The ring comes from the neighbouring lanes. */
+MIP_SHARED void sum_boxes(const uint32_t (&differences)[MIP_PATCH], uint32_t bias,
+                          uint32_t (&sums)[MIP_PATCH][MIP_PATCH])
+{
+    const unsigned column = threadIdx.x % PATCHES_ACROSS_TILE,
+                   row = threadIdx.x % MIP_WARP / PATCHES_ACROSS_WARP;
+    const uint32_t above = __shfl_up_sync(MIP_ALL_LANES, differences[3], PATCHES_ACROSS_WARP);
+    const uint32_t below = __shfl_down_sync(MIP_ALL_LANES, differences[0], PATCHES_ACROSS_WARP);
+    const uint32_t rows[MIP_PATCH + 2] = {row ? above : differences[0],
+                                          differences[0],
+                                          differences[1],
+                                          differences[2],
+                                          differences[3],
+                                          row < PATCHES_ACROSS_TILE - 1 ? below : differences[3]};
+    uint32_t across[MIP_PATCH + 2][MIP_PATCH];
+    MIP_UNROLL
+    for (int y = 0; y < MIP_PATCH + 2; y++) {
+        const uint32_t left = __shfl_up_sync(MIP_ALL_LANES, rows[y], 1),
+                       right = __shfl_down_sync(MIP_ALL_LANES, rows[y], 1);
+        /* Every three rows in succession hold one of these two, so the bias gets in once. */
+        const uint32_t start = y % 3 == 1 ? bias : 0;
+        across[y][0] = __dp4a(__byte_perm(rows[y], left, column ? 0x0107 : 0x0100), 0x00010101u, start);
+        across[y][1] = __dp4a(rows[y], 0x00010101u, start);
+        across[y][2] = __dp4a(rows[y], 0x01010100u, start);
+        across[y][3] = __dp4a(__byte_perm(rows[y], right, column < PATCHES_ACROSS_TILE - 1 ? 0x0432 : 0x0332),
+                              0x00010101u, start);
+    }
+    MIP_UNROLL
+    for (int i = 0; i < MIP_PATCH * MIP_PATCH; i++)
+        sums[i / 4][i % 4] = across[i / 4][i % 4] + across[i / 4 + 1][i % 4] + across[i / 4 + 2][i % 4];
+}
+
+template <class Sample> struct SumFor {
+    using Type = uint32_t;
+};
+template <> struct SumFor<uint16_t> {
+    using Type = uint64_t;
+};
+
+/* One thread's 4x4 pixels. With SIDE 2 the other components are those of 4:2:0; with SIDE 4 they have any
+ * subsampling, and the samples beyond it are computed and dropped. */
+template <class Sample, int SIDE> struct Canvas {
+    using Sum = typename SumFor<Sample>::Type;
+    static constexpr int OTHERS = SIDE == 2 ? 2 : 3;
+
+    const MipDrawArgs &args;
+    const Tables &tables;
+    MipVector corner;
+    MipRect areas[2];
+    uint32_t totals[MIP_PATCH][MIP_PATCH] = {};
+    Sum first[MIP_PATCH][MIP_PATCH] = {};
+    Sum others[OTHERS][SIDE][SIDE] = {};
+
+    __device__ __forceinline__ MipSampling sampling() const
+    {
+        MipSampling known = args.sampling;
+        known.depth = sizeof(Sample) == 1 ? 8 : known.depth;
+        known.shift_x = SIDE == 2 ? 1 : known.shift_x;
+        known.shift_y = SIDE == 2 ? 1 : known.shift_y;
+        return known;
+    }
+
+    __device__ __forceinline__ MipVector subsampled_corner() const
+    {
+        return mip_vector(corner.x >> sampling().shift_x, corner.y >> sampling().shift_y);
+    }
+
+    __device__ __forceinline__ Footprint footprint(MipVector at, MipVector offset) const
+    {
+        return {at.x + (offset.x >> 4) - 1, at.y + (offset.y >> 4) - 1, tables.taps[offset.x & 15],
+                tables.taps[offset.y & 15]};
+    }
+
+    /* The value of the first pixel that subsampled sample (x, y) covers. */
+    __device__ __forceinline__ uint32_t covered(const uint32_t (&values)[MIP_PATCH][MIP_PATCH], int x,
+                                                int y) const
+    {
+        const int wide = 2 * x % MIP_PATCH, tall = 2 * y % MIP_PATCH;
+        if (sampling().shift_y)
+            return sampling().shift_x ? values[tall][wide] : values[tall][x];
+        return sampling().shift_x ? values[y][wide] : values[y][x];
+    }
+
+    template <int N>
+    __device__ __forceinline__ void accumulate(Sum (&sums)[N][N], const Patch<Sample, N> (&patches)[2],
+                                               const uint32_t (&weights)[MIP_PATCH][MIP_PATCH], bool is_first,
+                                               int mix) const
+    {
+        MIP_UNROLL
+        for (int i = 0; i < N * N; i++) {
+            const int x = i % N, y = i / N;
+            sums[y][x] += Sum(is_first ? weights[y][x] : covered(weights, x, y)) *
+                          patches[0].mixed(patches[1], x, y, mix, sampling().depth);
+        }
+    }
+
+    __device__ __forceinline__ Remedies remedies_for(MipPrediction prediction, const MipVector (&offsets)[2],
+                                                     bool outer) const
+    {
+        const MipRect area = areas[0], corners = {area.left, area.top, area.right - MIP_PATCH + 1,
+                                                  area.bottom - MIP_PATCH + 1};
+        const MipVector earlier = mip_add(corner, mip_whole_pixels(offsets[0])),
+                        later = mip_add(corner, mip_whole_pixels(offsets[1]));
+        if (!prediction.claimed & mip_contains(corners, earlier.x, earlier.y) &
+            mip_contains(corners, later.x, later.y))
+            return {};
+        return find_remedies(area, prediction.claimed ? args.claims : MipSurface{}, earlier, later, outer);
+    }
+
+    __device__ __forceinline__ void add_layer(const MipLayerSet &set, MipSources sources,
+                                              MipWindowPlace across, MipWindowPlace down)
+    {
+        const int depth = sampling().depth;
+        const MipFrame &earlier = args.frames[sources.earlier], &later = args.frames[sources.later];
+        const MipPrediction prediction =
+            set.predictions[mip_block_index(set.grid, 0, across.block, down.block)];
+        const MipVector offsets[2] = {{prediction.earlier_x, prediction.earlier_y},
+                                      {prediction.later_x, prediction.later_y}};
+
+        Patch<Sample, MIP_PATCH> lead[2];
+        sample_both(lead, earlier.planes[0], later.planes[0], areas[0],
+                    {footprint(corner, offsets[0]), footprint(corner, offsets[1])}, depth);
+        Patch<Sample, SIDE> rest[OTHERS][2];
+        const Footprint at[2] = {
+            footprint(subsampled_corner(), mip_subsample_offset(offsets[0], sampling())),
+            footprint(subsampled_corner(), mip_subsample_offset(offsets[1], sampling()))};
+        MIP_UNROLL
+        for (int c = 0; c < OTHERS; c++) {
+            if (c + 1 < args.sampling.components)
+                sample_both(rest[c], earlier.planes[c + 1], later.planes[c + 1], areas[1], at, depth);
+        }
+
+        const Remedies remedies = remedies_for(prediction, offsets, set.outer);
+        uint32_t differences[MIP_PATCH];
+        MIP_UNROLL
+        for (int y = 0; y < MIP_PATCH; y++) {
+            differences[y] = mip_compared_components(&args) ? lead[0].differences(lead[1], y, depth) : 0;
+            if constexpr (SIDE == MIP_PATCH) {
+                if (mip_compared_components(&args) > 1)
+                    differences[y] =
+                        __vmaxu4(differences[y], __vmaxu4(rest[0][0].differences(rest[0][1], y, depth),
+                                                          rest[1][0].differences(rest[1][1], y, depth)));
+            }
+            differences[y] = (differences[y] & ~remedies.replaced[y]) | remedies.differences[y];
+        }
+
+        uint32_t weights[MIP_PATCH][MIP_PATCH];
+        sum_boxes(differences, prediction.bias, weights);
+        const int side = set.overlap << mip_picture_shift(set.grid);
+        MIP_UNROLL
+        for (int i = 0; i < MIP_PATCH * MIP_PATCH; i++) {
+            const int x = i % MIP_PATCH, y = i / MIP_PATCH;
+            weights[y][x] = mip_weight(mip_window_weight(across.offset + x, side, set.window_scale),
+                                       mip_window_weight(down.offset + y, side, set.window_scale),
+                                       tables.trust[weights[y][x] >> MIP_DOUBT_SHIFT]);
+            totals[y][x] += weights[y][x];
+        }
+
+        use_alone(lead, remedies.alone, {1, MIP_PATCH});
+        accumulate(first, lead, weights, true, sources.mix);
+        MIP_UNROLL
+        for (int c = 0; c < OTHERS; c++) {
+            if (c + 1 >= args.sampling.components)
+                break;
+            use_alone(rest[c], remedies.alone, {1 << sampling().shift_x, MIP_PATCH << sampling().shift_y});
+            accumulate(others[c], rest[c], weights, false, sources.mix);
+        }
+    }
+
+    template <int N> __device__ __forceinline__ void write(int component, const Sum (&sums)[N][N]) const
+    {
+        const MipSurface plane = args.frames[1].planes[component];
+        const MipVector at = component ? subsampled_corner() : corner;
+        const int columns = mip_min(MIP_PATCH >> (component ? sampling().shift_x : 0), plane.width - at.x);
+        const int rows = mip_min(MIP_PATCH >> (component ? sampling().shift_y : 0), plane.height - at.y);
+        MIP_UNROLL
+        for (int i = 0; i < N * N; i++) {
+            const int x = i % N, y = i / N;
+            const Sum total = (component ? covered(totals, x, y) : totals[y][x])
+                              << mip_fraction_bits(sampling().depth);
+            if (x < columns && y < rows)
+                mip_put_sample(&args.picture, sampling().depth, component, at.x + x, at.y + y,
+                               int((sums[y][x] + total / 2) / total));
+        }
+    }
+};
+
+/* Overlapped compensation of all components. Reference: mip_draw_tile().
+ * Mapping: a thread draws 4x4 pixels, a warp two tiles side by side, a thread block 64x32. Every layer is
+ *          filtered, weighed and summed in registers; only the ring of each 3x3 box crosses lanes.
+ * Traffic: a layer reads 7x7 samples of each frame for 4x4, from the L1 cache, since the layers of a pixel
+ *          mostly read the same lines. Each output sample is written once.
+ * Edges:   lanes beyond the picture run too, because their neighbours' boxes need them.
+ * Exact:   integer sums in any order. */
+template <class Sample, int SIDE> MIP_SHARED void compensate(const MipDrawArgs &args)
+{
+    __shared__ Tables tables;
+    if (args.facts->cut)
+        return;
+    for (int doubt = threadIdx.x; doubt < MIP_DOUBTS; doubt += MIP_DRAW_THREADS)
+        tables.trust[doubt] = mip_trust(mip_max(doubt, MIP_LEAST_DOUBT));
+    if (threadIdx.x < MIP_PIXEL)
+        tables.taps[threadIdx.x] = mip_taps[threadIdx.x];
+    __syncthreads();
+
+    constexpr int WARP_WIDTH = PATCHES_ACROSS_WARP * MIP_PATCH, WARPS_ACROSS = MIP_DRAW_WIDTH / WARP_WIDTH;
+    const int warp = threadIdx.x / MIP_WARP, lane = threadIdx.x % MIP_WARP;
+    const MipVector origin = {int(blockIdx.x) * MIP_DRAW_WIDTH + warp % WARPS_ACROSS * WARP_WIDTH,
+                              int(blockIdx.y) * MIP_DRAW_HEIGHT + warp / WARPS_ACROSS * MIP_TILE};
+    if (origin.x >= args.frames[1].planes[0].width || origin.y >= args.frames[1].planes[0].height)
+        return;
+    const MipVector corner =
+        mip_add(origin, mip_times({lane % PATCHES_ACROSS_WARP, lane / PATCHES_ACROSS_WARP}, MIP_PATCH));
+    Canvas<Sample, SIDE> canvas = {args, tables, corner, {args.facts->active, mip_subsampled_area(&args)}};
+
+    for (int s = 0; s < args.set_count; s++) {
+        const MipLayerSet &set = args.sets[s];
+        const MipSources sources = mip_sources(&args, set.outer);
+        const int shift = mip_picture_shift(set.grid);
+#pragma unroll 1
+        for (int j = 0; j < set.overlap && sources.usable; j++) {
+            const MipWindowPlace down = mip_window_place(shift, set.overlap, j, corner.y);
+#pragma unroll 1
+            for (int i = 0; i < set.overlap; i++)
+                canvas.add_layer(set, sources, mip_window_place(shift, set.overlap, i, corner.x), down);
+        }
+    }
+    canvas.write(0, canvas.first);
+    MIP_UNROLL
+    for (int c = 0; c < canvas.OTHERS; c++) {
+        if (c + 1 < args.sampling.components)
+            canvas.write(c + 1, canvas.others[c]);
+    }
+}
+
+MIP_KERNEL(compensate_420_bytes, MipDrawArgs, MIP_DRAW_THREADS, 4)
+{
+    compensate<uint8_t, 2>(args);
+}
+
+MIP_KERNEL(compensate_420_words, MipDrawArgs, MIP_DRAW_THREADS, 3)
+{
+    compensate<uint16_t, 2>(args);
+}
+
+MIP_KERNEL(compensate_any_bytes, MipDrawArgs, MIP_DRAW_THREADS, 2)
+{
+    compensate<uint8_t, MIP_PATCH>(args);
+}
+
+MIP_KERNEL(compensate_any_words, MipDrawArgs, MIP_DRAW_THREADS, 2)
+{
+    compensate<uint16_t, MIP_PATCH>(args);
+}

@@ -1,0 +1,139 @@
+/* What goes over the compensated picture: black bars, still overlays and small objects; or, at a cut, one
+ * source frame in its place. An item is a block of the foreground grid. */
+#ifndef MIP_KERNELS_INTERPOLATE_FINISH_H
+#define MIP_KERNELS_INTERPOLATE_FINISH_H
+
+#include "kernels/interpolate/frames.h"
+#include "kernels/interpolate/project.h"
+
+typedef struct MipFinishArgs {
+    MipPicture picture;
+    MipSampling sampling;
+    MipFrame frames[2];
+    MipSurface luma[4]; /* before, earlier, later, after */
+    const MipPairFacts *facts;
+    const MipPairFacts *adjacent[2]; /* of the pairs before and after; may be NULL */
+    MipForeground foreground;        /* without notes if there is none, but always with a grid */
+    uint32_t *objects;
+    int t, t_at_cut;
+} MipFinishArgs;
+
+/* Two frames can agree by chance. An overlay was there before or stays after, if there is such a frame. */
+MIP_SHARED bool mip_stays_put(const MipFinishArgs *args, int x, int y)
+{
+    if (!(mip_surface_row(args->foreground.claims, y)[x] & MIP_CLAIM_STILL))
+        return false;
+    bool asked = false, confirmed = false;
+    MIP_UNROLL
+    for (int side = 0; side < 2; side++) {
+        if (!args->adjacent[side] || args->adjacent[side]->cut)
+            continue;
+        asked = true;
+        confirmed |=
+            mip_is_steady(mip_pixel(args->luma[2 * side], x, y), mip_pixel(args->luma[2 * side + 1], x, y));
+    }
+    return confirmed || !asked;
+}
+
+/* How much of the pixel at `position` (1/16 pixel at full size) is marked, in 1/256. */
+MIP_SHARED int mip_coverage(MipSurface marks, int level, MipVector position)
+{
+    const int x = ((position.x + MIP_PIXEL / 2) >> level) - MIP_PIXEL / 2,
+              y = ((position.y + MIP_PIXEL / 2) >> level) - MIP_PIXEL / 2;
+    int coverage = 0;
+    MIP_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const int share = (i % 2 ? x & 15 : MIP_PIXEL - (x & 15)) * (i / 2 ? y & 15 : MIP_PIXEL - (y & 15));
+        coverage += mip_pixel(marks, (x >> 4) + i % 2, (y >> 4) + i / 2) ? share : 0;
+    }
+    return coverage;
+}
+
+MIP_SHARED int mip_drawn_sample(const MipPicture *picture, int depth, int component, int x, int y)
+{
+    const uint8_t *row = mip_row(picture->planes[component], y);
+    const int at = x * picture->steps[component];
+    return depth > 8 ? ((const MipCallerWord *)row)[at] >> picture->shift : row[at];
+}
+
+MIP_SHARED void mip_put_blend(const MipFinishArgs *args, int component, int x, int y, int t)
+{
+    const int depth = args->sampling.depth;
+    mip_put_sample(&args->picture, depth, component, x, y,
+                   mip_blend(mip_stored_sample(args->frames[0].planes[component], depth, x, y),
+                             mip_stored_sample(args->frames[1].planes[component], depth, x, y), t));
+}
+
+MIP_SHARED_CALL void mip_draw_object(const MipFinishArgs *args, MipVector v, int x, int y)
+{
+    const MipSampling sampling = args->sampling;
+    const MipVector offsets[2] = {mip_scale(v, -args->t, MIP_T_BITS),
+                                  mip_add(mip_scale(v, -args->t, MIP_T_BITS), v)};
+    int coverages[2];
+    for (int i = 0; i < 2; i++) {
+        const MipVector position = mip_add(mip_vector(x * MIP_PIXEL, y * MIP_PIXEL), offsets[i]),
+                        pixel = mip_whole_pixels(position);
+        if (!(mip_pixel(args->foreground.claims, pixel.x, pixel.y) >> i * MIP_CLAIM_BITS & MIP_CLAIM_FULL))
+            return;
+        coverages[i] = mip_coverage(args->foreground.marks[i], args->foreground.grid.level, position);
+    }
+    const int opacity = mip_max(coverages[0], coverages[1]) << (MIP_T_BITS - 8);
+    for (int c = 0; c < mip_components_at(sampling, x, y); c++) {
+        const MipVector at = c ? mip_vector(x >> sampling.shift_x, y >> sampling.shift_y) : mip_vector(x, y);
+        int samples[2];
+        for (int i = 0; i < 2; i++) {
+            const MipSurface plane = args->frames[i].planes[c];
+            const MipRect whole = {0, 0, plane.width, plane.height};
+            const MipVector offset = c ? mip_subsample_offset(offsets[i], sampling) : offsets[i];
+            samples[i] =
+                mip_filtered_sample(plane, sampling.depth, whole, mip_add(mip_times(at, MIP_PIXEL), offset));
+        }
+        const int background = mip_drawn_sample(&args->picture, sampling.depth, c, at.x, at.y);
+        mip_put_sample(&args->picture, sampling.depth, c, at.x, at.y,
+                       mip_blend(background, mip_blend(samples[0], samples[1], args->t), opacity));
+    }
+}
+
+MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
+{
+    const MipForeground *foreground = &args->foreground;
+    const MipSampling sampling = args->sampling;
+    const int shift = mip_picture_shift(foreground->grid),
+              index = mip_block_index(foreground->grid, 0, item.x, item.y);
+    /* Only the team's first lane touches the bid, so that clearing it races with nobody. */
+    uint32_t bid = 0;
+    if (foreground->notes && item.lane == 0) {
+        bid = args->objects[index];
+        args->objects[index] = 0;
+    }
+    bid = (uint32_t)mip_team_sum(item, (int)bid);
+
+    const bool cut = args->facts->cut, claimed = foreground->notes && foreground->notes[index].has_claims;
+    const MipVector size = mip_vector(args->luma[1].width, args->luma[1].height),
+                    corner = mip_vector(item.x << shift, item.y << shift);
+    const MipVector end =
+        mip_vector(mip_min(corner.x + (1 << shift), size.x), mip_min(corner.y + (1 << shift), size.y));
+    const MipRect active = args->facts->active,
+                  chroma = mip_shrink_rect(active, size, sampling.shift_x, sampling.shift_y);
+    if (!cut && !claimed && !bid && mip_contains(active, corner.x, corner.y) &&
+        mip_contains(active, end.x - 1, end.y - 1))
+        return;
+
+    const int t = cut ? args->t_at_cut : args->t;
+    MIP_SHARE (i, item, 0, (end.y - corner.y) << shift) {
+        const int x = corner.x + (i & ((1 << shift) - 1)), y = corner.y + (i >> shift);
+        if (x >= end.x)
+            continue;
+        if (bid && !cut)
+            mip_draw_object(args, mip_object_motion(foreground, mip_bidder(bid)), x, y);
+        const bool still = cut || !mip_contains(active, x, y) || (claimed && mip_stays_put(args, x, y));
+        if (still)
+            mip_put_blend(args, 0, x, y, t);
+        if (!still && mip_contains(chroma, x >> sampling.shift_x, y >> sampling.shift_y))
+            continue;
+        for (int c = 1; c < mip_components_at(sampling, x, y); c++)
+            mip_put_blend(args, c, x >> sampling.shift_x, y >> sampling.shift_y, t);
+    }
+}
+
+#endif

@@ -1,0 +1,144 @@
+/* Matching one block: the cost of a vector, and choosing among candidates. */
+#ifndef MIP_KERNELS_INTERPOLATE_MATCH_H
+#define MIP_KERNELS_INTERPOLATE_MATCH_H
+
+#include "kernels/interpolate/window.h"
+
+#ifndef MIP_WINDOW_SAD
+#define MIP_WINDOW_SAD mip_window_sad
+#define MIP_WINDOW_MOMENTS mip_window_moments
+#endif
+
+typedef struct MipMatcher {
+    const uint8_t *from, *to;
+    int stride;
+    MipRect area;     /* pixels beyond it say nothing about motion */
+    MipVector corner; /* of the window */
+    int side;
+    int cost_per_difference; /* in 1/4096 cost unit */
+    int outside_difference;  /* what a pixel counts that has an end outside the area, in cost units */
+    bool bilateral;
+} MipMatcher;
+
+MIP_SHARED MipMatcher mip_matcher(const MipLevelPair *pair, bool relit, MipGrid grid, int direction,
+                                  int column, int row)
+{
+    const uint8_t *later = relit ? pair->relit : pair->later.data;
+    const int margin = (grid.window - (1 << grid.block_shift)) / 2;
+    const MipMatcher matcher = {
+        direction ? later : pair->earlier.data,
+        direction ? pair->earlier.data : later,
+        pair->earlier.stride,
+        mip_shrink_rect(pair->facts->active, pair->full_size, grid.level, grid.level),
+        {(column << grid.block_shift) - margin, (row << grid.block_shift) - margin},
+        grid.window,
+        (MIP_COST_ONE << 12) / (grid.window * grid.window),
+        TUNE(2, 16) * MIP_COST_ONE,
+        false,
+    };
+    return matcher;
+}
+
+/* The part of the window, widened by `margin`, that has both ends inside the area. It may be empty. */
+MIP_SHARED_INLINE MipWindow mip_place_window(const MipMatcher *matcher, MipVector v, int margin)
+{
+    const MipRect area = matcher->area;
+    const MipVector whole = mip_vector(v.x >> 4, v.y >> 4), fraction = mip_vector(v.x & 15, v.y & 15);
+    const MipVector corner =
+        matcher->bilateral ? mip_subtract(matcher->corner, mip_scale(v, 1, 5)) : matcher->corner;
+    const int left = mip_max(corner.x - margin, area.left - mip_min(whole.x, 0));
+    const int top = mip_max(corner.y - margin, area.top - mip_min(whole.y, 0));
+    const int right =
+        mip_min(corner.x + matcher->side + margin, area.right - mip_max(whole.x + (fraction.x != 0), 0));
+    const int bottom =
+        mip_min(corner.y + matcher->side + margin, area.bottom - mip_max(whole.y + (fraction.y != 0), 0));
+    MipWindow window = {matcher->from, matcher->to, matcher->stride, 0, 0, fraction.x, fraction.y};
+    if (left < right && top < bottom) {
+        window.a += top * matcher->stride + left;
+        window.b += (top + whole.y) * matcher->stride + left + whole.x;
+        window.width = right - left;
+        window.height = bottom - top;
+    }
+    return window;
+}
+
+/* The mean absolute difference over the window, in cost units. */
+MIP_SHARED_INLINE int mip_match_cost(const MipMatcher *matcher, MipVector v)
+{
+    const MipWindow window = mip_place_window(matcher, v, 0);
+    const int outside = matcher->side * matcher->side - window.width * window.height;
+    const int sum =
+        (window.width ? MIP_WINDOW_SAD(window) : 0) + outside * matcher->outside_difference / MIP_COST_ONE;
+    return sum * matcher->cost_per_difference >> 12;
+}
+
+/* The search of one block. A vector's score is its cost plus a penalty for parting from the eight
+ * neighbours, and a candidate must score strictly less than the best so far to replace it. */
+typedef struct MipSearch {
+    MipItem item;
+    MipMatcher matcher;
+    int neighbours_x[8], neighbours_y[8];
+    int smoothness;  /* in 1/16 */
+    bool fractional; /* else vectors keep their fraction but are matched at the nearest whole pixel */
+    int limit;       /* of each component */
+    MipVector best;
+    int best_score;
+} MipSearch;
+
+enum { MIP_NO_SCORE = (1 << 20) - 1 };
+
+/* Steep for the first pixel, which keeps surfaces together, and gentle beyond, which lets objects part. */
+MIP_SHARED_INLINE int mip_penalty(const MipSearch *search, MipVector v)
+{
+    int sum = 0;
+    MIP_UNROLL
+    for (int i = 0; i < 8; i++) {
+        const int distance = mip_abs(v.x - search->neighbours_x[i]) + mip_abs(v.y - search->neighbours_y[i]);
+        sum += mip_min(distance, TUNE(3, MIP_PIXEL)) + (distance >> TUNE(4, 4));
+    }
+    return sum * search->smoothness >> 4;
+}
+
+/* Candidates of one round are ranked by score, then length, then y and x, so their order does not matter. */
+#define MIP_NO_RANK UINT64_MAX
+
+MIP_SHARED_INLINE uint64_t mip_consider(const MipSearch *search, uint64_t best_rank, MipVector v)
+{
+    if (mip_max(mip_abs(v.x), mip_abs(v.y)) > search->limit)
+        return best_rank;
+    const int penalty = mip_penalty(search, v);
+    if (penalty >= search->best_score)
+        return best_rank;
+    const int score =
+        penalty +
+        mip_match_cost(&search->matcher, search->fractional ? v : mip_times(mip_whole_pixels(v), MIP_PIXEL));
+    const uint64_t rank = (uint64_t)score << 44 | (uint64_t)(mip_length(v) >> 3) << 32 |
+                          (uint64_t)(v.y + 32768) << 16 | (uint64_t)(v.x + 32768);
+    return rank < best_rank ? rank : best_rank;
+}
+
+/* Ends a round. True if the best vector changed. */
+MIP_SHARED bool mip_conclude(MipSearch *search, uint64_t rank)
+{
+    rank = mip_team_min(search->item, rank);
+    if ((int)(rank >> 44) >= search->best_score)
+        return false;
+    search->best_score = (int)(rank >> 44);
+    search->best = mip_vector((int)(rank & 0xffff) - 32768, (int)(rank >> 16 & 0xffff) - 32768);
+    return true;
+}
+
+/* Every whole-pixel offset within `radius` of `centre`, which has been tried already. */
+MIP_SHARED_INLINE bool mip_try_square(MipSearch *search, MipVector centre, int radius)
+{
+    const int side = 2 * radius + 1, count = side * side - 1;
+    uint64_t rank = MIP_NO_RANK;
+    MIP_SHARE (i, search->item, 0, count) {
+        const int place = i + (i >= count / 2);
+        const MipVector offset = mip_vector(place % side - radius, place / side - radius);
+        rank = mip_consider(search, rank, mip_add(centre, mip_times(offset, MIP_PIXEL)));
+    }
+    return mip_conclude(search, rank);
+}
+
+#endif

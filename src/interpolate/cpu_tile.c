@@ -1,0 +1,261 @@
+#include "interpolate/cpu_tile.h"
+
+#include <string.h>
+
+_Static_assert((int)MIP_TILE == (int)MIP_TILE_SIDE && MIP_TILE == 4 * MIP_PATCH, "the routines' tile");
+
+typedef struct Tile {
+    const MipCpuRoutines *routines;
+    const MipDrawArgs *args;
+    MipTileScratch *scratch;
+    MipVector corner;
+    MipRect areas[2]; /* the active area at full size, and subsampled */
+    int layers;       /* finished so far */
+} Tile;
+
+/* The part of the tile that one window covers, and its block's prediction. */
+typedef struct Part {
+    MipRect rect;
+    MipVector offsets[2];
+    bool claimed;
+} Part;
+
+/* Along one axis, the windows of a layer that cross the tile. */
+typedef struct Crossing {
+    int count;
+    int blocks[MIP_TILE / MIP_PATCH];
+    int edges[MIP_TILE / MIP_PATCH + 1];
+    uint16_t weights[MIP_TILE];
+} Crossing;
+
+static Crossing cross(const MipLayerSet *set, int phase, int corner)
+{
+    const int shift = mip_picture_shift(set->grid), side = set->overlap << shift;
+    Crossing crossing = {0};
+    for (int at = 0; at < MIP_TILE;) {
+        const MipWindowPlace place = mip_window_place(shift, set->overlap, phase, corner + at);
+        const int end = mip_min(at + side - place.offset, MIP_TILE);
+        for (int i = at; i < end; i++)
+            crossing.weights[i] = (uint16_t)mip_window_weight(place.offset + i - at, side, set->window_scale);
+        crossing.blocks[crossing.count++] = place.block;
+        crossing.edges[crossing.count] = at = end;
+    }
+    return crossing;
+}
+
+typedef struct ClampedCopy {
+    uint16_t rows[MIP_TILE + 3][MIP_TILE + MIP_STRIP_READ];
+} ClampedCopy;
+
+/* The source for `size` samples at `position` (1/16 sample). Near the area's edge it is a clamped copy. */
+static MipStripSource open_source(MipSurface plane, int depth, MipRect area, MipVector position,
+                                  MipVector size, ClampedCopy *copy)
+{
+    const int left = (position.x >> 4) - 1, top = (position.y >> 4) - 1, bytes = depth > 8 ? 2 : 1;
+    MipStripSource source = {(const uint8_t *)copy->rows, sizeof copy->rows[0], mip_taps[position.x & 15],
+                             mip_taps[position.y & 15], NULL};
+    if (mip_contains(area, left, top) && mip_contains(area, left + size.x + 2, top + size.y + 2)) {
+        source.first = mip_surface_row(plane, top) + left * bytes;
+        source.stride = plane.stride;
+        return source;
+    }
+    memset(copy, 0, sizeof *copy);
+    for (int y = 0; y < size.y + 3; y++) {
+        const uint8_t *row = mip_surface_row(plane, mip_clamp(top + y, area.top, area.bottom - 1));
+        for (int x = 0; x < size.x + 3; x++) {
+            const int at = mip_clamp(left + x, area.left, area.right - 1);
+            if (depth > 8)
+                copy->rows[y][x] = ((const uint16_t *)row)[at];
+            else
+                ((uint8_t *)copy->rows[y])[x] = row[at];
+        }
+    }
+    return source;
+}
+
+/* Strips may overhang to the right, so parts are sampled from left to right. */
+static void sample_part(const Tile *tile, const Part *part, MipSources sources, int component)
+{
+    const MipSampling sampling = tile->args->sampling;
+    const int shift_x = component ? sampling.shift_x : 0, shift_y = component ? sampling.shift_y : 0;
+    const MipVector start = mip_vector(part->rect.left >> shift_x, part->rect.top >> shift_y);
+    const MipVector size =
+        mip_subtract(mip_vector(part->rect.right >> shift_x, part->rect.bottom >> shift_y), start);
+    const MipVector origin = mip_times(
+        mip_add(mip_vector(tile->corner.x >> shift_x, tile->corner.y >> shift_y), start), MIP_PIXEL);
+    ClampedCopy copies[2];
+    MipStripSource strips[2];
+    for (int i = 0; i < 2; i++) {
+        const MipSurface plane = tile->args->frames[i ? sources.later : sources.earlier].planes[component];
+        const MipVector offset =
+            component ? mip_subsample_offset(part->offsets[i], sampling) : part->offsets[i];
+        strips[i] = open_source(plane, sampling.depth, tile->areas[component > 0], mip_add(origin, offset),
+                                size, &copies[i]);
+        strips[i].out = &tile->scratch->samples[component][i][start.y * MIP_SAMPLES_STRIDE + start.x];
+    }
+    for (int x = 0; x < size.x; x += MIP_STRIP) {
+        tile->routines->filter(strips, size.y, sampling.depth);
+        for (int i = 0; i < 2; i++) {
+            strips[i].first += sampling.depth > 8 ? 2 * MIP_STRIP : MIP_STRIP;
+            strips[i].out += MIP_STRIP;
+        }
+    }
+}
+
+static bool may_have_flaws(const Tile *tile, const Part *part)
+{
+    bool inside = true;
+    for (int i = 0; i < 2; i++) {
+        const MipVector at = mip_add(tile->corner, mip_whole_pixels(part->offsets[i]));
+        inside &= mip_contains(tile->areas[0], at.x + part->rect.left, at.y + part->rect.top) &&
+                  mip_contains(tile->areas[0], at.x + part->rect.right - 1, at.y + part->rect.bottom - 1);
+    }
+    return part->claimed || !inside;
+}
+
+/* Makes both samples of a pixel the one from frame `kept`. */
+static void use_alone(const Tile *tile, int x, int y, int kept)
+{
+    const MipSampling sampling = tile->args->sampling;
+    for (int c = 0; c < mip_components_at(sampling, x, y); c++) {
+        const int at = c ? (y >> sampling.shift_y) * MIP_SAMPLES_STRIDE + (x >> sampling.shift_x)
+                         : y * MIP_SAMPLES_STRIDE + x;
+        tile->scratch->samples[c][!kept][at] = tile->scratch->samples[c][kept][at];
+    }
+}
+
+static void remedy_flaws(const Tile *tile, const Part *part, bool outer)
+{
+    const MipSurface claims = part->claimed ? tile->args->claims : (MipSurface){0};
+    const MipRect active = tile->areas[0];
+    const MipVector earlier = mip_add(tile->corner, mip_whole_pixels(part->offsets[0]));
+    const MipVector later = mip_add(tile->corner, mip_whole_pixels(part->offsets[1]));
+    for (int y = part->rect.top; y < part->rect.bottom; y++) {
+        for (int x = part->rect.left; x < part->rect.right; x++) {
+            const int earlier_flaw = mip_sample_flaw(active, claims, 0, earlier.x + x, earlier.y + y);
+            const int later_flaw = mip_sample_flaw(active, claims, 1, later.x + x, later.y + y);
+            if (!(earlier_flaw | later_flaw))
+                continue;
+            const MipRemedy remedy = mip_remedy(earlier_flaw, later_flaw, outer);
+            if (remedy.alone >= 0)
+                use_alone(tile, x, y, remedy.alone);
+            if (remedy.difference >= 0)
+                tile->scratch->layer.differences[y][x] = (uint16_t)remedy.difference;
+        }
+    }
+}
+
+static int subsampled_width(MipSampling sampling)
+{
+    return sampling.shift_x ? MIP_STRIP : MIP_TILE;
+}
+
+/* A subsampled sample takes the weight of the first pixel that it covers. Its rows are at least a strip
+ * wide, so 4:1:1 has some to spare. */
+static void subsample_weights(MipSampling sampling, const MipTileValues *restrict full,
+                              MipTileValues *restrict out)
+{
+    const int width = subsampled_width(sampling);
+    for (int y = 0; y < MIP_TILE >> sampling.shift_y; y++) {
+        const uint16_t *row = &full->at[(y << sampling.shift_y) * MIP_TILE];
+        if (sampling.shift_x == 1) {
+            for (int x = 0; x < MIP_STRIP; x++)
+                out->at[y * MIP_STRIP + x] = row[2 * x];
+        } else {
+            for (int x = 0; x < width; x++)
+                out->at[y * width + x] = row[(x << sampling.shift_x) % MIP_TILE];
+        }
+    }
+}
+
+static void weigh_and_mix(Tile *tile, int mix)
+{
+    const MipSampling sampling = tile->args->sampling;
+    MipTileScratch *scratch = tile->scratch;
+    const int layer = tile->layers++;
+    tile->routines->weigh(&scratch->layer, &scratch->weights[0][layer]);
+    if (sampling.components > 1)
+        subsample_weights(sampling, &scratch->weights[0][layer], &scratch->weights[1][layer]);
+    for (int c = 0; c < sampling.components; c++)
+        tile->routines->mix(scratch->samples[c][0], scratch->samples[c][1],
+                            c ? subsampled_width(sampling) : MIP_TILE,
+                            c ? MIP_TILE >> sampling.shift_y : MIP_TILE, mix, sampling.depth,
+                            &scratch->predictions[c][layer]);
+}
+
+static void add_layer(Tile *tile, const MipLayerSet *set, MipSources sources, const Crossing *across,
+                      const Crossing *down)
+{
+    const MipSampling sampling = tile->args->sampling;
+    MipLayerTile *layer = &tile->scratch->layer;
+    Part flawed[(MIP_TILE / MIP_PATCH) * (MIP_TILE / MIP_PATCH)];
+    int flawed_count = 0;
+    for (int j = 0; j < down->count; j++) {
+        for (int i = 0; i < across->count; i++) {
+            const MipPrediction prediction =
+                set->predictions[mip_block_index(set->grid, 0, across->blocks[i], down->blocks[j])];
+            const Part part = {
+                {across->edges[i], down->edges[j], across->edges[i + 1], down->edges[j + 1]},
+                {{prediction.earlier_x, prediction.earlier_y}, {prediction.later_x, prediction.later_y}},
+                prediction.claimed};
+            for (int c = 0; c < sampling.components; c++)
+                sample_part(tile, &part, sources, c);
+            const uint64_t four_biases = (uint64_t)prediction.bias * 0x0001000100010001u;
+            for (int y = part.rect.top; y < part.rect.bottom; y += MIP_PATCH) {
+                for (int x = part.rect.left; x < part.rect.right; x += MIP_PATCH)
+                    memcpy(&layer->biases[y / MIP_PATCH][x], &four_biases, sizeof four_biases);
+            }
+            if (may_have_flaws(tile, &part))
+                flawed[flawed_count++] = part;
+        }
+    }
+    memset(layer->differences, 0, sizeof layer->differences);
+    for (int c = 0; c < mip_compared_components(tile->args); c++)
+        tile->routines->differ(tile->scratch->samples[c][0], tile->scratch->samples[c][1], sampling.depth,
+                               layer);
+    for (int i = 0; i < flawed_count; i++)
+        remedy_flaws(tile, &flawed[i], set->outer);
+    memcpy(layer->across, across->weights, sizeof layer->across);
+    memcpy(layer->down, down->weights, sizeof layer->down);
+    weigh_and_mix(tile, sources.mix);
+}
+
+static void write_component(const Tile *tile, int component)
+{
+    const MipDrawArgs *args = tile->args;
+    const MipSampling sampling = args->sampling;
+    const int shift_x = component ? sampling.shift_x : 0, shift_y = component ? sampling.shift_y : 0;
+    const int width = component ? subsampled_width(sampling) : MIP_TILE;
+    MipTileValues means;
+    tile->routines->average(tile->scratch->weights[component > 0], tile->scratch->predictions[component],
+                            tile->layers, width * (MIP_TILE >> shift_y), sampling.depth, &means);
+    const MipSurface plane = args->frames[1].planes[component];
+    const MipPicture picture = args->picture;
+    const int left = tile->corner.x >> shift_x, top = tile->corner.y >> shift_y;
+    const int columns = mip_min(MIP_TILE >> shift_x, plane.width - left);
+    for (int y = 0; y < mip_min(MIP_TILE >> shift_y, plane.height - top); y++) {
+        for (int x = 0; x < columns; x++)
+            mip_put_sample(&picture, sampling.depth, component, left + x, top + y, means.at[y * width + x]);
+    }
+}
+
+void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, MipVector corner,
+                   MipTileScratch *scratch)
+{
+    Tile tile = {routines, args, scratch, corner, {args->facts->active, mip_subsampled_area(args)}, 0};
+    for (const MipLayerSet *set = args->sets; set < args->sets + args->set_count; set++) {
+        const MipSources sources = mip_sources(args, set->outer);
+        if (!sources.usable)
+            continue;
+        Crossing across[MIP_MAX_OVERLAP];
+        for (int i = 0; i < set->overlap; i++)
+            across[i] = cross(set, i, corner.x);
+        for (int j = 0; j < set->overlap; j++) {
+            const Crossing down = cross(set, j, corner.y);
+            for (int i = 0; i < set->overlap; i++)
+                add_layer(&tile, set, sources, &across[i], &down);
+        }
+    }
+    for (int c = 0; c < args->sampling.components; c++)
+        write_component(&tile, c);
+}

@@ -1,0 +1,19 @@
+/* Compensation on the CPU, a tile at a time: each layer's weights and predictions, then their mean. */
+#ifndef MIP_INTERPOLATE_CPU_TILE_H
+#define MIP_INTERPOLATE_CPU_TILE_H
+
+#include "interpolate/cpu_routines.h"
+#include "kernels/interpolate/draw.h"
+
+/* One thread's working memory. */
+typedef struct MipTileScratch {
+    MipTileValues weights[2][MIP_MAX_LAYERS]; /* at full size, and subsampled */
+    MipTileValues predictions[4][MIP_MAX_LAYERS];
+    uint16_t samples[4][2][MIP_TILE * MIP_SAMPLES_STRIDE]; /* of the layer in hand, by component and frame */
+    MipLayerTile layer;
+} MipTileScratch;
+
+void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, MipVector corner,
+                   MipTileScratch *scratch);
+
+#endif
