@@ -9,13 +9,14 @@ enum {
     MIP_MAX_WINDOW = 65,          /* candidates along an axis */
     MIP_MAX_WINDOW_CENTRE = 8000, /* pixels; keeps every refined vector within 16 bits */
     MIP_NEIGHBOURS = 8,
+    MIP_TILE_ROWS_AT_ONCE = 20,
     MIP_STRIP = 5, /* candidates, one above the other, that a GPU thread measures at once */
 };
 
 /* How the kernels keep a window in shared memory. */
 typedef struct MipTileShape {
     int pitch; /* words */
-    int rows;
+    int rows; /* a multiple of MIP_TILE_ROWS_AT_ONCE */
     uint32_t reciprocal; /* n / window_columns is n * reciprocal >> 20 for every candidate n */
 } MipTileShape;
 

@@ -29,7 +29,7 @@ MIP_SHARED void rank_window(const MipMotionArgs &args, MipRanking ranking, MipVe
         ranks.rows[thread] = rank;
         ranks.rows_in_strip[thread] = mip_rank_cost(rank) << STRIP_COST_SHIFT |
                                       mip_abs(y - nearest) << STRIP_DISTANCE_SHIFT | thread % MIP_STRIP;
-    } else if (thread < args.tile.rows - (MIP_MACROBLOCK - 1)) {
+    } else if (thread < MIP_MAX_WINDOW) {
         ranks.rows_in_strip[thread] = STRIP_BEYOND_WINDOW;
     }
 }
@@ -44,25 +44,24 @@ MIP_SHARED void load_tile(const MipMotionArgs &args, int left, int top, int thre
     const int first = (thread & ~3) - (left & 3);
     if (first >= width)
         return;
-    const uint8_t *column = grid.origin + mip_grid_clamp(left + first, grid.width & ~3);
-    constexpr int BATCH = 5; /* loads in flight */
-    for (int row = thread & 3; row < args.tile.rows; row += 4 * BATCH) {
+    const uint32_t *column =
+        reinterpret_cast<const uint32_t *>(grid.origin + mip_grid_clamp(left + first, grid.width & ~3));
+    tile += (thread & 3) * args.tile.pitch + first;
+    constexpr int BATCH = MIP_TILE_ROWS_AT_ONCE / 4;
+    for (int row = thread & 3; row < args.tile.rows; row += MIP_TILE_ROWS_AT_ONCE) {
         uint2 words[BATCH];
         MIP_UNROLL
         for (int i = 0; i < BATCH; i++) {
-            const int y = mip_grid_clamp(top + row + 4 * i, grid.height);
-            const uint32_t *from = reinterpret_cast<const uint32_t *>(column + y * grid.stride);
+            const uint32_t *from = column + mip_grid_clamp(top + row + 4 * i, grid.height) * (grid.stride >> 2);
             words[i] = make_uint2(__ldg(from), __ldg(from + 1));
         }
         MIP_UNROLL
-        for (int i = 0; i < BATCH; i++) {
-            if (row + 4 * i >= args.tile.rows)
-                break;
+        for (int i = 0; i < BATCH; i++, tile += 4 * args.tile.pitch) {
             MIP_UNROLL
             for (int x = 0; x < 4; x++) {
+                const uint32_t word = __funnelshift_r(words[i].x, words[i].y, 8 * x);
                 if (unsigned(first + x) < unsigned(width))
-                    tile[(row + 4 * i) * args.tile.pitch + first + x] =
-                        __funnelshift_r(words[i].x, words[i].y, 8 * x);
+                    tile[x] = word;
             }
         }
     }

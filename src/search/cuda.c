@@ -44,9 +44,10 @@ static MipTileShape tile_shape(const MipMotionArgs *args)
     int pitch = args->window_columns + MIP_MACROBLOCK - 4;
     while (args->area.metric == MIP_METRIC_SAD && (MIP_STRIP * pitch - args->window_columns) % BANKS)
         pitch++;
+    const int rows = mip_ceil_div(args->window_rows, MIP_STRIP) * MIP_STRIP + MIP_MACROBLOCK - 1;
     return (MipTileShape){
         .pitch = pitch,
-        .rows = mip_ceil_div(args->window_rows, MIP_STRIP) * MIP_STRIP + MIP_MACROBLOCK - 1,
+        .rows = mip_ceil_div(rows, MIP_TILE_ROWS_AT_ONCE) * MIP_TILE_ROWS_AT_ONCE,
         .reciprocal = (1u << 20) / (uint32_t)args->window_columns + 1,
     };
 }
