@@ -181,7 +181,7 @@ typedef struct MotioninterpSearchGrid {
 
 /**
  * Create a search job for pictures of one size. It takes all the memory that any request needs: about
- * 8 bytes a pixel on the CPU and 23 on CUDA. `options` is only borrowed. Threads: as for the context.
+ * 9 bytes a pixel on the CPU and 24 on CUDA. `options` is only borrowed. Threads: as for the context.
  *
  * @return MOTIONINTERP_OK, or ERR_ARGUMENT, ERR_MEMORY, ERR_UNAVAILABLE or ERR_DEVICE with `*search` NULL.
  */

@@ -38,11 +38,12 @@ struct __align__(16) SourceBlock
 {
     uint32_t words[MIP_MACROBLOCK][4];
 
-    __device__ void load(const MipSamples &picture, MipMacroblock macroblock, int thread)
+    /* By the last threads, which have the least other work. */
+    __device__ void load(const MipSamples &picture, MipMacroblock macroblock)
     {
-        if (thread < 4 * MIP_MACROBLOCK)
-            words[thread >> 2][thread & 3] =
-                load_clamped_word(picture, macroblock.x + 4 * (thread & 3), macroblock.y + (thread >> 2));
+        for (int i = blockDim.x - 1 - threadIdx.x; i < 4 * MIP_MACROBLOCK; i += blockDim.x)
+            words[i >> 2][i & 3] =
+                load_clamped_word(picture, macroblock.x + 4 * (i & 3), macroblock.y + (i >> 2));
     }
 
     __device__ Cell cell(int index) const

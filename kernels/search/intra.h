@@ -235,16 +235,13 @@ MIP_SHARED int mip_large_mode(int choice, bool chroma)
 MIP_SHARED uint8_t mip_large_sample(const MipIntraTile *tile, const MipLargeModel *model, int mode, int x,
                                     int y)
 {
-    switch (mode) {
-    case MIP_INTRA_VERTICAL:
+    if (mode == MIP_INTRA_VERTICAL)
         return tile->samples[0][1 + x];
-    case MIP_INTRA_HORIZONTAL:
+    if (mode == MIP_INTRA_HORIZONTAL)
         return tile->samples[1 + y][0];
-    case MIP_INTRA_DC:
+    if (mode == MIP_INTRA_DC)
         return model->dc[y >= MIP_CELL][x >= MIP_CELL]; /* the quarters of a luma block are alike */
-    default:
-        return (uint8_t)mip_clamp((model->base + model->slope_x * x + model->slope_y * y) >> 5, 0, 255);
-    }
+    return (uint8_t)mip_clamp((model->base + model->slope_x * x + model->slope_y * y) >> 5, 0, 255);
 }
 
 MIP_SHARED MipIntraRank mip_intra_rank(uint32_t distortion, int mode)

@@ -3,20 +3,38 @@
 
 #include "kernels/search/window.cuh"
 
-constexpr int SEARCH_WARPS = MIP_SEARCH_THREADS / MIP_WARP;
-using Ballot = MipRank[SEARCH_WARPS][MIP_CELLS];
+using Ballot = MipRank[MIP_SEARCH_THREADS / MIP_WARP][MIP_CELLS];
 
 /* The best rank among all threads of the same cell. A ballot is used once, which saves a second barrier. */
-MIP_SHARED MipRank agree_on_best(MipRank rank, int thread, Ballot &ballot)
+MIP_SHARED MipRank agree_on_best(MipRank rank, Ballot &ballot)
 {
     rank = mip_better_rank(rank, __shfl_xor_sync(MIP_ALL_LANES, rank, MIP_CELLS));
-    if (thread % MIP_WARP < MIP_CELLS)
-        ballot[thread / MIP_WARP][thread % MIP_CELLS] = rank;
+    if (blockDim.x == MIP_WARP)
+        return rank;
+    if (threadIdx.x % MIP_WARP < MIP_CELLS)
+        ballot[threadIdx.x / MIP_WARP][threadIdx.x % MIP_CELLS] = rank;
     __syncthreads();
     MIP_UNROLL
-    for (int warp = 0; warp < SEARCH_WARPS; warp++)
-        rank = mip_better_rank(rank, ballot[warp][thread % MIP_CELLS]);
+    for (unsigned warp = 0; warp < MIP_COUNT(ballot); warp++) {
+        if (warp * MIP_WARP < blockDim.x)
+            rank = mip_better_rank(rank, ballot[warp][threadIdx.x % MIP_CELLS]);
+    }
     return rank;
+}
+
+/* The best of `best` and this thread's share of the eight vectors around it. */
+template <int metric>
+MIP_SHARED MipRank refine(const MipMotionArgs &args, MipMacroblock macroblock, const Cell &source,
+                          MipRanking ranking, MipRank best, int step)
+{
+    const MipVector start = mip_rank_vector(ranking, best);
+    for (int i = threadIdx.x; i < MIP_NEIGHBOURS * MIP_CELLS; i += blockDim.x) {
+        const MipVector vector = mip_neighbour(start, i / MIP_CELLS, step);
+        const Cell prediction = predict_cell(args.reference, macroblock, threadIdx.x % MIP_CELLS, vector);
+        const uint32_t sum = block_sum(cell_distortion(metric, source, prediction), args.block_size);
+        best = mip_better_rank(best, mip_rank(ranking, vector, sum));
+    }
+    return best;
 }
 
 template <class Scanner, int metric> MIP_SHARED void search_macroblock(const MipMotionArgs &args)
@@ -26,47 +44,40 @@ template <class Scanner, int metric> MIP_SHARED void search_macroblock(const Mip
     __shared__ Ballot ballots[3];
     uint32_t *tile = MIP_DYNAMIC_SHARED(uint32_t);
 
-    /* The first warps get more work, and a warp's number decides which quarter of the multiprocessor runs
-     * it. Rotating the roles loads the quarters evenly. */
-    const int thread = (threadIdx.x + MIP_WARP * (blockIdx.x + blockIdx.y)) % MIP_SEARCH_THREADS;
-    const int cell = thread % MIP_CELLS;
+    const int cell = threadIdx.x % MIP_CELLS;
     const MipMacroblock macroblock = mip_macroblock(&args.area, blockIdx.x, blockIdx.y);
     const int windows = mip_slots_in_use(args.count, macroblock.number);
     const MipRanking ranking = mip_ranking(&args, macroblock.number);
-    source.load(args.area.source, macroblock, MIP_SEARCH_THREADS - 1 - thread);
+    source.load(args.area.source, macroblock);
 
     MipRank best = MIP_RANK_WORST;
     for (int slot = 0; slot < windows; slot++) {
-        if (mip_window_is_repeat(&args, macroblock.number, slot))
-            continue;
-        if (slot > 0)
+        if (slot > 0) {
+            if (mip_window_is_repeat(&args, macroblock.number, slot))
+                continue;
             __syncthreads();
+        }
         const MipVector corner = mip_window_corner(&args, macroblock.number, slot);
-        load_tile(args, macroblock.x + corner.x, macroblock.y + corner.y, thread, tile);
-        rank_window(args, ranking, corner, thread, ranks);
+        load_tile(args, macroblock.x + corner.x, macroblock.y + corner.y, tile);
+        rank_window(args, ranking, corner, ranks);
         __syncthreads();
-        best = mip_better_rank(best, Scanner::scan(args, source, tile, ranks, thread));
+        best = mip_better_rank(best, Scanner::scan(args, source, tile, ranks));
     }
-    best = agree_on_best(best, thread, ballots[0]);
-
-    for (int step = 2; step >= args.finest_step && windows > 0; step--) {
-        const MipVector vector = mip_neighbour(mip_rank_vector(ranking, best), thread / MIP_CELLS, step);
-        const Cell prediction = predict_cell(args.reference, macroblock, cell, vector);
-        const uint32_t sum =
-            block_sum(cell_distortion(metric, source.cell(cell), prediction), args.block_size);
-        best = agree_on_best(mip_better_rank(best, mip_rank(ranking, vector, sum)), thread, ballots[step]);
-    }
-    if (thread < MIP_CELLS && is_first_cell(cell, args.block_size))
+    best = agree_on_best(best, ballots[0]);
+    for (int step = 2; step >= args.finest_step && windows > 0; step--)
+        best = agree_on_best(refine<metric>(args, macroblock, source.cell(cell), ranking, best, step),
+                             ballots[step]);
+    if (threadIdx.x < MIP_CELLS && is_first_cell(cell, args.block_size))
         mip_store_motion(&args, macroblock, mip_block_of_cell(cell, args.block_size), ranking, best);
 }
 
 /* Exhaustive search and refinement. Reference: mip_search_motion_cpu().
- * Mapping: one thread block per macroblock. Its 128 threads stride over each window in turn; then they are
+ * Mapping: one thread block per macroblock. Its threads stride over each window in turn, and then over
  *          the 16 cells of the 8 neighbours of each refinement step.
  * Traffic: a window is read once, 6.4 kB at range 32, for a million differences: instructions are the limit.
  * Edges:   coordinates are clamped while loading; the inner loops have no bounds test.
  * Exact:   the minimum of MipRank, so the order of the reductions cannot matter. */
-MIP_KERNEL(search_sad16, MipMotionArgs, MIP_SEARCH_THREADS, 5)
+MIP_KERNEL(search_sad16, MipMotionArgs, MIP_SEARCH_THREADS, 4)
 {
     search_macroblock<SadScanner<16>, MIP_METRIC_SAD>(args);
 }
@@ -76,7 +87,7 @@ MIP_KERNEL(search_sad8, MipMotionArgs, MIP_SEARCH_THREADS, 4)
     search_macroblock<SadScanner<8>, MIP_METRIC_SAD>(args);
 }
 
-MIP_KERNEL(search_sad4, MipMotionArgs, MIP_SEARCH_THREADS, 3)
+MIP_KERNEL(search_sad4, MipMotionArgs, MIP_SEARCH_THREADS, 4)
 {
     search_macroblock<SadScanner<4>, MIP_METRIC_SAD>(args);
 }

@@ -15,8 +15,8 @@ enum {
 
 /* How the kernels keep a window in shared memory. */
 typedef struct MipTileShape {
-    int pitch; /* words */
-    int rows; /* a multiple of MIP_TILE_ROWS_AT_ONCE */
+    int pitch;           /* words */
+    int rows;            /* a multiple of MIP_TILE_ROWS_AT_ONCE */
     uint32_t reciprocal; /* n / window_columns is n * reciprocal >> 20 for every candidate n */
 } MipTileShape;
 

@@ -87,11 +87,11 @@ template <int count> MIP_SHARED void load_rows(const MipSamples &picture, int x,
                               load_clamped_word(picture, x + 4, y + i));
 }
 
-/* Makes the half-pixel grid of a picture. Reference: prepare() in src/search/cpu_grid.c.
+/* Makes the half-pixel grid of a picture. Reference: mip_search_prepare_cpu().
  * Mapping: a thread takes 4 columns of 8 rows, with the 13 rows that their taps reach in registers.
  * Traffic: reads 1 byte a pixel and writes 4, or 1 for whole pixels only.
  * Edges:   coordinates are clamped while loading, which also fills the margins. */
-MIP_KERNEL(search_prepare, MipPrepareArgs, MIP_PREPARE_THREADS, 4)
+MIP_KERNEL(search_prepare, MipPrepareArgs, MIP_PREPARE_THREADS, 5)
 {
     const MipGrid &grid = args.grid;
     const int column = 4 * (blockIdx.x * MIP_PREPARE_THREADS + threadIdx.x);

@@ -27,7 +27,7 @@ MIP_KERNEL(search_skip, MipSkipArgs, MIP_SEARCH_THREADS, 8)
     const MipMacroblock macroblock = mip_macroblock(&args.area, blockIdx.x, blockIdx.y);
     const int slot = threadIdx.x / MIP_CELLS, cell = threadIdx.x % MIP_CELLS;
     const int block = mip_block_of_cell(cell, args.block_size);
-    source.load(args.area.source, macroblock, threadIdx.x);
+    source.load(args.area.source, macroblock);
     __syncthreads();
 
     uint32_t distortion = MIP_NO_DISTORTION;

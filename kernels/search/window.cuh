@@ -16,55 +16,63 @@ struct WindowRanks {
 };
 static_assert(MIP_MAX_WINDOW % MIP_STRIP == 0, "the last strip stays within the tables");
 
-MIP_SHARED void rank_window(const MipMotionArgs &args, MipRanking ranking, MipVector corner, int thread,
+MIP_SHARED void rank_window(const MipMotionArgs &args, MipRanking ranking, MipVector corner,
                             WindowRanks &ranks)
 {
-    const int column = MIP_SEARCH_THREADS - 1 - thread;
-    if (column < args.window_columns)
+    /* From the last thread down, so that other warps than the rows' take the columns. */
+    for (int column = blockDim.x - 1 - threadIdx.x; column < args.window_columns; column += blockDim.x)
         ranks.columns[column] = mip_rank_of_x(ranking, 4 * (corner.x + column));
-    if (thread < args.window_rows) {
-        const int y = 4 * (corner.y + thread);
-        const int nearest = mip_clamp(ranking.centre.y, 4 * corner.y, 4 * (corner.y + args.window_rows - 1));
+    const int nearest = mip_clamp(ranking.centre.y, 4 * corner.y, 4 * (corner.y + args.window_rows - 1));
+    for (int row = threadIdx.x; row < min(args.window_rows + MIP_STRIP - 1, MIP_MAX_WINDOW);
+         row += blockDim.x) {
+        const int y = 4 * (corner.y + row);
         const MipRank rank = mip_rank_of_y(ranking, y);
-        ranks.rows[thread] = rank;
-        ranks.rows_in_strip[thread] = mip_rank_cost(rank) << STRIP_COST_SHIFT |
-                                      mip_abs(y - nearest) << STRIP_DISTANCE_SHIFT | thread % MIP_STRIP;
-    } else if (thread < MIP_MAX_WINDOW) {
-        ranks.rows_in_strip[thread] = STRIP_BEYOND_WINDOW;
+        const uint32_t order = mip_rank_cost(rank) << STRIP_COST_SHIFT |
+                               mip_abs(y - nearest) << STRIP_DISTANCE_SHIFT | row % MIP_STRIP;
+        ranks.rows[row] = rank;
+        ranks.rows_in_strip[row] = row < args.window_rows ? order : STRIP_BEYOND_WINDOW;
+    }
+}
+
+/* Fills the tile's columns first..first + 3, as far as it has them, in every fourth row. `left` + `first` is
+ * a multiple of four. */
+MIP_SHARED void load_tile_columns(const MipMotionArgs &args, int left, int top, int first, int width,
+                                  uint32_t *tile)
+{
+    constexpr int BATCH = MIP_TILE_ROWS_AT_ONCE / 4;
+    const MipGrid &grid = args.reference;
+    const uint32_t *column =
+        reinterpret_cast<const uint32_t *>(grid.origin + mip_grid_clamp(left + first, grid.width & ~3));
+    int index = threadIdx.x % 4 * args.tile.pitch + first;
+    for (int row = threadIdx.x % 4; row < args.tile.rows; row += MIP_TILE_ROWS_AT_ONCE) {
+        uint2 words[BATCH];
+        MIP_UNROLL
+        for (int i = 0; i < BATCH; i++) {
+            const uint32_t *from =
+                column + mip_grid_clamp(top + row + 4 * i, grid.height) * (grid.stride >> 2);
+            words[i] = make_uint2(__ldg(from), __ldg(from + 1));
+        }
+        MIP_UNROLL
+        for (int i = 0; i < BATCH; i++, index += 4 * args.tile.pitch) {
+            uint32_t *to = tile + index;
+            MIP_UNROLL
+            for (int x = 0; x < 4; x++) {
+                const uint32_t word = __funnelshift_r(words[i].x, words[i].y, 8 * x);
+                if (unsigned(first + x) < unsigned(width))
+                    to[x] = word;
+            }
+        }
     }
 }
 
 /* The tile has a word for every pixel: that pixel and the three to its right. That takes four times the
  * room, and leaves the search nothing to do but load and subtract. Neighbouring lanes take four rows, whose
  * odd pitch spreads their stores over the banks. */
-MIP_SHARED void load_tile(const MipMotionArgs &args, int left, int top, int thread, uint32_t *tile)
+MIP_SHARED void load_tile(const MipMotionArgs &args, int left, int top, uint32_t *tile)
 {
-    const MipGrid &grid = args.reference;
     const int width = args.window_columns + MIP_MACROBLOCK - 4;
-    const int first = (thread & ~3) - (left & 3);
-    if (first >= width)
-        return;
-    const uint32_t *column =
-        reinterpret_cast<const uint32_t *>(grid.origin + mip_grid_clamp(left + first, grid.width & ~3));
-    tile += (thread & 3) * args.tile.pitch + first;
-    constexpr int BATCH = MIP_TILE_ROWS_AT_ONCE / 4;
-    for (int row = thread & 3; row < args.tile.rows; row += MIP_TILE_ROWS_AT_ONCE) {
-        uint2 words[BATCH];
-        MIP_UNROLL
-        for (int i = 0; i < BATCH; i++) {
-            const uint32_t *from = column + mip_grid_clamp(top + row + 4 * i, grid.height) * (grid.stride >> 2);
-            words[i] = make_uint2(__ldg(from), __ldg(from + 1));
-        }
-        MIP_UNROLL
-        for (int i = 0; i < BATCH; i++, tile += 4 * args.tile.pitch) {
-            MIP_UNROLL
-            for (int x = 0; x < 4; x++) {
-                const uint32_t word = __funnelshift_r(words[i].x, words[i].y, 8 * x);
-                if (unsigned(first + x) < unsigned(width))
-                    tile[x] = word;
-            }
-        }
-    }
+    for (int first = int(threadIdx.x & ~3) - (left & 3); first < width; first += blockDim.x)
+        load_tile_columns(args, left, top, first, width, tile);
 }
 
 MIP_SHARED int window_row(const MipMotionArgs &args, int candidate)
@@ -133,8 +141,9 @@ template <int block_size> struct SadScanner {
 
     /* The best that this warp finds for the block of the thread's cell. */
     MIP_SHARED MipRank scan(const MipMotionArgs &args, const SourceBlock &block, const uint32_t *tile,
-                            const WindowRanks &ranks, int thread)
+                            const WindowRanks &ranks)
     {
+        const int thread = threadIdx.x;
         const int strips = args.window_columns * mip_ceil_div(args.window_rows, MIP_STRIP);
         if ((thread & -MIP_WARP) >= strips)
             return MIP_RANK_WORST;
@@ -145,7 +154,7 @@ template <int block_size> struct SadScanner {
         MIP_UNROLL
         for (int i = 0; i < BLOCKS; i++)
             scanner.best[i] = MIP_RANK_WORST;
-        for (int strip = thread; strip < strips; strip += MIP_SEARCH_THREADS) {
+        for (int strip = thread; strip < strips; strip += blockDim.x) {
             const int band = window_row(args, strip);
             scanner.scan_strip(tile, args.tile.pitch, ranks, strip - band * args.window_columns,
                                band * MIP_STRIP);
@@ -165,15 +174,15 @@ template <int block_size> struct SadScanner {
 template <int metric> struct TransformScanner {
     /* The best that this half of a warp finds for the block of the thread's cell. */
     MIP_SHARED MipRank scan(const MipMotionArgs &args, const SourceBlock &block, const uint32_t *tile,
-                            const WindowRanks &ranks, int thread)
+                            const WindowRanks &ranks)
     {
-        const int cell = thread % MIP_CELLS, pitch = args.tile.pitch;
+        const int cell = threadIdx.x % MIP_CELLS, pitch = args.tile.pitch;
         const int candidates = args.window_columns * args.window_rows;
         const MipButterflies source = add_butterflies<1>(block.cell(cell), {});
         tile += mip_block_y(cell, MIP_CELL) * pitch + mip_block_x(cell, MIP_CELL);
         MipRank best = MIP_RANK_WORST;
-        for (int first = 0; first < candidates; first += MIP_SLOTS) {
-            const int candidate = min(first + thread / MIP_CELLS, candidates - 1);
+        for (int first = 0; first < candidates; first += blockDim.x / MIP_CELLS) {
+            const int candidate = min(first + int(threadIdx.x / MIP_CELLS), candidates - 1);
             const int row = window_row(args, candidate), column = candidate - row * args.window_columns;
             const uint32_t *words = tile + row * pitch + column;
             const MipButterflies difference =

@@ -67,13 +67,18 @@ void mip_search_prepare_cpu(const MipSearchBackend *backend, const MipPrepareArg
         mip_pool_run(search->pool, filter_band, &preparation, bands);
 }
 
-/* Inlined with a constant size, the inner loop becomes one vector instruction. */
-static inline void average(const uint8_t *restrict first, const uint8_t *restrict second, int stride,
-                           int size, uint8_t *restrict to)
+/* Up to eight pixels at a time, in one word: (a + b + 1) >> 1 is (a | b) - ((a ^ b) >> 1). */
+static inline void average(MipGridPair pair, int stride, int size, uint8_t *to)
 {
-    for (int y = 0; y < size; y++, first += stride, second += stride, to += MIP_MACROBLOCK) {
-        for (int x = 0; x < size; x++)
-            to[x] = (uint8_t)((first[x] + second[x] + 1) >> 1);
+    const int piece = mip_min(size, 8);
+    for (int y = 0; y < size; y++) {
+        for (int x = 0; x < size; x += piece) {
+            uint64_t a = 0, b = 0;
+            memcpy(&a, pair.first + y * stride + x, (size_t)piece);
+            memcpy(&b, pair.second + y * stride + x, (size_t)piece);
+            const uint64_t mean = (a | b) - (((a ^ b) & 0xfefefefefefefefe) >> 1);
+            memcpy(to + y * MIP_MACROBLOCK + x, &mean, (size_t)piece);
+        }
     }
 }
 
@@ -84,9 +89,9 @@ void mip_predict_block(const MipGrid *grid, MipMacroblock macroblock, int block,
     const MipGridPair pair = mip_grid_pair(grid, macroblock.x + x, macroblock.y + y, vector);
     uint8_t *to = (uint8_t *)prediction->rows + y * MIP_MACROBLOCK + x;
     if (block_size == 16)
-        average(pair.first, pair.second, grid->stride, 16, to);
+        average(pair, grid->stride, 16, to);
     else if (block_size == 8)
-        average(pair.first, pair.second, grid->stride, 8, to);
+        average(pair, grid->stride, 8, to);
     else
-        average(pair.first, pair.second, grid->stride, 4, to);
+        average(pair, grid->stride, 4, to);
 }

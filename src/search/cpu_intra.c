@@ -1,4 +1,6 @@
 /* Intra search on the CPU. A mode is predicted for all blocks of a macroblock, then measured in one go. */
+#include <string.h>
+
 #include "search/cpu.h"
 
 typedef struct IntraPass {
@@ -27,10 +29,13 @@ static void offer(MipIntraRank *best, uint32_t distortion, int mode)
     *best = rank < *best ? rank : *best;
 }
 
-static void make_palette(const MipIntraTile *tile, MipIntraBlock block, uint8_t *palette)
+static inline void make_palette(const MipIntraTile *tile, MipIntraBlock block, uint8_t *palette)
 {
-    for (int i = 0; i < MIP_PALETTE_LINE; i++)
+    const int first = MIP_PALETTE_PLAIN - block.size, last = MIP_PALETTE_PLAIN + 2 * block.size;
+    for (int i = first; i <= last; i++)
         palette[i] = mip_palette_line(tile, block, i);
+    memset(palette, palette[first], (size_t)first);
+    memset(palette + last, palette[last], (size_t)(MIP_PALETTE_LINE - last));
     for (int i = 1; i < MIP_PALETTE_LINE - 1; i++)
         mip_palette_derive(palette, i);
     mip_palette_derive_dc(palette, block);
@@ -59,6 +64,15 @@ static void choose_small(Choice *choice, int size, MipIntraRank *best)
     }
 }
 
+static void predict_large(const MipIntraTile *restrict tile, const MipLargeModel *restrict model, int mode,
+                          int size, int left, MipBlockPixels *restrict prediction)
+{
+    for (int y = 0; y < size; y++) {
+        for (int x = 0; x < size; x++)
+            prediction->rows[y][left + x] = mip_large_sample(tile, model, mode, x, y);
+    }
+}
+
 /* The 16x16 block, or the two chroma blocks side by side in the upper half of an otherwise zero `source`. */
 static MipIntraRank choose_large(MipMeasure measure, const MipIntraTile *tiles, MipIntraBlock block,
                                  const MipBlockPixels *source)
@@ -73,12 +87,8 @@ static MipIntraRank choose_large(MipMeasure measure, const MipIntraTile *tiles, 
         const int mode = mip_large_mode(number, planes == 2);
         if (!mip_intra_mode_possible(block, mode))
             continue;
-        for (int row = 0; row < planes * block.size; row++) {
-            const int plane = row / block.size, y = row % block.size;
-            for (int x = 0; x < block.size; x++)
-                prediction.rows[y][plane * block.size + x] =
-                    mip_large_sample(&tiles[plane], &models[plane], mode, x, y);
-        }
+        for (int plane = 0; plane < planes; plane++)
+            predict_large(&tiles[plane], &models[plane], mode, block.size, plane * block.size, &prediction);
         uint32_t distortions[MIP_CELLS];
         mip_measure_blocks(measure, source, (const uint8_t *)prediction.rows, MIP_MACROBLOCK, MIP_MACROBLOCK,
                            distortions);

@@ -5,7 +5,11 @@
 
 extern const MipImage mip_image_search;
 
-enum { BANKS = 32 };
+enum { BANKS = 32, WARP = 32 };
+
+/* Every warp of a macroblock repeats some set-up and waits for the others, so fewer is faster, until the
+ * tiles use up shared memory before there are enough warps to keep a multiprocessor busy. */
+enum { TILE_BYTES_PER_WARP = 8 << 10 };
 
 typedef struct CudaSearch {
     MipSearchBackend backend;
@@ -59,8 +63,9 @@ static void motion(const MipSearchBackend *backend, const MipMotionArgs *args)
                                                search->hadamard};
     MipMotionArgs tiled = *args;
     tiled.tile = tile_shape(args);
-    launch_per_macroblock(search, by_metric[args->area.metric], MIP_SEARCH_THREADS,
-                          (unsigned)(tiled.tile.pitch * tiled.tile.rows) * sizeof(uint32_t), &args->area,
+    const int tile_bytes = tiled.tile.pitch * tiled.tile.rows * (int)sizeof(uint32_t);
+    const int threads = mip_min(WARP * mip_ceil_div(tile_bytes, TILE_BYTES_PER_WARP), MIP_SEARCH_THREADS);
+    launch_per_macroblock(search, by_metric[args->area.metric], threads, (unsigned)tile_bytes, &args->area,
                           &tiled);
 }
 

@@ -52,8 +52,8 @@ INLINE __m256i butterfly_across(const uint8_t *source, const uint8_t *prediction
                             _mm256_maddubs_epi16(load_twice(prediction), signs));
 }
 
-/* Per cell, from one output of its upper two and of its lower two groups: mip_half_butterfly_sum(). The
- * greater of |u + l| and |u - l| over a pair is found one stage later than there, to the same effect. */
+/* Per cell, from one output of its upper two and of its lower two groups: two words whose sum is
+ * mip_half_butterfly_sum(). The butterfly's two stages are swapped, which changes nothing. */
 INLINE __m256i half_butterfly_sum(__m256i upper, __m256i lower)
 {
     const __m256i sums = _mm256_abs_epi16(_mm256_add_epi16(upper, lower));
