@@ -130,7 +130,7 @@ CUgraphExec mip_cuda_graph_end(MipCuda *cuda)
     if (!MIP_CUDA_TRY(cuda, cuGraphInstantiateWithFlags, &executable, graph, 0))
         executable = NULL;
     if (graph)
-        (void)cuda->driver.cuGraphDestroy(graph);
+        mip_cuda_check(cuda, "cuGraphDestroy", cuda->driver.cuGraphDestroy(graph));
     return executable;
 }
 
