@@ -9,8 +9,10 @@ if cc.sizeof('void *') != 8
   error('motioninterp needs a 64-bit target')
 endif
 
+# The pixel loops join conditions with &, so that they have no branches and vectorise.
+branchless_args = cc.get_supported_arguments('-Wno-bitwise-instead-of-logical')
 # Contraction would change the bits of ADM's floating-point steps.
-add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off',
+add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', branchless_args,
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla', '-Wundef',
                              '-Wformat=2', '-Wpointer-arith', '-Wno-missing-field-initializers'),
   language: 'c')

@@ -6,7 +6,7 @@ endforeach
 
 emulator = shared_library('cuda', emulated_kernels, 'driver.c', 'fibers.c', 'streams.c',
   cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions', '-Wno-unknown-pragmas',
-             '-Wno-missing-field-initializers'],
+             '-Wno-missing-field-initializers', branchless_args],
   include_directories: internal_include,
   dependencies: [threads_dep, dl_dep],
   gnu_symbol_visibility: 'hidden',
