@@ -40,6 +40,10 @@ class Headers(unittest.TestCase):
         example = (ROOT / "tools/examples/basic.c").read_text()
         self.assertIn(f"```c\n{example}```", (ROOT / "README.md").read_text())
 
+    def test_the_search_page_shows_the_compiled_example(self) -> None:
+        example = (ROOT / "tools/examples/search.c").read_text()
+        self.assertIn(f"```c\n{example}```", (ROOT / "docs/search.md").read_text())
+
 
 @unittest.skipUnless("LIBRARY" in os.environ, "the library is static")
 class Library(unittest.TestCase):
