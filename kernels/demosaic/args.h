@@ -42,6 +42,12 @@ enum {
 /* How far away the samples lie that a pixel depends on. */
 enum { MIP_LINEAR_HALO = 2, MIP_HQ_HALO = 16 };
 
+/* mip_row() in one instruction: a picture's stride fits 32 bits. */
+MIP_SHARED uint8_t *mip_picture_row(MipPlane plane, int y)
+{
+    return plane.data + (int64_t)(int32_t)plane.stride * y;
+}
+
 /* Reflects about the first and the last sample, which keeps the colour. `size` is at least 2. */
 MIP_SHARED int mip_bayer_mirror(int position, int size)
 {

@@ -69,28 +69,32 @@ static_assert(sizeof(HqShared) <= MIP_HQ_SHARED_BYTES, "fits every GPU");
 static_assert(sizeof(Plane<HQ_MARGIN_DIFFERENCE>) <= 2 * sizeof(Plane<MARGIN_GREEN_COST>),
               "the differences replace the costs of the green sites only");
 
-/* Deals the colour sites up to MARGIN beyond the tile out to the threads, in rounds. */
-template <int MARGIN> struct ColourSites {
-    static constexpr int PER_ROW = WIDTH / 2 + MARGIN, ROWS = HEIGHT + 2 * MARGIN;
-    static constexpr int COUNT = PER_ROW * ROWS, ROUNDS = (COUNT + THREADS - 1) / THREADS;
+template <int MARGIN> constexpr int BEGIN_PAIR = (HALO - MARGIN) * (HQ_PITCH + 1) / 2;
+template <int MARGIN> constexpr int END_PAIR = (HEIGHT + 2 * HALO) * HQ_PITCH / 2 - BEGIN_PAIR<MARGIN>;
 
-    /* Calls visit(round, x, y, pair). */
-    template <class Visit> static __device__ __forceinline__ void each(Visit visit)
+/* Deals the pairs out to the threads in rounds, from the first that lies up to MARGIN beyond the tile to the
+ * last. Like the CPU it runs through the ends of the rows: that wastes some lanes, but a warp reads without
+ * bank conflicts, and from round to round every address moves by a constant. */
+template <int MARGIN> struct Pairs {
+    static constexpr int ROUNDS = (END_PAIR<MARGIN> - BEGIN_PAIR<MARGIN> + THREADS - 1) / THREADS;
+
+    /* Calls visit(round, pair) for those that the margin WITHIN has too, then waits for the block. */
+    template <int WITHIN = MARGIN, class Visit> static __device__ __forceinline__ void each(Visit visit)
     {
         MIP_UNROLL
         for (int round = 0; round < ROUNDS; round++) {
-            const unsigned index = round * THREADS + threadIdx.x, row = index / PER_ROW;
-            const int x = int(2 * (index - row * PER_ROW) + row % 2) - MARGIN, y = int(row) - MARGIN;
-            if (round < ROUNDS - 1 || index < COUNT)
-                visit(round, x, y, site_at(x, y) >> 1);
+            const int first = BEGIN_PAIR<MARGIN> + round * THREADS, pair = first + threadIdx.x;
+            if ((first >= BEGIN_PAIR<WITHIN> || pair >= BEGIN_PAIR<WITHIN>)&&(
+                    first + THREADS <= END_PAIR<WITHIN> || pair < END_PAIR<WITHIN>))
+                visit(round, pair);
         }
+        __syncthreads();
     }
 };
 
 template <int MARGIN, class Visit> MIP_SHARED void run_step(Visit visit)
 {
-    ColourSites<MARGIN>::each([&](int, int, int, int pair) { visit(pair); });
-    __syncthreads();
+    Pairs<MARGIN>::each([&](int, int pair) { visit(pair); });
 }
 
 MIP_SHARED void load_mosaic(const MipDemosaicArgs &args, HqShared &shared, int left, int top)
@@ -102,6 +106,8 @@ MIP_SHARED void load_mosaic(const MipDemosaicArgs &args, HqShared &shared, int l
             for (int i = 0; i < RUN; i++)
                 shared.samples[row * HQ_PITCH + column + i] = uint16_t(pairs[i / 2] >> i % 2 * 16);
         });
+    if (threadIdx.x < HEIGHT + 2 * HALO)
+        shared.samples[threadIdx.x * HQ_PITCH + HQ_PITCH - 1] = 0;
     __syncthreads();
 }
 
@@ -109,7 +115,9 @@ MIP_SHARED void load_mosaic(const MipDemosaicArgs &args, HqShared &shared, int l
 constexpr int PATCH = 6;
 constexpr int PATCH_COLUMNS = (WIDTH + 2 * HQ_MARGIN_COST + PATCH - 1) / PATCH;
 constexpr int PATCH_ROWS = (HEIGHT + 2 * HQ_MARGIN_COST) / PATCH;
-static_assert(PATCH * PATCH_ROWS == HEIGHT + 2 * HQ_MARGIN_COST && PATCH_COLUMNS * PATCH_ROWS <= THREADS / 2,
+constexpr int PATCH_LANES = MIP_WARP / 2; /* a warp on three rows of patches would meet more bank conflicts */
+static_assert(PATCH * PATCH_ROWS == HEIGHT + 2 * HQ_MARGIN_COST && PATCH_COLUMNS <= PATCH_LANES &&
+                  PATCH_LANES * PATCH_ROWS == THREADS / 2,
               "half of the threads cover the costs of one axis");
 
 /* For each site of one line of a patch, the activity of it and its two neighbours along the axis. */
@@ -150,10 +158,9 @@ template <int AXIS> MIP_SHARED void patch_costs(HqShared &shared, int left, int 
 
 MIP_SHARED void find_costs(HqShared &shared, int unit)
 {
-    const int patch = threadIdx.x % (THREADS / 2);
-    const int left = patch % PATCH_COLUMNS * PATCH - HQ_MARGIN_COST;
-    const int top = patch / PATCH_COLUMNS * PATCH - HQ_MARGIN_COST;
-    if (patch < PATCH_COLUMNS * PATCH_ROWS)
+    const int column = threadIdx.x % PATCH_LANES, row = threadIdx.x / PATCH_LANES % PATCH_ROWS;
+    const int left = column * PATCH - HQ_MARGIN_COST, top = row * PATCH - HQ_MARGIN_COST;
+    if (column < PATCH_COLUMNS)
         threadIdx.x < THREADS / 2 ? patch_costs<0>(shared, left, top, unit)
                                   : patch_costs<1>(shared, left, top, unit);
     __syncthreads();
@@ -188,27 +195,25 @@ MIP_SHARED OwnPixels weigh_green_sites(HqShared &shared)
 /* Steps 4 and 5. A thread visits the same sites in both, so their weights stay in its registers. */
 MIP_SHARED void find_green(HqShared &shared, int unit, int maximum)
 {
-    using Sites = ColourSites<HQ_MARGIN_DIFFERENCE>;
+    using Sites = Pairs<HQ_MARGIN_DIFFERENCE>;
     auto &steps = shared.steps;
     int weights[Sites::ROUNDS] = {};
-    Sites::each([&](int round, int, int, int pair) {
-        weights[round] = hq_weights(shared.costs.colour[0].at(pair), shared.costs.colour[1].at(pair));
+    Sites::each([&](int round, int pair) {
+        /* Further out there are no costs, and any weights will do. */
+        if (unsigned(2 * (pair - BEGIN_PAIR<HQ_MARGIN_DIFFERENCE>)) % HQ_PITCH <
+            WIDTH + 2 * HQ_MARGIN_DIFFERENCE)
+            weights[round] = hq_weights(shared.costs.colour[0].at(pair), shared.costs.colour[1].at(pair));
         *steps.difference.at(pair) = hq_difference(shared.samples + 2 * pair, weights[round]);
     });
-    __syncthreads();
     run_step<HQ_MARGIN_ROUGHNESS>([&](int pair) {
         steps.roughness.set(pair, hq_roughness(shared.samples + 2 * pair, steps.difference.at(pair)));
     });
-    Sites::each([&](int round, int x, int y, int pair) {
-        if (x < -HQ_MARGIN_GREEN || x >= WIDTH + HQ_MARGIN_GREEN || y < -HQ_MARGIN_GREEN ||
-            y >= HEIGHT + HQ_MARGIN_GREEN)
-            return;
+    Sites::each<HQ_MARGIN_GREEN>([&](int round, int pair) {
         const int smoothing =
             hq_smoothing(steps.roughness.colour.at(pair), steps.roughness.brightness.at(pair), unit);
         *steps.green8.at(pair) = hq_green8(shared.samples + 2 * pair, steps.difference.at(pair),
                                            weights[round], smoothing, maximum);
     });
-    __syncthreads();
 }
 
 /* Steps 6 and 7. */

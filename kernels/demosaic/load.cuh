@@ -34,18 +34,7 @@ template <class Sample> MIP_SHARED uint4 widen_run(uint4 fetched)
                       __byte_perm(fetched.y, 0, 0x4140), __byte_perm(fetched.y, 0, 0x4342));
 }
 
-template <class Sample>
-static __device__ __noinline__ uint4 gather_mirrored_run(const Sample *row, int x, int width)
-{
-    int columns[RUN];
-    MIP_UNROLL
-    for (int i = 0; i < RUN; i++)
-        columns[i] = mip_bayer_mirror(x + i, width);
-    return change_pairs(make_uint4(0, 2, 4, 6), [&](uint32_t i) {
-        return __ldg(row + columns[i]) | uint32_t(__ldg(row + columns[i + 1])) << 16;
-    });
-}
-
+/* Clips the samples and applies the levels. */
 template <class Sample> MIP_SHARED uint4 prepare_run(const MipDemosaicArgs &args, uint4 run, int tile_row)
 {
     if (sizeof(Sample) == 2)
@@ -59,7 +48,32 @@ template <class Sample> MIP_SHARED uint4 prepare_run(const MipDemosaicArgs &args
     });
 }
 
-/* All loads are under way before the first is used. */
+/* mip_bayer_mirror() of first + i * step. If the picture is larger than the halo, one reflection does for
+ * every sample that a pixel depends on, and the others only have to lie inside. */
+template <int COUNT> MIP_SHARED void mirror_all(int (&positions)[COUNT], int first, int step, int size)
+{
+    MIP_UNROLL
+    for (int i = 0; i < COUNT; i++)
+        positions[i] = max(min(abs(first + i * step), 2 * (size - 1) - (first + i * step)), 0);
+    if (size > MIP_HQ_HALO)
+        return;
+    MIP_UNROLL
+    for (int i = 0; i < COUNT; i++)
+        positions[i] = mip_bayer_mirror(first + i * step, size);
+}
+
+/* What fetch_run() would give if the row went on beyond its ends. */
+template <class Sample> MIP_SHARED uint4 gather_run(const Sample *row, const int (&columns)[RUN])
+{
+    constexpr int PER_WORD = 4 / sizeof(Sample);
+    uint32_t words[4] = {};
+    MIP_UNROLL
+    for (int i = 0; i < RUN; i++)
+        words[i / PER_WORD] |= uint32_t(__ldg(row + columns[i])) << i % PER_WORD * 8 * sizeof(Sample);
+    return make_uint4(words[0], words[1], words[2], words[3]);
+}
+
+/* A thread keeps to one column of runs, and all its loads are under way before it uses the first. */
 template <class Sample, int RUNS, int ROWS, int THREADS, class Keep>
 MIP_SHARED void load_samples(const MipDemosaicArgs &args, int left, int top, Keep keep)
 {
@@ -67,27 +81,32 @@ MIP_SHARED void load_samples(const MipDemosaicArgs &args, int left, int top, Kee
     const int first_row = threadIdx.x / RUNS, column = threadIdx.x % RUNS * RUN, x = left + column;
     if (first_row >= ROWS_AT_ONCE)
         return;
+    int rows[ROUNDS];
+    mirror_all(rows, top + first_row, ROWS_AT_ONCE, args.height);
+    const auto samples = [&](int i) {
+        return reinterpret_cast<const Sample *>(mip_picture_row(args.mosaic, rows[i]));
+    };
+    const auto wanted = [&](int i) { return i < ROUNDS - 1 || first_row + i * ROWS_AT_ONCE < ROWS; };
+
     const bool inside = x >= 0 && x + RUN <= args.width;
-    const Sample *rows[ROUNDS];
-    uint4 fetched[ROUNDS];
+    uint4 fetched[ROUNDS] = {};
     MIP_UNROLL
     for (int i = 0; i < ROUNDS; i++) {
-        const int y = top + min(first_row + i * ROWS_AT_ONCE, ROWS - 1);
-        rows[i] = reinterpret_cast<const Sample *>(mip_row(args.mosaic, mip_bayer_mirror(y, args.height)));
+        if (inside && wanted(i))
+            fetched[i] = fetch_run(samples(i) + x);
     }
-    if (inside) {
+    if (!inside) {
+        int columns[RUN];
+        mirror_all(columns, x, 1, args.width);
         MIP_UNROLL
         for (int i = 0; i < ROUNDS; i++)
-            fetched[i] = fetch_run(rows[i] + x);
+            fetched[i] = gather_run(samples(i), columns);
     }
     MIP_UNROLL
     for (int i = 0; i < ROUNDS; i++) {
         const int row = first_row + i * ROWS_AT_ONCE;
-        if (row >= ROWS)
-            break;
-        const uint4 run =
-            inside ? widen_run<Sample>(fetched[i]) : gather_mirrored_run(rows[i], x, args.width);
-        keep(column, row, prepare_run<Sample>(args, run, row));
+        if (wanted(i))
+            keep(column, row, prepare_run<Sample>(args, widen_run<Sample>(fetched[i]), row));
     }
 }
 
