@@ -72,14 +72,14 @@ MIP_SHARED MipLanes lanes_quotient(MipLanes dividend, MipLanes divisor)
 
 #include "demosaic/tile_loops.h"
 
-static void bilinear_by_depth(const MipTile *tile)
+static void bilinear_by_depth(const MipTile *tile, int first, int count)
 {
-    (tile->depth <= MIP_NARROW_BILINEAR_DEPTH ? mip_bilinear_narrow_avx2 : bilinear)(tile);
+    (tile->depth <= MIP_NARROW_BILINEAR_DEPTH ? mip_bilinear_narrow_avx2 : bilinear)(tile, first, count);
 }
 
-static void mhc_by_depth(const MipTile *tile)
+static void mhc_by_depth(const MipTile *tile, int first, int count)
 {
-    (tile->depth <= MIP_NARROW_MHC_DEPTH ? mip_mhc_narrow_avx2 : mhc)(tile);
+    (tile->depth <= MIP_NARROW_MHC_DEPTH ? mip_mhc_narrow_avx2 : mhc)(tile, first, count);
 }
 
 const MipTileFunctions mip_tile_functions_avx2 = {

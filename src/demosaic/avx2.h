@@ -11,8 +11,8 @@ void mip_demosaic_write_avx2(uint8_t *const to[3], MipPixelRun run, const MipDem
 
 /* In 16-bit lanes, for the depths at which the sums fit them. */
 enum { MIP_NARROW_BILINEAR_DEPTH = 12, MIP_NARROW_MHC_DEPTH = 10 };
-void mip_bilinear_narrow_avx2(const MipTile *tile);
-void mip_mhc_narrow_avx2(const MipTile *tile);
+void mip_bilinear_narrow_avx2(const MipTile *tile, int first, int count);
+void mip_mhc_narrow_avx2(const MipTile *tile, int first, int count);
 
 MIP_SHARED __m256i load256(const void *from)
 {

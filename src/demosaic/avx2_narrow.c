@@ -31,11 +31,11 @@ MIP_SHARED void store_alternating(uint16_t *to, MipLanes even, MipLanes odd)
     store256(to, _mm256_blend_epi16((__m256i)even, (__m256i)odd, 0xaa));
 }
 
-MIP_SHARED void filter_narrow(MipTile tile, bool mhc)
+MIP_SHARED void filter_narrow(MipTile tile, int first, int count, bool mhc)
 {
     const MipLanes maximum = lanes_of(tile.maximum);
-    for (ptrdiff_t i = mip_linear_begin(&tile); i < mip_linear_end(&tile); i += MIP_TILE_STEP) {
-        const MipSurround around = mip_surround(tile.samples + i, tile.pitch);
+    for (ptrdiff_t i = 0; i < count; i += MIP_TILE_STEP) {
+        const MipSurround around = mip_surround(tile.samples + first + i, tile.pitch);
         const MipSitePixel colour = mip_linear_pixel(mhc, false, around, maximum);
         const MipSitePixel green = mip_linear_pixel(mhc, true, around, maximum);
         store_alternating(tile.own + i, colour.own, green.own);
@@ -44,12 +44,12 @@ MIP_SHARED void filter_narrow(MipTile tile, bool mhc)
     }
 }
 
-__attribute__((flatten)) void mip_bilinear_narrow_avx2(const MipTile *tile)
+__attribute__((flatten)) void mip_bilinear_narrow_avx2(const MipTile *tile, int first, int count)
 {
-    filter_narrow(*tile, false);
+    filter_narrow(*tile, first, count, false);
 }
 
-__attribute__((flatten)) void mip_mhc_narrow_avx2(const MipTile *tile)
+__attribute__((flatten)) void mip_mhc_narrow_avx2(const MipTile *tile, int first, int count)
 {
-    filter_narrow(*tile, true);
+    filter_narrow(*tile, first, count, true);
 }

@@ -2,7 +2,15 @@
  * the one before, so nothing beyond it is touched. */
 #include "demosaic/avx2.h"
 
-enum { STEP = MIP_TILE_STEP };
+enum { STEP = MIP_TILE_STEP, AHEAD_BYTES = 2048 };
+
+/* The processor's own prefetching stops at every page. This may name memory beyond the picture, which a
+ * prefetch never touches. */
+MIP_SHARED void prefetch_ahead(const uint8_t *at, int bytes)
+{
+    for (int line = 0; line < bytes; line += 64)
+        __builtin_prefetch(at + AHEAD_BYTES + line);
+}
 
 void mip_demosaic_read_avx2(uint16_t *to, const uint8_t *from, int count, const MipDemosaicArgs *args)
 {
@@ -14,6 +22,7 @@ void mip_demosaic_read_avx2(uint16_t *to, const uint8_t *from, int count, const 
     const bool deep = args->depth > 8;
     for (int next = 0; next < count; next += STEP) {
         const ptrdiff_t i = mip_min(next, count - STEP);
+        prefetch_ahead(from + (deep ? 2 * i : i), STEP);
         store256(to + i, deep ? _mm256_min_epu16(load256(from + 2 * i), maximum)
                               : _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(from + i))));
     }
@@ -117,6 +126,8 @@ MIP_SHARED void write_run(uint8_t *const to[3], MipPixelRun run, int opaque, int
         const ptrdiff_t i = mip_min(next, run.count - STEP), offset = i * channels * (deep ? 2 : 1);
         const Pixels pixels = {load256(run.components[0] + i), load256(run.components[1] + i),
                                load256(run.components[2] + i), _mm256_set1_epi16((int16_t)opaque)};
+        for (int plane = 0; plane < (channels == 1 ? 3 : 1); plane++)
+            prefetch_ahead(planes[plane] + offset, STEP * channels * (deep ? 2 : 1));
         if (channels == 1) {
             store_plane(planes[0] + offset, pixels.first, deep);
             store_plane(planes[1] + offset, pixels.second, deep);

@@ -2,7 +2,11 @@
 #include "demosaic/backend.h"
 
 /* Sized so that what a thread works on stays in its L2 cache. Widths and heights are even. */
-enum { LINEAR_WIDTH = 1024, LINEAR_HEIGHT = 16, HQ_HEIGHT = 96 };
+enum { LINEAR_WIDTH = 4096, LINEAR_HEIGHT = 24, HQ_HEIGHT = 96 };
+
+/* Bilinear and MHC wait for memory as long as they compute. Taking turns in runs this short overlaps the two.
+ */
+enum { LINEAR_RUN = 512 };
 
 typedef struct Tiling {
     int width, height, halo, pitch;
@@ -14,7 +18,6 @@ typedef struct Frame {
     const MotioninterpDemosaic *demosaic;
     const MipDemosaicArgs *args;
     Tiling tiling;
-    MipTileMethod method;
     int columns;
 } Frame;
 
@@ -79,24 +82,34 @@ static void read_tile(const Frame *frame, const MipTile *tile, Area area)
     }
 }
 
-static void write_tile(const Frame *frame, const MipTile *tile, Area area)
+/* Writes the pixels of `run`, one row high, from index `first` of the tile's pixel arrays. */
+static void write_run(const Frame *frame, const MipTile *tile, int first, Area run)
 {
     const MipDemosaicArgs *args = frame->args;
     const MipTileFunctions *functions = frame->demosaic->functions;
-    const int first = frame->tiling.halo * (tile->pitch + 1);
     uint16_t *const arrays[] = {tile->own + first, tile->green + first, tile->other + first};
     for (int c = 0; c < 3 && args->result_depth != args->depth; c++)
-        functions->change_depth(arrays[c], (area.height - 1) * tile->pitch + area.width, args);
+        functions->change_depth(arrays[c], run.width, args);
 
-    const int offset = area.left * args->channels * mip_sample_bytes((uint32_t)args->result_depth);
-    for (int row = area.top < 0 ? 1 : 0; row < area.height; row++) {
-        const int red = args->swapped != (row & 1) ? 2 : 0, start = row * tile->pitch;
-        const MipPixelRun run = {{arrays[red] + start, arrays[1] + start, arrays[2 - red] + start},
-                                 area.width};
-        uint8_t *to[3] = {NULL};
-        for (int plane = 0; plane < (args->channels == 1 ? 3 : 1); plane++)
-            to[plane] = mip_row(args->result[plane], area.top + row) + offset;
-        functions->write(to, run, args);
+    const int red = args->swapped != ((run.top - args->first_row) & 1) ? 2 : 0;
+    const int offset = run.left * args->channels * mip_sample_bytes((uint32_t)args->result_depth);
+    uint8_t *to[3] = {NULL};
+    for (int plane = 0; plane < (args->channels == 1 ? 3 : 1); plane++)
+        to[plane] = mip_row(args->result[plane], run.top) + offset;
+    functions->write(to, (MipPixelRun){{arrays[red], arrays[1], arrays[2 - red]}, run.width}, args);
+}
+
+static void filter_row(const Frame *frame, const MipTile *tile, int first, Area row)
+{
+    const MipTileFunctions *functions = frame->demosaic->functions;
+    const MipTileFilter filter =
+        frame->demosaic->method == MOTIONINTERP_DEMOSAIC_MHC ? functions->mhc : functions->bilinear;
+    /* A row that starts with green is filtered from the site before it. */
+    const int lead = first & 1;
+    for (int x = 0; x < row.width; x += LINEAR_RUN) {
+        const Area run = {row.left + x, row.top, mip_min(LINEAR_RUN, row.width - x), 1};
+        filter(tile, first + x - lead, run.width + lead);
+        write_run(frame, tile, lead, run);
     }
 }
 
@@ -109,8 +122,13 @@ static void demosaic_tile(const void *opaque, int index, int worker)
     area.height = mip_min(frame->tiling.height, frame->args->height - area.top);
     const MipTile tile = lay_out_tile(frame, worker, area.height);
     read_tile(frame, &tile, area);
-    frame->method(&tile);
-    write_tile(frame, &tile, area);
+    const bool hq = frame->demosaic->method == MOTIONINTERP_DEMOSAIC_HQ;
+    if (hq)
+        frame->demosaic->functions->hq(&tile);
+    for (int y = area.top < 0 ? 1 : 0; y < area.height; y++) {
+        const int first = (y + frame->tiling.halo) * tile.pitch + frame->tiling.halo;
+        (hq ? write_run : filter_row)(frame, &tile, first, (Area){area.left, area.top + y, area.width, 1});
+    }
 }
 
 static MotioninterpStatus init_cpu(MotioninterpDemosaic *demosaic)
@@ -128,14 +146,8 @@ static MotioninterpStatus init_cpu(MotioninterpDemosaic *demosaic)
 
 static void run_cpu(const MotioninterpDemosaic *demosaic, const MipDemosaicArgs *args)
 {
-    const MipTileMethod methods[] = {
-        [MOTIONINTERP_DEMOSAIC_HQ] = demosaic->functions->hq,
-        [MOTIONINTERP_DEMOSAIC_BILINEAR] = demosaic->functions->bilinear,
-        [MOTIONINTERP_DEMOSAIC_MHC] = demosaic->functions->mhc,
-    };
     const Tiling tiling = choose_tiling(demosaic);
-    const Frame frame = {demosaic, args, tiling, methods[demosaic->method],
-                         mip_ceil_div(args->width, tiling.width)};
+    const Frame frame = {demosaic, args, tiling, mip_ceil_div(args->width, tiling.width)};
     const int rows = mip_ceil_div(args->height - args->first_row, tiling.height);
     mip_pool_run(demosaic->context->pool, demosaic_tile, &frame, frame.columns * rows);
 }

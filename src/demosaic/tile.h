@@ -12,9 +12,9 @@ enum {
     MIP_HQ_CPU_PLANES = 7,
 };
 
-/* A piece of the mosaic with its halo, and its pixels. All arrays have one layout: `rows` rows of `pitch`
- * values, worked on as one long row, with a colour site first. So the ends of the rows yield pixels of no
- * use, but no loop has a border. Every sample, also a stale one, is at most `maximum`. */
+/* A piece of the mosaic with its halo, and room for its pixels: `rows` rows of `pitch` values, with a colour
+ * site first. HQ works on it as one long row, so the ends of the rows yield pixels of no use, but no loop
+ * has a border. Every sample, also a stale one, is at most `maximum`. */
 typedef struct MipTile {
     uint16_t *samples;
     uint16_t *own, *green, *other;      /* as in MipSitePixel */
@@ -23,7 +23,8 @@ typedef struct MipTile {
     int depth, maximum;
 } MipTile;
 
-typedef void (*MipTileMethod)(const MipTile *tile);
+/* Makes the pixels of `count` samples from the colour site `first` on, at the start of the pixel arrays. */
+typedef void (*MipTileFilter)(const MipTile *tile, int first, int count);
 
 /* `count` pixels of a row, in the order of the result's components. */
 typedef struct MipPixelRun {
@@ -38,20 +39,10 @@ typedef struct MipTileFunctions {
 
     void (*apply_levels)(uint16_t *samples, int count, int tile_row, const MipDemosaicArgs *args);
     void (*change_depth)(uint16_t *values, int count, const MipDemosaicArgs *args);
-    MipTileMethod bilinear, mhc, hq;
+    MipTileFilter bilinear, mhc;
+    void (*hq)(const MipTile *tile); /* all pixels, each at the place of its sample */
 } MipTileFunctions;
 
 extern const MipTileFunctions mip_tile_functions_scalar, mip_tile_functions_avx2;
-
-/* The part of a tile that bilinear and MHC make pixels for, in samples. */
-static inline __attribute__((unused)) int mip_linear_begin(const MipTile *tile)
-{
-    return MIP_LINEAR_HALO * (tile->pitch + 1);
-}
-
-static inline __attribute__((unused)) int mip_linear_end(const MipTile *tile)
-{
-    return tile->rows * tile->pitch - mip_linear_begin(tile);
-}
 
 #endif

@@ -33,30 +33,30 @@ TILE_LOOP void change_depth(uint16_t *values, int count, const MipDemosaicArgs *
                           mip_change_depth(lanes_samples(values + i + 1), &copy));
 }
 
-MIP_SHARED void store_pixels(MipTile tile, int site, MipSitePixel colour, MipSitePixel green)
+MIP_SHARED void store_pixels(MipTile tile, ptrdiff_t site, MipSitePixel colour, MipSitePixel green)
 {
     lanes_store_pairs(tile.own + site, colour.own, green.own);
     lanes_store_pairs(tile.green + site, colour.green, green.green);
     lanes_store_pairs(tile.other + site, colour.other, green.other);
 }
 
-MIP_SHARED void filter_tile(MipTile tile, bool mhc)
+MIP_SHARED void filter_run(MipTile tile, int first, int count, bool mhc)
 {
+    const uint16_t *samples = tile.samples + first;
     const MipLanes maximum = lanes_of(tile.maximum);
-    for (int i = mip_linear_begin(&tile); i < mip_linear_end(&tile); i += SAMPLES_AT_ONCE)
-        store_pixels(tile, i,
-                     mip_linear_pixel(mhc, false, mip_surround(tile.samples + i, tile.pitch), maximum),
-                     mip_linear_pixel(mhc, true, mip_surround(tile.samples + i + 1, tile.pitch), maximum));
+    for (ptrdiff_t i = 0; i < count; i += SAMPLES_AT_ONCE)
+        store_pixels(tile, i, mip_linear_pixel(mhc, false, mip_surround(samples + i, tile.pitch), maximum),
+                     mip_linear_pixel(mhc, true, mip_surround(samples + i + 1, tile.pitch), maximum));
 }
 
-TILE_LOOP void bilinear(const MipTile *tile)
+TILE_LOOP void bilinear(const MipTile *tile, int first, int count)
 {
-    filter_tile(*tile, false);
+    filter_run(*tile, first, count, false);
 }
 
-TILE_LOOP void mhc(const MipTile *tile)
+TILE_LOOP void mhc(const MipTile *tile, int first, int count)
 {
-    filter_tile(*tile, true);
+    filter_run(*tile, first, count, true);
 }
 
 /* The first pair that lies at most `margin` beyond the tile's pixels. A margin of one more takes in all eight

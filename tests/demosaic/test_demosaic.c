@@ -64,12 +64,12 @@ static void tiny_pictures_mirror_many_times(void **state)
     }
 }
 
-/* Around the tiles of the kernels, 128x32 and 64x48, and of the CPU, 1024x16 and 158x96. */
+/* Around the tiles of the kernels, 128x32 and 64x48, and of the CPU, 4096x24 and 158x96. */
 static void tiles_join_without_a_seam(void **state)
 {
     (void)state;
     static const int sizes[][2] = {{127, 31}, {128, 32},  {129, 33},  {64, 48}, {65, 49},   {158, 96},
-                                   {159, 97}, {261, 100}, {1025, 17}, {3, 200}, {16384, 2}, {2, 1000}};
+                                   {159, 97}, {261, 100}, {4097, 25}, {3, 200}, {16384, 2}, {2, 1000}};
     TestRandom random = {3};
     for (uint32_t i = 0; i < METHOD_COUNT * MIP_COUNT(sizes); i++) {
         const int *size = sizes[i / METHOD_COUNT];

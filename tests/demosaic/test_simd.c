@@ -129,7 +129,8 @@ typedef struct TileMemory {
     int32_t planes[MIP_HQ_CPU_PLANES][SAMPLES / 2];
 } TileMemory;
 
-static void run_tile(MipTileMethod method, TileMemory *memory, Content content, int depth)
+static void run_tile(const MipTileFunctions *functions, uint32_t method, TileMemory *memory, Content content,
+                     int depth)
 {
     MipTile tile = {
         memory->samples, memory->pixels[0], memory->pixels[1], memory->pixels[2], {NULL}, PITCH, ROWS,
@@ -139,17 +140,21 @@ static void run_tile(MipTileMethod method, TileMemory *memory, Content content, 
     memset(memory, 0, sizeof *memory);
     for (int i = 0; i < PITCH * ROWS; i++)
         memory->samples[i] = (uint16_t)content_sample(content, (uint32_t)depth, depth, i % PITCH, i / PITCH);
-    method(&tile);
+    if (method == MOTIONINTERP_DEMOSAIC_HQ)
+        functions->hq(&tile);
+    else
+        (method == MOTIONINTERP_DEMOSAIC_MHC ? functions->mhc : functions->bilinear)(
+            &tile, MIP_LINEAR_HALO * (PITCH + 1), (ROWS - 2 * MIP_LINEAR_HALO - 1) * PITCH);
 }
 
-static void assert_methods_alike(MipTileMethod simd, MipTileMethod twin, int halo)
+static void assert_methods_alike(const MipTileFunctions *simd, uint32_t method)
 {
     static TileMemory expected, got;
-    const int first = halo * (PITCH + 1), count = PITCH * ROWS - 2 * first;
+    const int first = MIP_HQ_HALO * (PITCH + 1), count = PITCH * ROWS - 2 * first;
     for (int depth = 8; depth <= 16; depth++) {
         for (Content content = 0; content < CONTENT_OVERRANGE; content++) {
-            run_tile(twin, &expected, content, depth);
-            run_tile(simd, &got, content, depth);
+            run_tile(scalar, method, &expected, content, depth);
+            run_tile(simd, method, &got, content, depth);
             for (int c = 0; c < 3; c++)
                 assert_memory_equal(got.pixels[c] + first, expected.pixels[c] + first,
                                     (size_t)count * sizeof(uint16_t));
@@ -161,9 +166,8 @@ static void tiles_are_interpolated_alike(void **state)
 {
     (void)state;
     const MipTileFunctions *simd = simd_or_skip();
-    assert_methods_alike(simd->bilinear, scalar->bilinear, MIP_LINEAR_HALO);
-    assert_methods_alike(simd->mhc, scalar->mhc, MIP_LINEAR_HALO);
-    assert_methods_alike(simd->hq, scalar->hq, MIP_HQ_HALO);
+    for (uint32_t method = 0; method < METHOD_COUNT; method++)
+        assert_methods_alike(simd, method);
 }
 
 int main(int argc, char **argv)
