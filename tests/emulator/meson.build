@@ -6,7 +6,8 @@ endforeach
 
 emulator = shared_library('cuda', emulated_kernels, 'driver.c', 'fibers.c', 'streams.c',
   cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions', '-Wno-unknown-pragmas',
-             '-Wno-missing-field-initializers', branchless_args],
+             '-Wno-missing-field-initializers', branchless_args,
+             meson.get_compiler('cpp').get_supported_arguments('-Wno-nested-anon-types')],
   include_directories: internal_include,
   dependencies: [threads_dep, dl_dep],
   gnu_symbol_visibility: 'hidden',
