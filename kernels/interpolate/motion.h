@@ -248,7 +248,7 @@ MIP_SHARED MipMotion mip_block(MipField field, int direction, int column, int ro
 MIP_SHARED MipVector mip_block_centre(MipGrid grid, int column, int row)
 {
     const int shift = mip_picture_shift(grid);
-    return mip_vector((2 * column + 1) << (shift - 1), (2 * row + 1) << (shift - 1));
+    return mip_vector((2 * column + 1) * (1 << (shift - 1)), (2 * row + 1) * (1 << (shift - 1)));
 }
 
 /* The motion at a place in the earlier (0) or later (1) frame: at full size, from the earlier to the later.
