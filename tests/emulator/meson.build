@@ -4,10 +4,13 @@ foreach name, source : kernel_modules
     configuration: {'SOURCE': source})
 endforeach
 
+# These two checks need the sanitizers' C++ runtime, which the suites, being C programs, do not have.
+clang_args = meson.get_compiler('cpp').get_supported_arguments('-fno-sanitize=function,vptr',
+                                                               '-Wno-nested-anon-types')
 emulator = shared_library('cuda', emulated_kernels, 'driver.c', 'fibers.c', 'streams.c',
   cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions', '-Wno-unknown-pragmas',
              '-Wno-missing-field-initializers', branchless_args,
-             meson.get_compiler('cpp').get_supported_arguments('-Wno-nested-anon-types')],
+             clang_args],
   include_directories: internal_include,
   dependencies: [threads_dep, dl_dep],
   gnu_symbol_visibility: 'hidden',
