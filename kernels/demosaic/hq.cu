@@ -253,9 +253,9 @@ MIP_SHARED Quad finish_quad(const MipDemosaicArgs &args, HqShared &shared, const
 /* HQ, every depth and layout, in one pass. Reference: the steps of hq.h.
  * Mapping: a thread block takes a tile of 64x48 with a halo of 16. Each step fills a plane in shared memory
  *          that reaches a little less far than the one before; in the last, a thread makes 4x2 pixels.
- * Traffic: reads 96x80 samples and writes each pixel once. Integer instructions are the limit.
- * Edges:   the mosaic is mirrored while loading; only the stores test bounds.
- * Exact:   integers only. A quotient is estimated in floating point and put right by its remainder. */
+ * Traffic: reads 96x80 samples and writes each pixel once. Shared memory and integer instructions are the
+ * limit. Edges:   the mosaic is mirrored while loading; only the stores test bounds. Exact:   integers only.
+ * A quotient is estimated in floating point and put right by its remainder. */
 MIP_KERNEL(demosaic_hq, MipDemosaicArgs, THREADS, RESIDENT_BLOCKS)
 {
     HqShared &shared = *MIP_DYNAMIC_SHARED(HqShared);

@@ -1,5 +1,5 @@
-/* The HQ method, one site at a time; docs/demosaic.md defines the steps and their letters. Needs MipLanes
- * (lanes.h) and the constant HQ_PITCH, the samples from one row of a tile to the next.
+/* The HQ method, one site at a time; docs/demosaic-definition.md defines the steps and their letters. Needs
+ * MipLanes (lanes.h) and the constant HQ_PITCH, the samples from one row of a tile to the next.
  *
  * The pitch is odd. So the tile, read as one long row, is a strict alternation of colour and green sites:
  * pair n is the colour site at sample 2n and the green site after it. A plane holds one value for each pair,

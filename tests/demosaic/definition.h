@@ -1,4 +1,4 @@
-/* docs/demosaic.md as plain loops in 64 bits. It shares no arithmetic with the library. */
+/* docs/demosaic-definition.md as plain loops in 64 bits. It shares no arithmetic with the library. */
 #ifndef MIP_TESTS_DEMOSAIC_DEFINITION_H
 #define MIP_TESTS_DEMOSAIC_DEFINITION_H
 

@@ -3,6 +3,7 @@ cli_command_sources = files(
   'commands/bench.c',
   'commands/adm.c',
   'commands/adm_report.c',
+  'commands/demosaic.c',
   'commands/info.c',
   'commands/interpolate.c',
   'commands/vectors.c',
@@ -10,6 +11,7 @@ cli_command_sources = files(
 )
 cli_bench_sources = files(
   'bench/adm.c',
+  'bench/demosaic.c',
   'bench/frames.c',
   'bench/interpolate.c',
   'bench/measure.c',

@@ -11,6 +11,10 @@ foreach name, source : examples
   test(name, executable(name, source, dependencies: motioninterp_dep), suite: 'examples', timeout: 120)
 endforeach
 
+# tests/demosaic runs this one on CUDA as well.
+raw_to_smooth = executable('raw_to_smooth', 'raw_to_smooth.c', dependencies: [motioninterp_dep, math_dep])
+test('raw_to_smooth', raw_to_smooth, suite: 'examples', timeout: 120)
+
 # nvcc links this one, and knows nothing of sanitizers and cross files.
 if have_cuda and get_option('b_sanitize') == 'none' and not meson.is_cross_build()
   cuda_stream = custom_target('cuda_stream',

@@ -3,3 +3,4 @@
 BENCH_JOB(interpolate)
 BENCH_JOB(adm)
 BENCH_JOB(search)
+BENCH_JOB(demosaic)

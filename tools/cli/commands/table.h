@@ -4,5 +4,6 @@
 COMMAND(interpolate, "Change a video's frame rate, or slow it down")
 COMMAND(bench, "Measure the speed of every job")
 COMMAND(adm, "Measure lost detail between two clips, as VMAF does")
+COMMAND(demosaic, "Make colour pictures from a Bayer sensor's raw frames")
 COMMAND(vectors, "Find the motion of each block, and list or draw it")
 COMMAND(info, "List the backends and devices, and say why CUDA is or is not usable")
