@@ -48,4 +48,29 @@ cli_include = include_directories('.')
 cli_deps = [motioninterp_dep, math_dep, threads_dep]
 cli_base = static_library('cli_base', cli_base_sources, include_directories: cli_include, dependencies: cli_deps)
 cli_no_ffmpeg_sources = files('io/no_ffmpeg.c')
+
+ffmpeg_deps = []
+foreach name, version : {'avformat': '59.27', 'avcodec': '59.37', 'avutil': '57.28', 'swscale': '6.7',
+                         'swresample': '4.7'}
+  ffmpeg_deps += dependency('lib' + name, version: '>= ' + version, required: get_option('ffmpeg'),
+                            include_type: 'system')
+endforeach
+have_ffmpeg = true
+foreach dep : ffmpeg_deps
+  have_ffmpeg = have_ffmpeg and dep.found()
+endforeach
+summary('Containers', have_ffmpeg ? 'through libavformat ' + ffmpeg_deps[0].version() : 'no')
+cli_ffmpeg_sources = files(
+  'io/ffmpeg/decode.c',
+  'io/ffmpeg/demuxer.c',
+  'io/ffmpeg/encoder.c',
+  'io/ffmpeg/hdr.c',
+  'io/ffmpeg/libav.c',
+  'io/ffmpeg/muxer.c',
+  'io/ffmpeg/pixels.c',
+  'io/ffmpeg/recode.c',
+  'io/ffmpeg/tracks.c',
+  'io/ffmpeg/write.c',
+)
+
 cli_sources = [files('main.c'), cli_command_sources, cli_bench_sources]

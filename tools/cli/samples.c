@@ -103,3 +103,36 @@ MotioninterpPicture picture_crop(const MotioninterpPicture *picture, int x, int 
     }
     return view;
 }
+
+static Component oriented(Component view, Orientation orientation)
+{
+    if (orientation.transposed)
+        view = (Component){view.data,  view.step,           (int)view.stride,         view.height,
+                           view.width, .depth = view.depth, .low_bits = view.low_bits};
+    if (orientation.flip_x) {
+        view.data += (ptrdiff_t)(view.width - 1) * view.step;
+        view.step = -view.step;
+    }
+    if (orientation.flip_y) {
+        view.data += (view.height - 1) * view.stride;
+        view.stride = -view.stride;
+    }
+    return view;
+}
+
+void picture_orient(const MotioninterpPicture *to, const MotioninterpPicture *from, Orientation orientation)
+{
+    enum { STRIP = 64 }; /* so many source rows stay in the cache while transposing */
+    Component targets[MAX_COMPONENTS], sources[MAX_COMPONENTS];
+    const int count = picture_components(to, targets);
+    picture_components(from, sources);
+    for (int i = 0; i < count; i++) {
+        const Component target = targets[i], source = oriented(sources[i], orientation);
+        for (int left = 0; left < target.width; left += STRIP) {
+            for (int y = 0; y < target.height; y++) {
+                for (int x = left; x < left + STRIP && x < target.width; x++)
+                    sample_put(&target, x, y, sample_get(&source, x, y));
+            }
+        }
+    }
+}

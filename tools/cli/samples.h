@@ -35,6 +35,13 @@ void picture_destroy(MotioninterpPicture *picture);
 /* A view of a rectangle, whose corner lies on the chroma grid. */
 MotioninterpPicture picture_crop(const MotioninterpPicture *picture, int x, int y, int width, int height);
 
+/* How stored frames are shown: rows and columns swapped or not, and then mirrored. */
+typedef struct Orientation {
+    bool transposed, flip_x, flip_y;
+} Orientation;
+/* Copies `from` to `to`, which has the same format and the size that `orientation` gives. */
+void picture_orient(const MotioninterpPicture *to, const MotioninterpPicture *from, Orientation orientation);
+
 static inline unsigned sample_get(const Component *component, int x, int y)
 {
     const uint8_t *at = component->data + y * component->stride + (ptrdiff_t)x * component->step;

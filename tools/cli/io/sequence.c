@@ -172,7 +172,8 @@ VideoWriter *sequence_writer_open(const WriteRequest *request)
     writer->base = (VideoWriter){.given = *request->info, .stored = *request->info, .write = write_frame};
     writer->options = *request->options;
     writer->options.copy_streams = false;
-    writer->source = request->source;
+    /* A container changes while it is read, and images take nothing from it. */
+    writer->source = request->source && request->source->kind != KIND_CONTAINER ? request->source : NULL;
     writer->number = request->options->first_frame + 1;
     if (!pattern_parse(request->path, &writer->pattern) ||
         !output_check(pattern_path(&writer->pattern, writer->number), writer->options.overwrite)) {

@@ -10,7 +10,7 @@
 
 typedef enum ColourRange { RANGE_UNKNOWN, RANGE_LIMITED, RANGE_FULL } ColourRange;
 typedef enum ChromaSiting { SITING_UNKNOWN, SITING_LEFT, SITING_CENTRE, SITING_TOP_LEFT } ChromaSiting;
-/* The code points of ITU-T H.273; others may occur. */
+/* The matrices that the program itself knows; others may occur. */
 enum { MATRIX_UNKNOWN = 0, MATRIX_BT709 = 1, MATRIX_BT601 = 6, MATRIX_BT2020 = 9 };
 
 /* Frames a second, where a rate is needed and none is known. */
@@ -30,7 +30,7 @@ typedef struct VideoInfo {
     char interlace;              /* as in Y4M: 'p', 't', 'b', 'm' or '?' */
     ColourRange range;
     ChromaSiting siting;
-    uint32_t matrix;
+    uint32_t matrix, primaries, transfer; /* code points of ITU-T H.273 */
 } VideoInfo;
 
 /* A picture of the video's format, depth and size, in host memory but without samples yet. */

@@ -1,0 +1,28 @@
+/* What a writer takes from a container that is being read. */
+#ifndef CLI_IO_FFMPEG_DECODE_H
+#define CLI_IO_FFMPEG_DECODE_H
+
+#include "io/ffmpeg/demuxer.h"
+#include "io/ffmpeg/hdr.h"
+#include "io/video.h"
+
+typedef struct ContainerReader ContainerReader;
+
+/* Valid only until the first frame is read. */
+typedef struct ContainerFacts {
+    const Demuxer *demuxer;
+    Hdr hdr;
+    int64_t first_timestamp; /* of the video stream */
+    bool is_turned;          /* its rotation has been applied to the frames */
+} ContainerFacts;
+
+/* NULL unless `reader`, which may be NULL, reads a container. */
+ContainerReader *as_container(VideoReader *reader);
+ContainerFacts container_facts(const ContainerReader *reader);
+
+/* Before the first frame is read: keeps the packets of the other streams for container_next_packet(). */
+void container_keep_packets(ContainerReader *reader);
+/* The oldest kept packet, which is then the caller's; NULL if there is none yet. Any thread. */
+AVPacket *container_next_packet(ContainerReader *reader);
+
+#endif

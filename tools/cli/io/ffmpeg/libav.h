@@ -1,0 +1,44 @@
+/* FFmpeg's libraries: their messages, and all that differs between their versions. */
+#ifndef CLI_IO_FFMPEG_LIBAV_H
+#define CLI_IO_FFMPEG_LIBAV_H
+
+#include <stdatomic.h>
+
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+
+#include "report.h"
+
+/* Silences the libraries and forgets their last complaint. Call it before opening anything. An
+ * AVFormatContext whose `opaque` points to an atomic_int has its complaints counted there: some demuxers
+ * report damage in no other way. */
+void libav_listen(void);
+
+/* Reports what `format` says, then the libraries' complaint or else the meaning of `error`. Returns false. */
+bool libav_fail(int error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+typedef const uint8_t WrittenByte;
+#else
+typedef uint8_t WrittenByte;
+#endif
+
+/* Frees a context from avio_alloc_context() with its buffer. */
+void libav_free_io(AVIOContext **io);
+
+/* NULL if the stream has none of this type. */
+const uint8_t *stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size);
+bool stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data, size_t size);
+/* Where the libraries can, tells an encoder about all its frames. */
+void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType type, const void *data,
+                           size_t size);
+
+/* 'p', 't' or 'b'. */
+char frame_interlace(const AVFrame *frame);
+
+/* Lists that end with -1, or with 0 for rates. NULL if the encoder does not say. */
+const enum AVPixelFormat *encoder_pixel_formats(const AVCodec *codec);
+const enum AVSampleFormat *encoder_sample_formats(const AVCodec *codec);
+const int *encoder_sample_rates(const AVCodec *codec);
+
+#endif

@@ -1,0 +1,173 @@
+#include "io/ffmpeg/pixels.h"
+
+#include <libavutil/imgutils.h>
+#include <libavutil/opt.h>
+
+enum AVPixelFormat pixel_format_of(uint32_t format, uint32_t depth)
+{
+    static const struct {
+        const char *shallow, *deep;
+        uint32_t scale; /* a deep name ends in the depth times this */
+    } names[] = {
+        [MOTIONINTERP_FORMAT_YUV420] = {"yuv420p", "yuv420p", 1},
+        [MOTIONINTERP_FORMAT_YUV422] = {"yuv422p", "yuv422p", 1},
+        [MOTIONINTERP_FORMAT_YUV444] = {"yuv444p", "yuv444p", 1},
+        [MOTIONINTERP_FORMAT_YUV440] = {"yuv440p", "yuv440p", 1},
+        [MOTIONINTERP_FORMAT_YUV411] = {"yuv411p", "yuv411p", 1},
+        [MOTIONINTERP_FORMAT_GRAY] = {"gray", "gray", 1},
+        [MOTIONINTERP_FORMAT_NV12] = {"nv12", "p0", 1},
+        [MOTIONINTERP_FORMAT_RGB_PLANAR] = {"gbrp", "gbrp", 1},
+        [MOTIONINTERP_FORMAT_RGB] = {"rgb24", "rgb", 3},
+        [MOTIONINTERP_FORMAT_RGBA] = {"rgba", "rgba", 4},
+        [MOTIONINTERP_FORMAT_BGRA] = {"bgra", "bgra", 4},
+    };
+    char deep[32];
+    (void)snprintf(deep, sizeof deep, "%s%ule", names[format].deep, depth * names[format].scale);
+    return av_get_pix_fmt(depth > 8 ? deep : names[format].shallow);
+}
+
+bool pixel_format_is_rgb(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
+}
+
+enum AVPixelFormat pixel_format_plain(enum AVPixelFormat format)
+{
+    const char *name = av_get_pix_fmt_name(format);
+    if (strncmp(name, "yuvj", 4) != 0)
+        return format;
+    char plain[32];
+    (void)snprintf(plain, sizeof plain, "yuv%s", name + 4);
+    return av_get_pix_fmt(plain);
+}
+
+static uint32_t nearest_layout(enum AVPixelFormat format, bool transposed)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(format);
+    const int shift_x = layout->log2_chroma_w, shift_y = layout->log2_chroma_h;
+    if (pixel_format_is_rgb(format))
+        return layout->flags & AV_PIX_FMT_FLAG_ALPHA    ? MOTIONINTERP_FORMAT_RGBA
+               : layout->flags & AV_PIX_FMT_FLAG_PLANAR ? MOTIONINTERP_FORMAT_RGB_PLANAR
+                                                        : MOTIONINTERP_FORMAT_RGB;
+    if (layout->nb_components < 3)
+        return MOTIONINTERP_FORMAT_GRAY;
+    if (shift_x && shift_y)
+        return MOTIONINTERP_FORMAT_YUV420;
+    if (transposed || !(shift_x || shift_y))
+        return MOTIONINTERP_FORMAT_YUV444;
+    return shift_y        ? MOTIONINTERP_FORMAT_YUV440
+           : shift_x == 1 ? MOTIONINTERP_FORMAT_YUV422
+                          : MOTIONINTERP_FORMAT_YUV411;
+}
+
+void pixel_format_choose(enum AVPixelFormat format, bool transposed, VideoInfo *info)
+{
+    info->format = nearest_layout(format, transposed);
+    info->depth = (uint32_t)av_clip(av_pix_fmt_desc_get(format)->comp[0].depth, 8, 16);
+    while (info->depth < 16 && pixel_format_of(info->format, info->depth) == AV_PIX_FMT_NONE)
+        info->depth++;
+}
+
+Planes planes_of_picture(const MotioninterpPicture *picture, ColourRange range)
+{
+    Planes planes = {.format = pixel_format_of(picture->format, picture->depth),
+                     .width = (int)picture->width,
+                     .height = (int)picture->height,
+                     .full_range = range == RANGE_FULL};
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t plane = picture->format == MOTIONINTERP_FORMAT_RGB_PLANAR ? (i + 1) % 3 : i;
+        size_t row_bytes;
+        if (!motioninterp_picture_plane_size(picture, plane, &row_bytes))
+            break;
+        planes.data[i] = picture->data[plane];
+        planes.stride[i] = picture->stride[plane] ? (int)picture->stride[plane] : (int)row_bytes;
+    }
+    return planes;
+}
+
+Planes planes_of_frame(const AVFrame *frame)
+{
+    Planes planes = {
+        .format = pixel_format_plain(frame->format), .width = frame->width, .height = frame->height};
+    planes.full_range = frame->color_range == AVCOL_RANGE_JPEG || planes.format != frame->format;
+    memcpy(planes.data, frame->data, sizeof planes.data);
+    memcpy(planes.stride, frame->linesize, sizeof planes.stride);
+    return planes;
+}
+
+static bool same_shape(const Planes *a, const Planes *b)
+{
+    return a->format == b->format && a->width == b->width && a->height == b->height &&
+           (a->full_range == b->full_range || pixel_format_is_rgb(a->format));
+}
+
+static void copy_planes(const Planes *to, const Planes *from)
+{
+    Planes target = *to;
+    av_image_copy(target.data, target.stride, (const uint8_t **)from->data, from->stride, to->format,
+                  to->width, to->height);
+}
+
+static bool prepare(Scaler *scaler, const Planes *to, const Planes *from, uint32_t matrix)
+{
+    scaler_free(scaler);
+    const int flags = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP | SWS_BITEXACT;
+    scaler->context = sws_alloc_context();
+    scaler->scratch = av_frame_alloc();
+    if (!scaler->context || !scaler->scratch)
+        return fail("out of memory");
+    /* The ranges must be known before the context picks its routines. */
+    const int from_range = from->full_range && !pixel_format_is_rgb(from->format);
+    const int to_range = to->full_range && !pixel_format_is_rgb(to->format);
+    const struct {
+        const char *name;
+        int value;
+    } options[] = {{"srcw", from->width},      {"srch", from->height},  {"src_format", from->format},
+                   {"src_range", from_range},  {"dstw", to->width},     {"dsth", to->height},
+                   {"dst_format", to->format}, {"dst_range", to_range}, {"sws_flags", flags}};
+    int error = 0;
+    for (size_t i = 0; i < COUNT(options) && error >= 0; i++)
+        error = av_opt_set_int(scaler->context, options[i].name, options[i].value, 0);
+    scaler->scratch->format = to->format;
+    scaler->scratch->width = to->width;
+    scaler->scratch->height = to->height;
+    if (error < 0 || (error = sws_init_context(scaler->context, NULL, NULL)) < 0 ||
+        (error = av_frame_get_buffer(scaler->scratch, 0)) < 0)
+        return libav_fail(error, "cannot convert %s to %s", av_get_pix_fmt_name(from->format),
+                          av_get_pix_fmt_name(to->format));
+    if (pixel_format_is_rgb(from->format) != pixel_format_is_rgb(to->format)) {
+        const int *table = sws_getCoefficients(matrix ? (int)matrix : SWS_CS_DEFAULT);
+        (void)sws_setColorspaceDetails(scaler->context, table, from_range, table, to_range, 0, 1 << 16,
+                                       1 << 16);
+    }
+    scaler->to = *to;
+    scaler->from = *from;
+    return true;
+}
+
+/* The scaler's vector code may write past the end of a row, which only FFmpeg's own frames allow. */
+bool scaler_run(Scaler *scaler, const Planes *to, const Planes *from, uint32_t matrix)
+{
+    if (same_shape(to, from)) {
+        copy_planes(to, from);
+        return true;
+    }
+    const bool is_prepared =
+        scaler->context && same_shape(&scaler->to, to) && same_shape(&scaler->from, from);
+    if (!is_prepared && !prepare(scaler, to, from, matrix))
+        return false;
+    const int error = sws_scale(scaler->context, (const uint8_t *const *)from->data, from->stride, 0,
+                                from->height, scaler->scratch->data, scaler->scratch->linesize);
+    if (error < 0)
+        return libav_fail(error, "cannot convert a frame");
+    const Planes scaled = planes_of_frame(scaler->scratch);
+    copy_planes(to, &scaled);
+    return true;
+}
+
+void scaler_free(Scaler *scaler)
+{
+    sws_freeContext(scaler->context);
+    av_frame_free(&scaler->scratch);
+    *scaler = (Scaler){0};
+}

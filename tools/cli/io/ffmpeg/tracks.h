@@ -1,0 +1,25 @@
+/* All that goes from one container to the next beside the video: sound, subtitles, chapters, fonts, cover
+ * art. */
+#ifndef CLI_IO_FFMPEG_TRACKS_H
+#define CLI_IO_FFMPEG_TRACKS_H
+
+#include "io/ffmpeg/decode.h"
+#include "io/ffmpeg/muxer.h"
+
+typedef struct Tracks Tracks;
+
+/* Adds the streams to `muxer`, which has not started. What it cannot hold is left out with a warning. NULL
+ * after a failure. */
+Tracks *tracks_open(Muxer *muxer, ContainerReader *source);
+/* How long after the start of the output the video must start to stay in sync, in microseconds. */
+int64_t tracks_video_delay(const Tracks *tracks);
+/* Writes what the source has read so far. */
+bool tracks_write(Tracks *tracks);
+bool tracks_finish(Tracks *tracks);
+/* Accepts NULL. */
+void tracks_free(Tracks *tracks);
+
+/* Copies tags, except those about the old encoding. */
+void tags_copy(AVDictionary **to, const AVDictionary *from);
+
+#endif

@@ -1,0 +1,183 @@
+/* The writer of containers and compressed images. */
+#include "convert.h"
+#include "io/container.h"
+#include "io/ffmpeg/encoder.h"
+#include "io/ffmpeg/pixels.h"
+#include "io/ffmpeg/tracks.h"
+
+typedef struct ContainerWriter {
+    VideoWriter base;
+    Muxer muxer;
+    AVCodecContext *encoder;
+    AVStream *stream;
+    AVFrame *frame;
+    Scaler scaler;
+    Tracks *tracks; /* may be NULL */
+    int64_t written;
+} ContainerWriter;
+
+/* Only luma lacks the padding: chroma has been rounded up already. */
+static void pad_luma(const AVFrame *frame, int width, int height)
+{
+    const size_t step = (size_t)av_pix_fmt_desc_get(frame->format)->comp[0].step;
+    for (int y = 0; y < frame->height; y++) {
+        uint8_t *row = frame->data[0] + (ptrdiff_t)y * frame->linesize[0];
+        if (y >= height)
+            memcpy(row, row - frame->linesize[0], (size_t)width * step);
+        for (int x = width; x < frame->width; x++)
+            memcpy(row + x * step, row + (x - 1) * step, step);
+    }
+}
+
+static bool fill_frame(ContainerWriter *writer, const MotioninterpPicture *picture)
+{
+    const AVCodecContext *encoder = writer->encoder;
+    AVFrame *frame = writer->frame;
+    av_frame_unref(frame);
+    frame->format = encoder->pix_fmt;
+    frame->width = encoder->width;
+    frame->height = encoder->height;
+    frame->sample_aspect_ratio = encoder->sample_aspect_ratio;
+    frame->color_range = encoder->color_range;
+    frame->colorspace = encoder->colorspace;
+    frame->color_primaries = encoder->color_primaries;
+    frame->color_trc = encoder->color_trc;
+    frame->chroma_location = encoder->chroma_sample_location;
+    frame->quality = encoder->global_quality;
+    frame->pts = writer->written;
+    if (av_frame_get_buffer(frame, 0) < 0)
+        return fail("out of memory");
+    const Planes from = planes_of_picture(picture, writer->base.stored.range);
+    Planes to = planes_of_frame(frame);
+    to.width = from.width;
+    to.height = from.height;
+    if (!scaler_run(&writer->scaler, &to, &from,
+                    pixel_format_is_rgb(from.format) ? encoder->colorspace : writer->base.stored.matrix))
+        return false;
+    pad_luma(frame, from.width, from.height);
+    return true;
+}
+
+static bool encode(ContainerWriter *writer, const AVFrame *frame)
+{
+    return muxer_encode(&writer->muxer, writer->stream, writer->encoder, frame,
+                        writer->tracks ? tracks_video_delay(writer->tracks) : 0);
+}
+
+static bool write_frame(VideoWriter *base, const MotioninterpPicture *picture)
+{
+    ContainerWriter *writer = (ContainerWriter *)base;
+    if (writer->written == 1 && base->output->temporary &&
+        muxer_kind_is(writer->muxer.format->oformat, "image2pipe"))
+        return fail("%s can hold only one frame; number the files with a pattern such as frame%%04d.%s",
+                    base->output->name, file_extension(base->output->name));
+    if (!fill_frame(writer, picture) || !encode(writer, writer->frame))
+        return false;
+    writer->written++;
+    return !writer->tracks || tracks_write(writer->tracks);
+}
+
+static bool finish(VideoWriter *base)
+{
+    ContainerWriter *writer = (ContainerWriter *)base;
+    return encode(writer, NULL) && (!writer->tracks || tracks_finish(writer->tracks)) &&
+           muxer_finish(&writer->muxer);
+}
+
+static void release(VideoWriter *base)
+{
+    ContainerWriter *writer = (ContainerWriter *)base;
+    tracks_free(writer->tracks);
+    scaler_free(&writer->scaler);
+    av_frame_free(&writer->frame);
+    avcodec_free_context(&writer->encoder);
+    muxer_free(&writer->muxer);
+}
+
+/* The nearest layout that FFmpeg has a name for. */
+static VideoInfo nameable(const VideoInfo *info)
+{
+    uint32_t format = info->format, depth = info->depth;
+    if (depth > 8 && (format == MOTIONINTERP_FORMAT_YUV411 || format == MOTIONINTERP_FORMAT_YUV440))
+        format = MOTIONINTERP_FORMAT_YUV444;
+    while (depth < 16 && pixel_format_of(format, depth) == AV_PIX_FMT_NONE)
+        depth++;
+    return video_converted(info, format, depth);
+}
+
+static bool add_video_stream(ContainerWriter *writer, const Hdr *hdr)
+{
+    const AVCodecContext *encoder = writer->encoder;
+    AVStream *stream = writer->stream = muxer_add_stream(&writer->muxer);
+    if (!stream)
+        return false;
+    if (avcodec_parameters_from_context(stream->codecpar, encoder) < 0 || !(writer->frame = av_frame_alloc()))
+        return fail("out of memory");
+    stream->time_base = encoder->time_base;
+    stream->avg_frame_rate = encoder->framerate;
+    stream->sample_aspect_ratio = encoder->sample_aspect_ratio;
+    stream->disposition = AV_DISPOSITION_DEFAULT;
+    /* Apple's players know HEVC only by this tag. */
+    if (encoder->codec_id == AV_CODEC_ID_HEVC && muxer_kind_is(writer->muxer.format->oformat, "mp4,mov"))
+        stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    return hdr_tell_stream(hdr, stream);
+}
+
+static bool copy_side_data(AVStream *to, const AVStream *from, enum AVPacketSideDataType type)
+{
+    size_t size;
+    const uint8_t *data = stream_side_data(from, type, &size);
+    return !data || stream_add_side_data(to, type, data, size);
+}
+
+static bool inherit(ContainerWriter *writer, const ContainerFacts *facts, const WriteRequest *request)
+{
+    const AVStream *from = facts->demuxer->video;
+    AVStream *to = writer->stream;
+    tags_copy(&writer->muxer.format->metadata, facts->demuxer->format->metadata);
+    tags_copy(&to->metadata, from->metadata);
+    if (facts->hdr.has_dynamic)
+        note("HDR10+ or Dolby Vision data describes the old frames and is left out; the static HDR metadata "
+             "stays.");
+    const bool same_view = request->info->width == request->source->info.width;
+    return copy_side_data(to, from, AV_PKT_DATA_ICC_PROFILE) &&
+           (facts->is_turned || copy_side_data(to, from, AV_PKT_DATA_DISPLAYMATRIX)) &&
+           (!same_view || (copy_side_data(to, from, AV_PKT_DATA_SPHERICAL) &&
+                           copy_side_data(to, from, AV_PKT_DATA_STEREO3D)));
+}
+
+static bool start(ContainerWriter *writer, OutputFile *output, const WriteRequest *request)
+{
+    const AVOutputFormat *kind = muxer_kind(request->path, request->options);
+    if (!kind && request->options->format)
+        return fail_usage(
+            "--output-format '%s' is not y4m, raw, pnm, or an FFmpeg muxer that writes one file",
+            request->options->format);
+    if (!kind)
+        return fail_usage("the extension of %s names no kind of video file; use .mp4, .mkv or .y4m, or give "
+                          "--output-format",
+                          request->path);
+    ContainerReader *source = as_container(request->source);
+    const ContainerFacts facts = source ? container_facts(source) : (ContainerFacts){0};
+    libav_listen();
+    if (!muxer_open(&writer->muxer, output, kind) ||
+        !(writer->encoder = encoder_open(kind, request, &writer->base.stored, &facts.hdr)) ||
+        !add_video_stream(writer, &facts.hdr) || (source && !inherit(writer, &facts, request)))
+        return false;
+    if (source && request->options->copy_streams && !(writer->tracks = tracks_open(&writer->muxer, source)))
+        return false;
+    return muxer_start(&writer->muxer);
+}
+
+VideoWriter *container_writer_open(OutputFile *output, const WriteRequest *request)
+{
+    ContainerWriter *writer = allocate(1, sizeof *writer);
+    if (!writer)
+        return NULL;
+    writer->base = (VideoWriter){
+        .stored = nameable(request->info), .write = write_frame, .finish = finish, .release = release};
+    if (start(writer, output, request))
+        return &writer->base;
+    video_writer_close(&writer->base, false);
+    return NULL;
+}
