@@ -94,7 +94,8 @@ static void search_block(Block *block, const MotioninterpVector *predictors, int
 void plain_motion(const MotioninterpSearchRequest *request, PlainMacroblock macroblock)
 {
     static const MotioninterpVector zero = {0, 0};
-    const int m = macroblock.number, size = setting(request->block_size, 16), side = 16 / size;
+    const int m = macroblock.number, size = request->block_size ? (int)request->block_size : 16,
+              side = 16 / size;
     const int count = !request->predictors ? 1
                       : request->predictor_count == MOTIONINTERP_SEARCH_PER_MACROBLOCK
                           ? plain_clamp(request->counts[m].predictors, 0, 8)
@@ -136,7 +137,8 @@ static PlainSquare predict_skip(const MotioninterpSearchRequest *request, int x,
 
 void plain_skip(const MotioninterpSearchRequest *request, PlainMacroblock macroblock)
 {
-    const int m = macroblock.number, size = setting(request->skip_block_size, 16), blocks = size == 8 ? 4 : 1;
+    const int m = macroblock.number, size = request->skip_block_size == 8 ? 8 : 16,
+              blocks = size == 8 ? 4 : 1;
     const int count = request->skip_count == MOTIONINTERP_SEARCH_PER_MACROBLOCK
                           ? plain_clamp(request->counts[m].skip_candidates, 0, 8)
                           : (int)request->skip_count;
