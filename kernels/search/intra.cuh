@@ -22,20 +22,18 @@ MIP_SHARED void load_intra_tile(const MipSamples &samples, int x, int y, int row
 }
 
 /* The 8x8 blocks, then the 4x4 ones. */
-MIP_SHARED MipIntraBlock small_block(const MipSearchArea &area, MipMacroblock macroblock, int index)
+MIP_SHARED MipIntraBlock small_block(MipMacroblock macroblock, int index)
 {
-    return index < 4 ? mip_intra_block(&area, macroblock, 8, index)
-                     : mip_intra_block(&area, macroblock, 4, index - 4);
+    return index < 4 ? mip_intra_block(macroblock, 8, index) : mip_intra_block(macroblock, 4, index - 4);
 }
 
 /* A warp makes one palette at a time, a lane each entry of its line. */
-MIP_SHARED void make_palettes(const MipSearchArea &area, MipMacroblock macroblock, IntraScratch &scratch)
+MIP_SHARED void make_palettes(MipMacroblock macroblock, IntraScratch &scratch)
 {
     static_assert(MIP_PALETTE_LINE == MIP_WARP, "a lane for each entry");
     const int lane = threadIdx.x % MIP_WARP;
     for (int i = threadIdx.x / MIP_WARP; i < SMALL_BLOCKS; i += MIP_INTRA_THREADS / MIP_WARP) {
-        scratch.palettes[i][lane] =
-            mip_palette_line(&scratch.tiles[0], small_block(area, macroblock, i), lane);
+        scratch.palettes[i][lane] = mip_palette_line(&scratch.tiles[0], small_block(macroblock, i), lane);
         __syncwarp();
         if (lane > 0 && lane < MIP_PALETTE_LINE - 1)
             mip_palette_derive(scratch.palettes[i], lane);
@@ -47,10 +45,10 @@ MIP_SHARED void make_models(const MipIntraArgs &args, MipMacroblock macroblock, 
 {
     const int thread = threadIdx.x, plane = thread - MIP_WARP;
     if (thread < SMALL_BLOCKS)
-        mip_palette_derive_dc(scratch.palettes[thread], small_block(args.area, macroblock, thread));
+        mip_palette_derive_dc(scratch.palettes[thread], small_block(macroblock, thread));
     if (thread == 2 * MIP_WARP)
         scratch.models[0] =
-            mip_large_model(&scratch.tiles[0], mip_intra_block(&args.area, macroblock, MIP_MACROBLOCK, 0));
+            mip_large_model(&scratch.tiles[0], mip_intra_block(macroblock, MIP_MACROBLOCK, 0));
     if (args.with_chroma && (plane == 1 || plane == 2))
         scratch.models[plane] = mip_large_model(&scratch.tiles[plane], mip_intra_chroma_block(macroblock));
 }
@@ -82,8 +80,7 @@ MIP_SHARED void try_small_mode(const MipSearchArea &area, MipMacroblock macroblo
                                          mip_block_x(cell, MIP_CELL) & (size - MIP_CELL),
                                          mip_block_y(cell, MIP_CELL) & (size - MIP_CELL));
     const uint32_t sum = block_sum(cell_distortion(area.metric, source, prediction), size);
-    if (is_first_cell(cell, size) &&
-        mip_intra_mode_possible(mip_intra_block(&area, macroblock, size, index), mode))
+    if (is_first_cell(cell, size) && mip_intra_mode_possible(mip_intra_block(macroblock, size, index), mode))
         atomicMin(&scratch.best[result], mip_intra_rank(sum, mode));
 }
 
@@ -103,8 +100,7 @@ MIP_SHARED void try_large_mode(const MipIntraArgs &args, MipMacroblock macrobloc
     });
     const uint32_t distortion = cell_distortion(args.area.metric, tile_cell(tile, left, top), prediction);
     const uint32_t sum = block_sum(chroma && cell >= MIP_CELLS / 2 ? 0 : distortion, MIP_MACROBLOCK);
-    if (cell == 0 &&
-        mip_intra_mode_possible(mip_intra_block(&args.area, macroblock, MIP_MACROBLOCK, 0), mode))
+    if (cell == 0 && mip_intra_mode_possible(mip_intra_block(macroblock, MIP_MACROBLOCK, 0), mode))
         atomicMin(&scratch.best[chroma ? MIP_INTRA_CHROMA : 0], mip_intra_rank(sum, chroma ? choice : mode));
 }
 
@@ -126,7 +122,7 @@ MIP_KERNEL(search_intra, MipIntraArgs, MIP_INTRA_THREADS, 6)
     if (thread < MIP_INTRA_BLOCKS)
         scratch.best[thread] = MIP_INTRA_RANK_NONE;
     __syncthreads();
-    make_palettes(args.area, macroblock, scratch);
+    make_palettes(macroblock, scratch);
     __syncthreads();
     make_models(args, macroblock, scratch);
     __syncthreads();

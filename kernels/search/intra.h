@@ -79,14 +79,13 @@ typedef struct MipLargeModel {
     uint8_t dc[2][2];           /* of each quarter */
 } MipLargeModel;
 
-MIP_SHARED MipIntraBlock mip_intra_block(const MipSearchArea *area, MipMacroblock macroblock, int size,
-                                         int index)
+MIP_SHARED MipIntraBlock mip_intra_block(MipMacroblock macroblock, int size, int index)
 {
     const int x = mip_block_x(index, size), y = mip_block_y(index, size);
     const bool top = y > 0 || macroblock.y > 0, last = x + size == MIP_MACROBLOCK;
-    /* Below the first row, the top right is missing where H.264 would code it later. */
-    const bool top_right = y > 0 ? !last && !(x & y & size)
-                                 : top && (!last || macroblock.x + MIP_MACROBLOCK < area->source.width);
+    /* Below the first row, the top right is missing where H.264 would code it later. Beyond the picture it
+     * is missing too, but clamping has already repeated the last top pixel there. */
+    const bool top_right = y > 0 ? !last && !(x & y & size) : top;
     const MipIntraBlock block = {x, y, size, x > 0 || macroblock.x > 0, top, top_right};
     return block;
 }

@@ -47,7 +47,7 @@ static void choose_small(Choice *choice, int size, MipIntraRank *best)
     MipIntraBlock blocks[MIP_CELLS];
     uint8_t palettes[MIP_CELLS * MIP_PALETTE_SIZE];
     for (int i = 0; i < count; i++) {
-        blocks[i] = mip_intra_block(&choice->pass->args->area, choice->macroblock, size, i);
+        blocks[i] = mip_intra_block(choice->macroblock, size, i);
         make_palette(&choice->luma, blocks[i], palettes + i * MIP_PALETTE_SIZE);
     }
     for (int mode = 0; mode < MIP_INTRA_MODES; mode++) {
@@ -121,9 +121,8 @@ static void search_macroblock(const MipSearchRoutines *routines, const void *pas
     mip_load_macroblock(&args->area, macroblock, &choice.source);
     load_tile(&args->area.source, macroblock.x, macroblock.y, MIP_MACROBLOCK, &choice.luma);
 
-    choice.best[0] =
-        choose_large(choice.measure, &choice.luma,
-                     mip_intra_block(&args->area, macroblock, MIP_MACROBLOCK, 0), &choice.source);
+    choice.best[0] = choose_large(choice.measure, &choice.luma,
+                                  mip_intra_block(macroblock, MIP_MACROBLOCK, 0), &choice.source);
     choose_small(&choice, 8, choice.best + MIP_INTRA_FIRST_8);
     choose_small(&choice, 4, choice.best + MIP_INTRA_FIRST_4);
     if (args->with_chroma)
