@@ -11,14 +11,4 @@ MotioninterpPicture comparison_side(const MotioninterpPicture *joined, const Vid
 /* Fills all that lies left of the result. */
 void comparison_show_source(const MotioninterpPicture *joined, const MotioninterpPicture *source);
 
-/* The source frames that the interpolator has taken and the output has not passed yet. Start it zeroed. */
-typedef struct SourceHistory {
-    struct KeptFrame *oldest, *newest, *spare;
-} SourceHistory;
-
-bool history_add(SourceHistory *history, const MotioninterpPicture *picture, int64_t timestamp);
-/* The latest frame at or before `timestamp`, which never falls. Earlier frames are forgotten. */
-const MotioninterpPicture *history_at(SourceHistory *history, int64_t timestamp);
-void history_clear(SourceHistory *history);
-
 #endif

@@ -1,9 +1,11 @@
 # One line a file, so that the lists merge well.
 cli_command_sources = files(
   'commands/bench.c',
+  'commands/demo.c',
   'commands/adm.c',
   'commands/adm_report.c',
   'commands/demosaic.c',
+  'commands/evaluate.c',
   'commands/info.c',
   'commands/interpolate.c',
   'commands/vectors.c',
@@ -23,7 +25,9 @@ cli_base_sources = files(
   'common.c',
   'comparison.c',
   'convert.c',
+  'evaluation.c',
   'help.c',
+  'history.c',
   'io/files.c',
   'io/kinds.c',
   'io/overlap.c',

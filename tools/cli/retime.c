@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "comparison.h"
+#include "history.h"
 #include "io/overlap.h"
 #include "progress.h"
 #include "rational.h"
@@ -15,7 +16,7 @@ typedef struct Run {
     MotioninterpInterpolator *interpolator;
     ReadAhead *ahead;
     WriteBehind *behind;
-    SourceHistory history;
+    History history;
     bool ended;
 } Run;
 
@@ -68,7 +69,7 @@ static bool push_frame(Run *run, const MotioninterpPicture *picture, int64_t tim
     if (run->job->compare) {
         if (!history_add(&run->history, picture, timestamp))
             return false;
-        (void)history_at(&run->history, due_timestamp(run));
+        history_advance(&run->history, due_timestamp(run));
     }
     while (!run->ended) {
         const MotioninterpStatus status =

@@ -87,6 +87,16 @@ void picture_destroy(MotioninterpPicture *picture)
     memset(picture->data, 0, sizeof picture->data);
 }
 
+void picture_copy(const MotioninterpPicture *to, const MotioninterpPicture *from)
+{
+    size_t bytes;
+    for (uint32_t plane = 0, rows; (rows = motioninterp_picture_plane_size(from, plane, &bytes)); plane++) {
+        for (uint32_t y = 0; y < rows; y++)
+            memcpy((uint8_t *)to->data[plane] + y * to->stride[plane],
+                   (const uint8_t *)from->data[plane] + y * from->stride[plane], bytes);
+    }
+}
+
 MotioninterpPicture picture_crop(const MotioninterpPicture *picture, int x, int y, int width, int height)
 {
     Component components[MAX_COMPONENTS];

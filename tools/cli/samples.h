@@ -32,6 +32,9 @@ size_t picture_bytes(const MotioninterpPicture *picture);
 bool picture_create(MotioninterpPicture *picture);
 void picture_destroy(MotioninterpPicture *picture);
 
+/* Copies `from` into the top left of `to`. Both have their strides set. */
+void picture_copy(const MotioninterpPicture *to, const MotioninterpPicture *from);
+
 /* A view of a rectangle, whose corner lies on the chroma grid. */
 MotioninterpPicture picture_crop(const MotioninterpPicture *picture, int x, int y, int width, int height);
 

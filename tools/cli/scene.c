@@ -218,7 +218,9 @@ VideoInfo scene_info(uint32_t width, uint32_t height)
                        .aspect = {1, 1},
                        .range = RANGE_LIMITED,
                        .siting = SITING_CENTRE,
-                       .matrix = MATRIX_BT709};
+                       .matrix = MATRIX_BT709,
+                       .primaries = 1,
+                       .transfer = 1};
 }
 
 /* Draws the 2x2 pixels of one chroma sample. */

@@ -2,6 +2,8 @@
  * tools/cli/meson.build, defines bool command_NAME(int argc, char **argv). No include guard: see commands.h.
  */
 COMMAND(interpolate, "Change a video's frame rate, or slow it down")
+COMMAND(evaluate, "Compare the presets on your own footage")
+COMMAND(demo, "Make a before-and-after clip from a generated scene")
 COMMAND(bench, "Measure the speed of every job")
 COMMAND(adm, "Measure lost detail between two clips, as VMAF does")
 COMMAND(demosaic, "Make colour pictures from a Bayer sensor's raw frames")

@@ -57,7 +57,7 @@ bool muxer_kind_holds(const AVOutputFormat *kind, const AVCodecParameters *param
 {
     const char *codec = avcodec_get_name(parameters->codec_id);
     /* These muxers write more than players read, and the second does not say what. */
-    if (muxer_kind_is(kind, MP4_KINDS) && av_match_name(codec, "vorbis"))
+    if (muxer_kind_is(kind, MP4_KINDS ",avi") && av_match_name(codec, "vorbis"))
         return false;
     if (muxer_kind_is(kind, "mpegts"))
         return av_match_name(codec,
