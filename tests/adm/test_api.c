@@ -115,7 +115,8 @@ static MotioninterpAdmScores score_interpolated(MotioninterpContext *context, co
     Pair sources = pair_clone(context, host, device, device);
     TestPicture between = test_picture_clone(context, &host->reference, device);
     const MotioninterpInterpolatorOptions options =
-        MOTIONINTERP_INTERPOLATOR_OPTIONS(.width = between.view.width, .height = between.view.height);
+        MOTIONINTERP_INTERPOLATOR_OPTIONS(.width = between.view.width, .height = between.view.height,
+                                          .scd = MOTIONINTERP_SCD_NONE);
     MotioninterpInterpolator *interpolator;
     assert_ok(context, motioninterp_interpolator_create(context, &options, &interpolator));
     MotioninterpAdm *adm = scorer_create(context, host, (MotioninterpAdmOptions){0});
