@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -202,26 +203,26 @@ static bool draw_frame(Searching *searching, const MotioninterpPicture *frame)
     return write_behind_submit(searching->behind) && write_behind_flush(searching->behind);
 }
 
-/* True if what was written is worth keeping. A closed standard output ends it early; main() says so. */
+/* True if what was written is worth keeping. */
 static bool search_clip(Searching *searching)
 {
     if (searching->csv)
         (void)puts("frame,x,y,vx,vy,distortion");
-    ReadResult result = READ_FAILED;
+    ReadResult result;
     const MotioninterpPicture *frame;
-    while (!ferror(stdout) && (result = read_ahead_next(searching->ahead, &frame, NULL)) == READ_FRAME) {
+    while ((result = read_ahead_next(searching->ahead, &frame, NULL)) == READ_FRAME) {
         if (!search_frame(searching, frame) || (searching->behind && !draw_frame(searching, frame)))
             return false;
         progress_update(++searching->totals.frames);
-        if (searching->csv)
-            (void)fflush(stdout);
+        if (searching->csv && (fflush(stdout) != 0 || ferror(stdout)))
+            return fail("cannot write standard output: %s", strerror(errno));
     }
     searching->input_failed = result == READ_FAILED;
     if (result == READ_END && searching->totals.frames == 0)
         return fail("%s has no frames", video_reader_name(searching->reader));
     if (result == READ_END && searching->totals.frames == 1)
         warning("%s has one frame, and vectors need two", video_reader_name(searching->reader));
-    return searching->totals.frames > 0 && !ferror(stdout);
+    return searching->totals.frames > 0;
 }
 
 static void print_summary(const Totals *totals, int block_size)
