@@ -7,3 +7,4 @@ cli = executable('motioninterp', cli_sources, have_ffmpeg ? cli_ffmpeg_sources :
   # Finds the library under any prefix, without ldconfig.
   install_rpath: get_option('prefix') / get_option('libdir'),
 )
+install_man('motioninterp.1')

@@ -1,0 +1,24 @@
+# The same program as a build without FFmpeg gives.
+cli_without_ffmpeg = executable('motioninterp_without_ffmpeg', cli_no_ffmpeg_sources,
+  objects: cli.extract_objects(cli_sources),
+  include_directories: cli_include,
+  link_with: cli_base,
+  dependencies: cli_deps,
+)
+
+cli_env = environment({
+  'MOTIONINTERP': cli.full_path(),
+  'MOTIONINTERP_WITHOUT_FFMPEG': cli_without_ffmpeg.full_path(),
+  'MOTIONINTERP_HAS_FFMPEG': have_ffmpeg.to_string(),
+})
+cli_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir() / '../emulator')
+foreach name : ['commands', 'containers', 'plain_files', 'safety', 'y4m']
+  test(name, find_program('python3'),
+    args: ['-B', '-m', 'unittest', '--verbose', 'test_' + name],
+    workdir: meson.current_source_dir(),
+    suite: 'cli',
+    env: cli_env,
+    depends: [cli, cli_without_ffmpeg, emulator],
+    timeout: 600,
+  )
+endforeach

@@ -67,6 +67,7 @@ summary('Containers', have_ffmpeg ? 'through libavformat ' + ffmpeg_deps[0].vers
 cli_ffmpeg_sources = files(
   'io/ffmpeg/decode.c',
   'io/ffmpeg/demuxer.c',
+  'io/ffmpeg/describe.c',
   'io/ffmpeg/encoder.c',
   'io/ffmpeg/hdr.c',
   'io/ffmpeg/libav.c',

@@ -8,6 +8,7 @@
 #include <libavutil/fifo.h>
 
 #include "io/container.h"
+#include "io/ffmpeg/describe.h"
 #include "io/ffmpeg/pixels.h"
 #include "samples.h"
 
@@ -206,81 +207,7 @@ static bool open_decoder(ContainerReader *reader)
     return true;
 }
 
-static MotioninterpRational known_ratio(AVRational ratio)
-{
-    return ratio.num > 0 && ratio.den > 0 ? (MotioninterpRational){ratio.num, ratio.den}
-                                          : (MotioninterpRational){0, 0};
-}
-
-/* FFmpeg's guess is the finest grid that all frames lie on, which for uneven video can be far above its rate.
- */
-static MotioninterpRational nominal_rate(const Demuxer *demuxer)
-{
-    const AVRational guess = av_guess_frame_rate(demuxer->format, demuxer->video, NULL),
-                     mean = demuxer->video->avg_frame_rate;
-    if (!known_ratio(mean).num || (known_ratio(guess).num && av_q2d(guess) < 1.9 * av_q2d(mean)))
-        return known_ratio(guess);
-    return known_ratio(mean.den <= 1001 && (mean.den <= 2 || 1001 % mean.den == 0)
-                           ? mean
-                           : av_d2q(fmax(1, round(av_q2d(mean))), INT_MAX));
-}
-
-static void describe_timing(ContainerReader *reader)
-{
-    VideoInfo *info = &reader->base.info;
-    const AVFormatContext *format = reader->demuxer->format;
-    const AVStream *video = reader->demuxer->video;
-    reader->step = 1;
-    reader->timeline = timeline_of(reader->demuxer, video);
-    if (reader->base.kind == KIND_IMAGE)
-        return;
-    info->rate = nominal_rate(reader->demuxer);
-    info->time_base = known_ratio(video->time_base);
-    if (!info->rate.num || !info->time_base.num)
-        return;
-    const AVRational period = {info->rate.den, info->rate.num};
-    reader->step = FFMAX(1, av_rescale_q(1, period, video->time_base));
-    if (video->duration > 0)
-        info->frames = av_rescale_q(video->duration, video->time_base, period);
-    else if (format->duration > 0)
-        info->frames = av_rescale_q(format->duration, AV_TIME_BASE_Q, period);
-}
-
-/* H.273 has 2 for "unspecified". */
-static uint32_t known_code(int code)
-{
-    return code == 2 ? 0 : (uint32_t)code;
-}
-
-static void describe_colour(const AVFrame *frame, bool is_image, VideoInfo *info)
-{
-    const bool is_rgb = format_is_rgb(info->format);
-    if (is_rgb || planes_of_frame(frame).full_range || (is_image && info->format == MOTIONINTERP_FORMAT_GRAY))
-        info->range = RANGE_FULL;
-    else if (frame->color_range == AVCOL_RANGE_MPEG)
-        info->range = RANGE_LIMITED;
-    info->matrix = is_rgb ? MATRIX_UNKNOWN : known_code(frame->colorspace);
-    info->primaries = known_code(frame->color_primaries);
-    info->transfer = known_code(frame->color_trc);
-    /* ChromaSiting counts like AVChromaLocation, as far as it goes. */
-    info->siting = frame->chroma_location <= AVCHROMA_LOC_TOPLEFT ? (ChromaSiting)frame->chroma_location
-                                                                  : SITING_UNKNOWN;
-}
-
-/* The matrix takes (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y). Other angles go to the nearest right one. */
-static Orientation stated_orientation(const AVStream *video)
-{
-    int32_t m[9];
-    size_t size;
-    const uint8_t *data = stream_side_data(video, AV_PKT_DATA_DISPLAYMATRIX, &size);
-    if (!data || size < sizeof m)
-        return (Orientation){0};
-    memcpy(m, data, sizeof m);
-    return llabs(m[1]) > llabs(m[0]) ? (Orientation){true, m[3] < 0, m[1] < 0}
-                                     : (Orientation){false, m[0] < 0, m[4] < 0};
-}
-
-static bool describe_picture(ContainerReader *reader, const InputOptions *options)
+static bool take_shape(ContainerReader *reader, const InputOptions *options)
 {
     VideoInfo *info = &reader->base.info;
     AVFrame *frame = reader->frame;
@@ -288,33 +215,25 @@ static bool describe_picture(ContainerReader *reader, const InputOptions *option
         options->keep_rotation ? (Orientation){0} : stated_orientation(reader->demuxer->video);
     if (!reader_check_size(reader->base.name, frame->width, frame->height))
         return false;
-    pixel_format_choose(frame->format, turn.transposed, info);
+    describe_picture(reader->demuxer, frame, turn.transposed, info);
     if (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA && !format_is_rgb(info->format))
         warning("the transparency of %s is left out", reader->base.name);
-    describe_colour(frame, reader->base.kind == KIND_IMAGE, info);
-    info->width = (uint32_t)frame->width;
-    info->height = (uint32_t)frame->height;
-    info->interlace = reader->base.kind == KIND_IMAGE ? 'p' : frame_interlace(frame);
-    info->aspect =
-        known_ratio(av_guess_sample_aspect_ratio(reader->demuxer->format, reader->demuxer->video, frame));
     reader->orientation = turn;
     reader->unturned = video_picture(info);
+    reader->unturned.width = (uint32_t)frame->width;
+    reader->unturned.height = (uint32_t)frame->height;
     reader->facts.is_turned = turn.transposed || turn.flip_x || turn.flip_y;
-    if (turn.transposed) {
-        FFSWAP(uint32_t, info->width, info->height);
-        FFSWAP(int32_t, info->aspect.num, info->aspect.den);
-    }
     return !reader->facts.is_turned || picture_create(&reader->unturned);
 }
 
 static bool start(ContainerReader *reader, const InputOptions *options)
 {
-    const char *format_name = reader->demuxer->format->iformat->name;
-    if (strstr(format_name, "_pipe") || strstr(format_name, "image2"))
+    if (holds_images(reader->demuxer))
         reader->base.kind = KIND_IMAGE;
     if (!open_decoder(reader))
         return false;
-    describe_timing(reader);
+    reader->step = describe_timing(reader->demuxer, &reader->base.info);
+    reader->timeline = timeline_of(reader->demuxer, reader->demuxer->video);
     reader->has_frame = decode_frame(reader);
     if (!reader->has_frame)
         return libav_fail(AVERROR_INVALIDDATA, "no frame of %s can be decoded%s", reader->base.name,
@@ -326,7 +245,7 @@ static bool start(ContainerReader *reader, const InputOptions *options)
         reader->base.info.first_timestamp = reader->facts.first_timestamp;
         reader->base.seek = seek;
     }
-    return describe_picture(reader, options);
+    return take_shape(reader, options);
 }
 
 VideoReader *container_reader_open(FILE *file, const char *name, const InputOptions *options)
