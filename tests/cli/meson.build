@@ -1,9 +1,11 @@
-# The same program as a build without FFmpeg gives.
-cli_without_ffmpeg = executable('motioninterp_without_ffmpeg', cli_no_ffmpeg_sources,
+# The program as a build without FFmpeg gives it. Like the suites it holds its own copy of the library, so that
+# it runs on the emulated driver even without nvcc.
+cli_without_ffmpeg = executable('motioninterp_without_ffmpeg', cli_no_ffmpeg_sources, test_images,
   objects: cli.extract_objects(cli_sources),
-  include_directories: cli_include,
+  include_directories: [cli_include, internal_include],
+  link_whole: library_parts,
   link_with: cli_base,
-  dependencies: cli_deps,
+  dependencies: [cli_deps, library_deps],
 )
 
 cli_env = environment({

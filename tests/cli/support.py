@@ -11,6 +11,7 @@ from pathlib import Path
 PROGRAM = os.path.abspath(os.environ["MOTIONINTERP"])
 ROOT = Path(__file__).resolve().parents[2]
 TIMEOUT = 300
+os.environ["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions='{ROOT}/tests/cli/leaks.supp'"
 # Most cases are about files, and blending has a result that a test can work out.
 BLEND = ("--set", "mi_mode=blend:scd=none")
 

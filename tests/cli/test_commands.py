@@ -10,6 +10,7 @@ from pathlib import Path
 
 from support import BLEND, PROGRAM, ROOT, ProgramTest, decode_y4m, doubled, halfway, noise_clip, panning_clip
 
+WITHOUT_FFMPEG = os.path.abspath(os.environ["MOTIONINTERP_WITHOUT_FFMPEG"])
 # A pan, with a repeated frame and a cut.
 STORY = [0, 2, 4, 6, 6, 10, 12, 14, 16, 18, 400, 403, 406, 409, 412, 415, 418, 421, 424, 427]
 
@@ -49,11 +50,10 @@ class Usage(ProgramTest):
                 self.assertTrue(all(word in manual for manual in manuals), f"{command}: {word}")
 
     def test_build_without_ffmpeg_shows_the_pipe(self) -> None:
-        program = os.environ["MOTIONINTERP_WITHOUT_FFMPEG"]
         Path("in.mp4").write_bytes(b"\0\0\0\x18ftypmp42")
         Path("in.y4m").write_bytes(noise_clip().encode())
         for names in (("in.mp4", "out.y4m"), ("in.y4m", "out.mp4")):
-            result = self.run_program("interpolate", *names, "--fps", "60", status=1, program=program)
+            result = self.run_program("interpolate", *names, "--fps", "60", status=1, program=WITHOUT_FFMPEG)
             self.assertIn("| ffmpeg -i -", result.messages)
         self.assert_files("in.mp4", "in.y4m")
 
@@ -96,10 +96,12 @@ class Interpolate(ProgramTest):
         self.assertEqual(self.convert(noise_clip(2, 9, 5).encode(), "--factor", "2", "--compare").tag("W"), "19")
 
     def test_cuda_equals_cpu(self) -> None:
-        self.assertIn(b"Emulated GPU", self.run_program("info", "--backend", "cuda").out)
         data = panning_clip(STORY[5:13]).encode()
         for options in (("--fps", "60"), ("--factor", "2", "--compare", "--preset", "fast", "--range", "3:9")):
-            self.assertEqual(self.convert(data, *options, "--backend", "cuda"), self.convert(data, *options))
+            result = self.run_program("interpolate", "-", "-", "--backend", "cuda", *options, stdin=data,
+                                      program=WITHOUT_FFMPEG)
+            self.assertIn("Emulated GPU", result.messages)
+            self.assertEqual(decode_y4m(result.out), self.convert(data, *options))
 
     def messages_on_a_terminal(self, *options: str) -> bytes:
         Path("in.y4m").write_bytes(noise_clip().encode())
@@ -138,7 +140,7 @@ class Measuring(ProgramTest):
         self.assertIn("too few", result.messages)
 
     def test_bench_names(self) -> None:
-        names = self.run_program("bench", "--list", "--backend", "cuda").out.decode().split()
+        names = self.run_program("bench", "--list", "--backend", "cpu").out.decode().split()
         promised = """interpolate/fast/1080p interpolate/balanced/1080p interpolate/best/1080p
             interpolate/balanced/2160p adm/1080p adm/2160p search/range32/1080p demosaic/bilinear demosaic/mhc
             demosaic/hq""".split()

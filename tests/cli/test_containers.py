@@ -3,6 +3,7 @@
 import array
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -76,6 +77,23 @@ class Containers(ProgramTest):
             self.assertIn(next(data for data in old if data["side_data_type"] == kind), new)
         self.assertEqual(ffmpeg("-i out.mp4 -vn -c copy -f adts -"), ffmpeg("-i in.mp4 -vn -c copy -f adts -"))
         self.assertAlmostEqual(tone_start("out.mp4"), 0.5, delta=0.005)
+
+    def test_hdr10_plus_follows_its_frames(self) -> None:
+        def message(nits: int) -> bytes:
+            """One window without percentiles or a curve, for a display of this brightness."""
+            fields = f"{1:08b}{1:02b}{nits:027b}0" + f"{0x15555:017b}" * 4 + f"{0:04b}{0x155:010b}000"
+            payload = bytes.fromhex("b5003c000104") + int(fields.ljust(128, "0"), 2).to_bytes(16, "big")
+            return b"\0\0\1\x4e\1\4" + bytes([len(payload)]) + payload + b"\x80"
+
+        coded = ffmpeg(f"{PICTURE} -frames:v 5 -s 128x96 -pix_fmt yuv420p10le -c:v libx265 "
+                       "-x265-params log-level=none:bframes=0 -f hevc -")
+        levels = iter(range(400, 405))
+        Path("in.hevc").write_bytes(re.sub(b"\0\0\1[\0-\x3f]", lambda slice_: message(next(levels)) + slice_[0], coded))
+        ffmpeg("-i in.hevc -c copy in.mp4")
+        self.interpolate("in.mp4", "out.mkv", *TWICE)
+        found = [data[key] for frame in probe("out.mkv", "-show_frames")["frames"] for data in frame["side_data_list"]
+                 for key in data if key == "targeted_system_display_maximum_luminance"]
+        self.assertEqual(found, [f"{400 + n // 2}/1" for n in range(10)])
 
     def test_frames_are_turned_where_the_output_has_no_rotation(self) -> None:
         ffmpeg(f"{PICTURE} -frames:v 2 in.mp4")

@@ -70,6 +70,7 @@ cli_ffmpeg_sources = files(
   'io/ffmpeg/describe.c',
   'io/ffmpeg/encoder.c',
   'io/ffmpeg/hdr.c',
+  'io/ffmpeg/hdr10plus.c',
   'io/ffmpeg/libav.c',
   'io/ffmpeg/muxer.c',
   'io/ffmpeg/pixels.c',

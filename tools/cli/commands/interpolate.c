@@ -135,12 +135,12 @@ static bool open_output(Arguments *arguments)
 
     OutputOptions output = arguments->common.output;
     output.first_frame = job->first;
-    output.copy_streams = !arguments->slow.num && !arguments->has_range;
+    output.copy_streams = !arguments->slow.num && !arguments->has_range && !arguments->common.input.rate.num;
     job->writer = video_writer_open(arguments->out, &job->output, &output, job->reader);
     if (job->writer && !output.copy_streams && container_has_other_streams(job->reader))
         note("Sound, subtitles and chapters are left out: %s.",
-             arguments->slow.num ? "they would not keep time with slow motion"
-                                 : "add them when you join the ranges");
+             arguments->has_range ? "add them when you join the ranges"
+                                  : "they would not keep time with the picture");
     return job->writer != NULL;
 }
 

@@ -9,6 +9,7 @@
 
 #include "io/container.h"
 #include "io/ffmpeg/describe.h"
+#include "io/ffmpeg/hdr10plus.h"
 #include "io/ffmpeg/pixels.h"
 #include "samples.h"
 
@@ -47,11 +48,14 @@ static void note_damage(ContainerReader *reader)
     reader->damaged_frame = reader->base.next;
 }
 
-static int keep_other_packet(ContainerReader *reader)
+static int keep_packet(ContainerReader *reader, bool is_video)
 {
-    AVPacket *kept = av_packet_clone(reader->packet);
+    AVPacket *kept = is_video ? hdr10plus_extract(reader->demuxer->video->codecpar, reader->packet)
+                              : av_packet_clone(reader->packet);
+    if (!kept)
+        return is_video ? 0 : AVERROR(ENOMEM);
     pthread_mutex_lock(&reader->lock);
-    const int error = kept ? av_fifo_write(reader->others, &kept, 1) : AVERROR(ENOMEM);
+    const int error = av_fifo_write(reader->others, &kept, 1);
     pthread_mutex_unlock(&reader->lock);
     if (error < 0)
         av_packet_free(&kept);
@@ -64,16 +68,14 @@ static int read_video_packet(ContainerReader *reader)
         int error = av_read_frame(reader->demuxer->format, reader->packet);
         if (atomic_exchange(&reader->demuxer->complaints, 0))
             note_damage(reader);
-        if (error < 0)
+        const bool is_video = reader->packet->stream_index == reader->demuxer->video->index;
+        /* While the reader is being opened, nobody has been able to ask for the packets yet. */
+        if (error >= 0 && (reader->keeps_others || !reader->timeline.started))
+            error = keep_packet(reader, is_video);
+        if (is_video && reader->packet->flags & AV_PKT_FLAG_KEY)
+            reader->awaits_key = false;
+        if (error < 0 || (is_video && !reader->awaits_key))
             return error;
-        if (reader->packet->stream_index == reader->demuxer->video->index) {
-            reader->awaits_key &= !(reader->packet->flags & AV_PKT_FLAG_KEY);
-            if (!reader->awaits_key)
-                return 0;
-        } else if ((reader->keeps_others || !reader->timeline.started) &&
-                   (error = keep_other_packet(reader)) < 0) {
-            return error;
-        }
     }
 }
 

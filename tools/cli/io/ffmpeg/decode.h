@@ -20,7 +20,8 @@ typedef struct ContainerFacts {
 ContainerReader *as_container(VideoReader *reader);
 ContainerFacts container_facts(const ContainerReader *reader);
 
-/* Before the first frame is read: keeps the packets of the other streams for container_next_packet(). */
+/* Before the first frame is read: keeps the packets of the other streams for container_next_packet(), and the
+ * HDR10+ messages of the video as packets of their own. */
 void container_keep_packets(ContainerReader *reader);
 /* The oldest kept packet, which is then the caller's; NULL if there is none yet. Any thread. */
 AVPacket *container_next_packet(ContainerReader *reader);

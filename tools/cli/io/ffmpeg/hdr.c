@@ -26,8 +26,8 @@ Hdr hdr_find(const AVStream *stream, const AVFrame *frame)
                            AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, &hdr.display, sizeof hdr.display);
     hdr.has_light = find(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL, frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL,
                          &hdr.light, sizeof hdr.light);
-    hdr.has_dynamic = av_frame_get_side_data(frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS) ||
-                      stream_side_data(stream, AV_PKT_DATA_DOVI_CONF, &size);
+    hdr.has_hdr10plus = av_frame_get_side_data(frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS) != NULL;
+    hdr.has_dolby_vision = stream_side_data(stream, AV_PKT_DATA_DOVI_CONF, &size) != NULL;
     return hdr;
 }
 

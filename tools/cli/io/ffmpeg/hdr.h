@@ -8,7 +8,7 @@
 
 typedef struct Hdr {
     bool has_display, has_light;
-    bool has_dynamic; /* HDR10+ or Dolby Vision, which describe single source frames */
+    bool has_hdr10plus, has_dolby_vision; /* these describe single frames, and are not in here */
     AVMasteringDisplayMetadata display;
     AVContentLightMetadata light;
 } Hdr;

@@ -171,10 +171,12 @@ bool muxer_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder,
     while (written && error >= 0 && (error = avcodec_receive_packet(encoder, packet)) >= 0) {
         if (encoder->codec_type == AVMEDIA_TYPE_VIDEO)
             packet->duration = 1;
+        if (encoder->codec_id == AV_CODEC_ID_HEVC)
+            written = hdr10plus_insert(&muxer->hdr10plus, packet, encoder->time_base);
         av_packet_rescale_ts(packet, encoder->time_base, stream->time_base);
         packet->pts += packet->pts == AV_NOPTS_VALUE ? 0 : ticks;
         packet->dts += packet->dts == AV_NOPTS_VALUE ? 0 : ticks;
-        written = muxer_write(muxer, stream, packet, stream->time_base);
+        written = written && muxer_write(muxer, stream, packet, stream->time_base);
     }
     av_packet_free(&packet);
     return written && (error == AVERROR(EAGAIN) || error == AVERROR_EOF ||
@@ -191,6 +193,7 @@ bool muxer_finish(Muxer *muxer)
 void muxer_free(Muxer *muxer)
 {
     free(muxer->last_times);
+    hdr10plus_clear(&muxer->hdr10plus);
     avformat_free_context(muxer->format);
     libav_free_io(&muxer->io);
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_IO_FFMPEG_MUXER_H
 #define CLI_IO_FFMPEG_MUXER_H
 
-#include "io/ffmpeg/libav.h"
+#include "io/ffmpeg/hdr10plus.h"
 #include "io/formats.h"
 
 typedef struct Muxer {
@@ -10,7 +10,8 @@ typedef struct Muxer {
     AVIOContext *io;
     OutputFile *output;
     int64_t *last_times; /* of each stream, once started */
-    int write_error; /* an errno value */
+    Hdr10Plus hdr10plus; /* for the frames of an HEVC encoder */
+    int write_error;     /* an errno value */
 } Muxer;
 
 /* By --output-format or the extension. NULL, without a message, if there is none. */

@@ -16,7 +16,7 @@ struct Tracks {
     ContainerReader *source;
     int64_t origin; /* the source's time that becomes 0, in microseconds */
     int64_t video_delay;
-    unsigned count;
+    unsigned video_index, count;
     Track tracks[]; /* by the source's stream index */
 };
 
@@ -176,7 +176,8 @@ Tracks *tracks_open(Muxer *muxer, ContainerReader *source)
     Tracks *tracks = allocate(1, sizeof *tracks + from->nb_streams * sizeof(Track));
     if (!tracks)
         return NULL;
-    *tracks = (Tracks){muxer, source, .count = from->nb_streams};
+    *tracks = (Tracks){muxer, source, .video_index = (unsigned)facts.demuxer->video->index,
+                       .count = from->nb_streams};
     bool added = true;
     for (unsigned i = 0; i < tracks->count && added; i++) {
         tracks->tracks[i].timeline = timeline_of(facts.demuxer, from->streams[i]);
@@ -218,6 +219,13 @@ bool tracks_write(Tracks *tracks)
     bool written = true;
     for (AVPacket *packet; written && (packet = container_next_packet(tracks->source));) {
         const unsigned index = (unsigned)packet->stream_index;
+        if (index == tracks->video_index) {
+            const int64_t time =
+                av_rescale_q(packet->pts, tracks->tracks[index].timeline.time_base, AV_TIME_BASE_Q);
+            packet->pts = av_sat_sub64(time, tracks->origin + tracks->video_delay);
+            hdr10plus_add(&tracks->muxer->hdr10plus, packet);
+            continue;
+        }
         if (index < tracks->count && tracks->tracks[index].stream)
             written = write_packet(tracks, &tracks->tracks[index], packet);
         av_packet_free(&packet);

@@ -71,10 +71,10 @@ static bool write_frame(VideoWriter *base, const MotioninterpPicture *picture)
         muxer_kind_is(writer->muxer.format->oformat, "image2pipe"))
         return fail("%s can hold only one frame; number the files with a pattern such as frame%%04d.%s",
                     base->output->name, file_extension(base->output->name));
-    if (!fill_frame(writer, picture) || !encode(writer, writer->frame))
+    if (!fill_frame(writer, picture) || (writer->tracks && !tracks_write(writer->tracks)))
         return false;
     writer->written++;
-    return !writer->tracks || tracks_write(writer->tracks);
+    return encode(writer, writer->frame);
 }
 
 static bool finish(VideoWriter *base)
@@ -136,9 +136,13 @@ static bool inherit(ContainerWriter *writer, const ContainerFacts *facts, const 
     AVStream *to = writer->stream;
     tags_copy(&writer->muxer.format->metadata, facts->demuxer->format->metadata);
     tags_copy(&to->metadata, from->metadata);
-    if (facts->hdr.has_dynamic)
-        note("HDR10+ or Dolby Vision data describes the old frames and is left out; the static HDR metadata "
-             "stays.");
+    const bool keeps_hdr10plus = request->options->copy_streams &&
+                                 from->codecpar->codec_id == AV_CODEC_ID_HEVC &&
+                                 writer->encoder->codec_id == AV_CODEC_ID_HEVC &&
+                                 !(facts->demuxer->format->iformat->flags & AVFMT_TS_DISCONT);
+    if (facts->hdr.has_dolby_vision || (facts->hdr.has_hdr10plus && !keeps_hdr10plus))
+        note("The %s data of single frames is left out; the static HDR metadata stays.",
+             facts->hdr.has_dolby_vision ? "Dolby Vision" : "HDR10+");
     const bool same_view = request->info->width == request->source->info.width;
     return copy_side_data(to, from, AV_PKT_DATA_ICC_PROFILE) &&
            (facts->is_turned || copy_side_data(to, from, AV_PKT_DATA_DISPLAYMATRIX)) &&
