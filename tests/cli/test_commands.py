@@ -126,7 +126,8 @@ class Measuring(ProgramTest):
         clip = panning_clip(list(range(0, 20, 2)))
         report = json.loads(self.run_program("evaluate", "-", "--json", "--backend", "cpu", stdin=clip.encode()).out)
         lumas = [frame[: 64 * 48] for frame in clip.frames]
-        errors = [sum((a - b) ** 2 for a, b in zip(lumas[n], halfway(lumas[n - 1], lumas[n + 1]))) for n in (1, 3, 5, 7)]
+        errors = [sum((a - b) ** 2 for a, b in zip(lumas[n], halfway(lumas[n - 1], lumas[n + 1])))
+                  for n in (1, 3, 5, 7)]
         blend = report["results"].pop("blend")
         self.assertEqual(report["frames"], 4)
         self.assertAlmostEqual(blend["psnr"], sum(10 * math.log10(255**2 * 64 * 48 / e) for e in errors) / 4, 4)

@@ -69,7 +69,8 @@ class Containers(ProgramTest):
         for key in ("pix_fmt", "color_range", "color_space", "color_transfer", "color_primaries", "width",
                     "sample_aspect_ratio"):
             self.assertEqual(video[key], before["streams"][0][key])
-        self.assertEqual((video["codec_tag_string"], video["avg_frame_rate"], video["nb_frames"]), ("hvc1", "60/1", "63"))
+        self.assertEqual([video[key] for key in ("codec_tag_string", "avg_frame_rate", "nb_frames")],
+                         ["hvc1", "60/1", "63"])
         self.assertIn(before["streams"][0]["side_data_list"][0], video["side_data_list"])
         old, new = (next(f["side_data_list"] for f in report["frames"] if f["media_type"] == "video")
                     for report in (before, after))
@@ -191,11 +192,13 @@ class Containers(ProgramTest):
         script = "film='my film.mp4' frames=60 chunk=19 devices=1 extension=mp4\n" + "".join(blocks).split("\n", 1)[1]
         script = script.replace("--quiet", "--quiet --backend cpu --encoder-options qp=0")
         environment = {**os.environ, "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}", "HOME": os.getcwd()}
-        done = subprocess.run(["bash", "-e", "-c", script], env=environment, check=False, input=b"", capture_output=True)
+        done = subprocess.run(["bash", "-e", "-c", script], env=environment, check=False, input=b"",
+                              capture_output=True)
         self.assertEqual(done.returncode, 0, done.stderr.decode())
         self.assertEqual(len(list(Path().glob("part-*.mp4"))), 3)
         self.assertEqual(frames_of("smooth.mp4"), self.frames_from("my film.mp4", "--fps", "60"))
-        times = [float(f["pts_time"]) for f in probe("smooth.mp4", "-show_frames")["frames"] if f["media_type"] == "video"]
+        times = [float(f["pts_time"]) for f in probe("smooth.mp4", "-show_frames")["frames"]
+                 if f["media_type"] == "video"]
         self.assertLess(max(abs(time - times[0] - n / 60) for n, time in enumerate(times)), 0.002)
         self.assertAlmostEqual(tone_start("smooth.mp4"), 0.5, delta=0.005)
 

@@ -41,8 +41,9 @@ int picture_components(const MotioninterpPicture *picture, Component components[
         component->step = layout->at[i].step * bytes;
         component->stride =
             picture->stride[plane] ? picture->stride[plane] : component->width * component->step;
-        if (picture->data[plane])
-            component->data = (uint8_t *)picture->data[plane] + layout->at[i].offset * bytes;
+        component->data = picture->data[plane];
+        if (layout->at[i].offset && component->data)
+            component->data += layout->at[i].offset * bytes;
         component->depth = depth;
         component->low_bits = picture->format == MOTIONINTERP_FORMAT_NV12 && depth > 8 ? 16 - depth : 0;
     }
@@ -134,9 +135,9 @@ void picture_orient(const MotioninterpPicture *to, const MotioninterpPicture *fr
 {
     enum { STRIP = 64 }; /* so many source rows stay in the cache while transposing */
     Component targets[MAX_COMPONENTS], sources[MAX_COMPONENTS];
-    const int count = picture_components(to, targets);
+    picture_components(to, targets);
     picture_components(from, sources);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < MAX_COMPONENTS && targets[i].data && sources[i].data; i++) {
         const Component target = targets[i], source = oriented(sources[i], orientation);
         for (int left = 0; left < target.width; left += STRIP) {
             for (int y = 0; y < target.height; y++) {

@@ -19,24 +19,24 @@ struct ContainerReader {
     AVCodecContext *decoder;
     AVPacket *packet;
     AVFrame *frame;
-    bool has_frame; /* decoded, and not delivered yet */
     Timeline timeline;
     int64_t step; /* ticks a frame */
     int64_t key;  /* after a seek, the timestamp from which frames are whole; else AV_NOPTS_VALUE */
     bool awaits_key;
-    int read_error;
+    bool has_frame; /* decoded, and not delivered yet */
     bool is_damaged;
+    int read_error;
     int64_t damaged_frame;
 
     ContainerFacts facts;
     Scaler scaler;
-    Orientation orientation;
     MotioninterpPicture unturned;
+    Orientation orientation;
     bool told_of_resize;
 
+    bool keeps_others;
     pthread_mutex_t lock; /* guards `others` */
     AVFifo *others;
-    bool keeps_others;
 };
 
 /* Errors before the first frame are no damage: a recording may start in the middle of a group of frames. */

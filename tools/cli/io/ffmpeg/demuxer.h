@@ -34,7 +34,8 @@ typedef struct Timeline {
 } Timeline;
 
 Timeline timeline_of(const Demuxer *demuxer, const AVStream *stream);
-/* Corrects `timestamp`, which may be missing; `step` is the usual distance. False if it still does not rise. */
+/* Corrects `timestamp`, which may be missing; `step` is the usual distance. False if it still does not rise.
+ */
 bool timeline_place(Timeline *timeline, int64_t *timestamp, int64_t step);
 
 #endif

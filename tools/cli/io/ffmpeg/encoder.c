@@ -58,7 +58,8 @@ static const AVCodec *default_encoder(const AVOutputFormat *kind, const char *pa
              (i < 3 && muxer_kind_is(kind, "mpegts"))))
             return codec;
     }
-    return avcodec_find_encoder(kind->video_codec);
+    /* In formats such as MP3, "video" means one cover picture. */
+    return kind->video_codec == AV_CODEC_ID_PNG ? NULL : avcodec_find_encoder(kind->video_codec);
 }
 
 bool container_writes_mp4(void)

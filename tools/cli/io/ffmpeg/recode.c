@@ -104,7 +104,9 @@ static bool write_text(Recoder *recoder, Muxer *muxer, const AVStream *stream, A
     if (avcodec_decode_subtitle2(recoder->decoder, &subtitle, &is_whole, packet) < 0 || !is_whole)
         return true;
     AVPacket *recoded = av_packet_alloc();
-    bool written = (recoded && av_new_packet(recoded, MAX_SUBTITLE_BYTES) >= 0) || fail("out of memory");
+    bool written = recoded && av_new_packet(recoded, MAX_SUBTITLE_BYTES) >= 0;
+    if (!written)
+        fail("out of memory");
     subtitle.start_display_time = 0;
     const int size = written && subtitle.num_rects
                          ? avcodec_encode_subtitle(recoder->encoder, recoded->data, recoded->size, &subtitle)
