@@ -103,6 +103,17 @@ MIP_SHARED int mip_small_quotient(int dividend, int divisor)
 #endif
 }
 
+/* Whether `holds` in all lanes that happen to run together here. It keeps a warp on one path, where the
+ * general path gives the same result as the special one. */
+MIP_SHARED bool mip_all_present(bool holds)
+{
+#ifdef __CUDA_ARCH__
+    return __all_sync(__activemask(), holds);
+#else
+    return holds;
+#endif
+}
+
 /* The sum over a whole warp, in every lane. */
 MIP_SHARED uint32_t mip_warp_sum(uint32_t value)
 {

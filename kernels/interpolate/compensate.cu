@@ -1,51 +1,40 @@
 #include "kernels/interpolate/patch.cuh"
 
-constexpr int PATCHES_ACROSS_WARP = 8, PATCHES_ACROSS_TILE = MIP_TILE / MIP_PATCH;
+constexpr int PATCHES_ACROSS_WARP = MIP_DRAW_UNIT_WIDTH / MIP_PATCH,
+              PATCHES_ACROSS_TILE = MIP_TILE / MIP_PATCH;
 
 struct Tables {
     uint32_t trust[MIP_DOUBTS];
     uint32_t taps[MIP_PIXEL];
 };
 
-/* What flaws change in a patch. Bit 4 y + x of `alone[i]` is set where frame i is used alone. */
+/* What flaws change in a patch, row by row. */
 struct Remedies {
-    uint32_t alone[2];
-    uint32_t replaced[MIP_PATCH], differences[MIP_PATCH]; /* bytes: a mask, and the values under it */
+    MipRemedy rows[MIP_PATCH];
 };
 
 MIP_SHARED_CALL Remedies find_remedies(MipRect active, MipSurface claims, MipVector earlier, MipVector later,
                                        bool outer)
 {
-    Remedies remedies = {};
+    Remedies remedies;
     MIP_UNROLL
-    for (int y = 0; y < MIP_PATCH; y++) {
-        MIP_UNROLL
-        for (int x = 0; x < MIP_PATCH; x++) {
-            const MipRemedy remedy =
-                mip_remedy(mip_sample_flaw(active, claims, 0, earlier.x + x, earlier.y + y),
-                           mip_sample_flaw(active, claims, 1, later.x + x, later.y + y), outer);
-            remedies.alone[0] |= uint32_t(remedy.alone == 0) << (MIP_PATCH * y + x);
-            remedies.alone[1] |= uint32_t(remedy.alone == 1) << (MIP_PATCH * y + x);
-            remedies.replaced[y] |= remedy.difference >= 0 ? 255u << 8 * x : 0;
-            remedies.differences[y] |= uint32_t(mip_max(remedy.difference, 0)) << 8 * x;
-        }
-    }
+    for (int y = 0; y < MIP_PATCH; y++)
+        remedies.rows[y] = mip_remedy(mip_flaws(active, claims, 0, earlier.x, earlier.y + y),
+                                      mip_flaws(active, claims, 1, later.x, later.y + y), outer);
     return remedies;
 }
 
-/* Bit `step.y * y + step.x * x` of the masks belongs to sample (x, y). */
+/* A subsampled sample does as the first pixel that it covers. */
 template <class Sample, int SIDE>
-MIP_SHARED void use_alone(Patch<Sample, SIDE> (&patches)[2], const uint32_t (&alone)[2], MipVector step)
+MIP_SHARED void use_alone(Patch<Sample, SIDE> (&patches)[2], const Remedies &remedies, int shift_x,
+                          int shift_y)
 {
-    if (!(alone[0] | alone[1]))
-        return;
     MIP_UNROLL
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        const int x = i % SIDE, y = i / SIDE, bit = (step.y * y + step.x * x) & 15;
-        if (alone[0] >> bit & 1)
-            patches[1].take(patches[0], x, y);
-        if (alone[1] >> bit & 1)
-            patches[0].take(patches[1], x, y);
+    for (int i = 0; i < 2 * SIDE; i++) {
+        const int y = i / 2, kept = i % 2;
+        const uint32_t alone =
+            shift_y ? remedies.rows[2 * y % MIP_PATCH].alone[kept] : remedies.rows[y].alone[kept];
+        patches[!kept].take(patches[kept], y, shift_x ? __byte_perm(alone, 0, 0x4420) : alone);
     }
 }
 
@@ -80,6 +69,10 @@ MIP_SHARED void sum_boxes(const uint32_t (&differences)[MIP_PATCH], uint32_t bia
     for (int i = 0; i < MIP_PATCH * MIP_PATCH; i++)
         sums[i / 4][i % 4] = across[i / 4][i % 4] + across[i / 4 + 1][i % 4] + across[i / 4 + 2][i % 4];
 }
+
+template <class Sample, int N> struct alignas(N * sizeof(Sample)) Row {
+    Sample at[N];
+};
 
 template <class Sample> struct SumFor {
     using Type = uint32_t;
@@ -145,17 +138,29 @@ template <class Sample, int SIDE> struct Canvas {
         }
     }
 
-    __device__ __forceinline__ Remedies remedies_for(MipPrediction prediction, const MipVector (&offsets)[2],
-                                                     bool outer) const
+    /* Deals with samples that are outside or claimed, if the warp has any. */
+    __device__ __forceinline__ void remedy_flaws(MipPrediction prediction, bool outer,
+                                                 Patch<Sample, MIP_PATCH> (&lead)[2],
+                                                 Patch<Sample, SIDE> (&rest)[OTHERS][2],
+                                                 uint32_t (&differences)[MIP_PATCH]) const
     {
         const MipRect area = areas[0], corners = {area.left, area.top, area.right - MIP_PATCH + 1,
                                                   area.bottom - MIP_PATCH + 1};
-        const MipVector earlier = mip_add(corner, mip_whole_pixels(offsets[0])),
-                        later = mip_add(corner, mip_whole_pixels(offsets[1]));
-        if (!prediction.claimed & mip_contains(corners, earlier.x, earlier.y) &
-            mip_contains(corners, later.x, later.y))
-            return {};
-        return find_remedies(area, prediction.claimed ? args.claims : MipSurface{}, earlier, later, outer);
+        const MipVector earlier =
+            mip_add(corner, mip_whole_pixels({prediction.earlier_x, prediction.earlier_y}));
+        const MipVector later = mip_add(corner, mip_whole_pixels({prediction.later_x, prediction.later_y}));
+        if (__all_sync(MIP_ALL_LANES, !prediction.claimed & mip_contains(corners, earlier.x, earlier.y) &
+                                          mip_contains(corners, later.x, later.y)))
+            return;
+        const Remedies remedies =
+            find_remedies(area, prediction.claimed ? args.claims : MipSurface{}, earlier, later, outer);
+        MIP_UNROLL
+        for (int y = 0; y < MIP_PATCH; y++)
+            differences[y] = mip_remedied_differences(differences[y], remedies.rows[y].differences);
+        use_alone(lead, remedies, 0, 0);
+        MIP_UNROLL
+        for (int c = 0; c < OTHERS; c++)
+            use_alone(rest[c], remedies, sampling().shift_x, sampling().shift_y);
     }
 
     __device__ __forceinline__ void add_layer(const MipLayerSet &set, MipSources sources,
@@ -165,13 +170,15 @@ template <class Sample, int SIDE> struct Canvas {
         const MipFrame &earlier = args.frames[sources.earlier], &later = args.frames[sources.later];
         const MipPrediction prediction =
             set.predictions[mip_block_index(set.grid, 0, across.block, down.block)];
+        if (__all_sync(MIP_ALL_LANES, prediction.gain == 0))
+            return;
         const MipVector offsets[2] = {{prediction.earlier_x, prediction.earlier_y},
                                       {prediction.later_x, prediction.later_y}};
 
         Patch<Sample, MIP_PATCH> lead[2];
         sample_both(lead, earlier.planes[0], later.planes[0], areas[0],
                     {footprint(corner, offsets[0]), footprint(corner, offsets[1])}, depth);
-        Patch<Sample, SIDE> rest[OTHERS][2];
+        Patch<Sample, SIDE> rest[OTHERS][2] = {};
         const Footprint at[2] = {
             footprint(subsampled_corner(), mip_subsample_offset(offsets[0], sampling())),
             footprint(subsampled_corner(), mip_subsample_offset(offsets[1], sampling()))};
@@ -181,7 +188,6 @@ template <class Sample, int SIDE> struct Canvas {
                 sample_both(rest[c], earlier.planes[c + 1], later.planes[c + 1], areas[1], at, depth);
         }
 
-        const Remedies remedies = remedies_for(prediction, offsets, set.outer);
         uint32_t differences[MIP_PATCH];
         MIP_UNROLL
         for (int y = 0; y < MIP_PATCH; y++) {
@@ -192,8 +198,8 @@ template <class Sample, int SIDE> struct Canvas {
                         __vmaxu4(differences[y], __vmaxu4(rest[0][0].differences(rest[0][1], y, depth),
                                                           rest[1][0].differences(rest[1][1], y, depth)));
             }
-            differences[y] = (differences[y] & ~remedies.replaced[y]) | remedies.differences[y];
         }
+        remedy_flaws(prediction, set.outer, lead, rest, differences);
 
         uint32_t weights[MIP_PATCH][MIP_PATCH];
         sum_boxes(differences, prediction.bias, weights);
@@ -201,19 +207,20 @@ template <class Sample, int SIDE> struct Canvas {
         MIP_UNROLL
         for (int i = 0; i < MIP_PATCH * MIP_PATCH; i++) {
             const int x = i % MIP_PATCH, y = i / MIP_PATCH;
-            weights[y][x] = mip_weight(mip_window_weight(across.offset + x, side, set.window_scale),
-                                       mip_window_weight(down.offset + y, side, set.window_scale),
-                                       tables.trust[weights[y][x] >> MIP_DOUBT_SHIFT]);
+            weights[y][x] =
+                mip_weight(mip_window_weight(across.offset + x, side, set.window_scale) * prediction.gain >>
+                               MIP_GAIN_BITS,
+                           mip_window_weight(down.offset + y, side, set.window_scale),
+                           tables.trust[weights[y][x] >> MIP_DOUBT_SHIFT], !set.outer);
             totals[y][x] += weights[y][x];
         }
 
-        use_alone(lead, remedies.alone, {1, MIP_PATCH});
         accumulate(first, lead, weights, true, sources.mix);
         MIP_UNROLL
         for (int c = 0; c < OTHERS; c++) {
             if (c + 1 >= args.sampling.components)
                 break;
-            use_alone(rest[c], remedies.alone, {1 << sampling().shift_x, MIP_PATCH << sampling().shift_y});
+
             accumulate(others[c], rest[c], weights, false, sources.mix);
         }
     }
@@ -224,20 +231,57 @@ template <class Sample, int SIDE> struct Canvas {
         const MipVector at = component ? subsampled_corner() : corner;
         const int columns = mip_min(MIP_PATCH >> (component ? sampling().shift_x : 0), plane.width - at.x);
         const int rows = mip_min(MIP_PATCH >> (component ? sampling().shift_y : 0), plane.height - at.y);
+        const int step = args.picture.steps[component];
         MIP_UNROLL
-        for (int i = 0; i < N * N; i++) {
-            const int x = i % N, y = i / N;
-            const Sum total = (component ? covered(totals, x, y) : totals[y][x])
-                              << mip_fraction_bits(sampling().depth);
-            if (x < columns && y < rows)
-                mip_put_sample(&args.picture, sampling().depth, component, at.x + x, at.y + y,
-                               int((sums[y][x] + total / 2) / total));
+        for (int y = 0; y < N; y++) {
+            Row<Sample, N> means;
+            MIP_UNROLL
+            for (int x = 0; x < N; x++) {
+                const Sum total = (component ? covered(totals, x, y) : totals[y][x])
+                                  << mip_fraction_bits(sampling().depth);
+                means.at[x] = Sample((sums[y][x] + total / 2) / total << args.picture.shift);
+            }
+            if (y >= rows)
+                break;
+            Sample *to =
+                reinterpret_cast<Sample *>(mip_row(args.picture.planes[component], at.y + y)) + at.x * step;
+            if (step == 1 && columns == N) {
+                *reinterpret_cast<Row<Sample, N> *>(to) = means;
+                continue;
+            }
+            MIP_UNROLL
+            for (int x = 0; x < N; x++) {
+                if (x < columns)
+                    to[x * step] = means.at[x];
+            }
+        }
+    }
+
+    __device__ __forceinline__ void draw()
+    {
+        for (int s = 0; s < args.set_count; s++) {
+            const MipLayerSet &set = args.sets[s];
+            const MipSources sources = mip_sources(&args, set.outer);
+            const int shift = mip_picture_shift(set.grid);
+#pragma unroll 1
+            for (int j = 0; j < set.overlap && sources.usable; j++) {
+                const MipWindowPlace down = mip_window_place(shift, set.overlap, j, corner.y);
+#pragma unroll 1
+                for (int i = 0; i < set.overlap; i++)
+                    add_layer(set, sources, mip_window_place(shift, set.overlap, i, corner.x), down);
+            }
+        }
+        write(0, first);
+        MIP_UNROLL
+        for (int c = 0; c < OTHERS; c++) {
+            if (c + 1 < args.sampling.components)
+                write(c + 1, others[c]);
         }
     }
 };
 
 /* Overlapped compensation of all components. Reference: mip_draw_tile().
- * Mapping: a thread draws 4x4 pixels, a warp two tiles side by side, a thread block 64x32. Every layer is
+ * Mapping: a thread draws 4x4 pixels, and a warp two tiles side by side at a time. Every layer is
  *          filtered, weighed and summed in registers; only the ring of each 3x3 box crosses lanes.
  * Traffic: a layer reads 7x7 samples of each frame for 4x4, from the L1 cache, since the layers of a pixel
  *          mostly read the same lines. Each output sample is written once.
@@ -254,33 +298,16 @@ template <class Sample, int SIDE> MIP_SHARED void compensate(const MipDrawArgs &
         tables.taps[threadIdx.x] = mip_taps[threadIdx.x];
     __syncthreads();
 
-    constexpr int WARP_WIDTH = PATCHES_ACROSS_WARP * MIP_PATCH, WARPS_ACROSS = MIP_DRAW_WIDTH / WARP_WIDTH;
-    const int warp = threadIdx.x / MIP_WARP, lane = threadIdx.x % MIP_WARP;
-    const MipVector origin = {int(blockIdx.x) * MIP_DRAW_WIDTH + warp % WARPS_ACROSS * WARP_WIDTH,
-                              int(blockIdx.y) * MIP_DRAW_HEIGHT + warp / WARPS_ACROSS * MIP_TILE};
-    if (origin.x >= args.frames[1].planes[0].width || origin.y >= args.frames[1].planes[0].height)
-        return;
-    const MipVector corner =
-        mip_add(origin, mip_times({lane % PATCHES_ACROSS_WARP, lane / PATCHES_ACROSS_WARP}, MIP_PATCH));
-    Canvas<Sample, SIDE> canvas = {args, tables, corner, {args.facts->active, mip_subsampled_area(&args)}};
-
-    for (int s = 0; s < args.set_count; s++) {
-        const MipLayerSet &set = args.sets[s];
-        const MipSources sources = mip_sources(&args, set.outer);
-        const int shift = mip_picture_shift(set.grid);
-#pragma unroll 1
-        for (int j = 0; j < set.overlap && sources.usable; j++) {
-            const MipWindowPlace down = mip_window_place(shift, set.overlap, j, corner.y);
-#pragma unroll 1
-            for (int i = 0; i < set.overlap; i++)
-                canvas.add_layer(set, sources, mip_window_place(shift, set.overlap, i, corner.x), down);
-        }
-    }
-    canvas.write(0, canvas.first);
-    MIP_UNROLL
-    for (int c = 0; c < canvas.OTHERS; c++) {
-        if (c + 1 < args.sampling.components)
-            canvas.write(c + 1, canvas.others[c]);
+    const int lane = threadIdx.x % MIP_WARP, warps = MIP_DRAW_THREADS / MIP_WARP;
+    const MipVector count = mip_draw_units(args.frames[1].planes[0]);
+    for (int unit = blockIdx.x * warps + threadIdx.x / MIP_WARP; unit < count.x * count.y;
+         unit += gridDim.x * warps) {
+        /* The bottom row is slow like the top one, so it goes first and not last. */
+        const MipVector origin = {unit % count.x * MIP_DRAW_UNIT_WIDTH,
+                                  (unit < count.x ? count.y - 1 : unit / count.x - 1) * MIP_TILE};
+        const MipVector corner =
+            mip_add(origin, mip_times({lane % PATCHES_ACROSS_WARP, lane / PATCHES_ACROSS_WARP}, MIP_PATCH));
+        Canvas<Sample, SIDE>{args, tables, corner, {args.facts->active, mip_subsampled_area(&args)}}.draw();
     }
 }
 

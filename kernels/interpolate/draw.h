@@ -11,31 +11,38 @@
 enum {
     MIP_TILE = 16, /* the 3x3 box of differences repeats the edge pixels of tiles of this side */
     MIP_PATCH = 4, /* windows begin and end on multiples of this */
-    MIP_MAX_OVERLAP = 4,
-    MIP_MAX_SETS = 8,
-    MIP_MAX_LAYERS = 64,
+    MIP_MAX_OVERLAP = 3,
+    MIP_MAX_SETS = 4,
+    MIP_MAX_LAYERS = MIP_MAX_SETS * MIP_MAX_OVERLAP * MIP_MAX_OVERLAP,
     MIP_MIX_ONE = 64, /* the later frame's share of a prediction is in 1/64 */
     MIP_TAP_BITS = 6,
     MIP_DOUBT_SHIFT = 3,
     MIP_MAX_BIAS = 1800, /* so that bias + 9 * 255 stays below 4096 */
     MIP_DOUBTS = 4096 >> MIP_DOUBT_SHIFT,
     MIP_LEAST_DOUBT = 8,
+    MIP_GAIN_BITS = 8,
 };
 
-/* A thread block of the GPU, and the pixels that it draws. */
-enum { MIP_DRAW_THREADS = 128, MIP_DRAW_WIDTH = 64, MIP_DRAW_HEIGHT = 32 };
+/* On the GPU, a warp draws a unit of two tiles at a time. */
+enum { MIP_DRAW_THREADS = 128, MIP_DRAW_UNIT_WIDTH = 2 * MIP_TILE };
+
+MIP_SHARED MipVector mip_draw_units(MipSurface plane)
+{
+    return mip_vector(mip_ceil_div(plane.width, MIP_DRAW_UNIT_WIDTH), mip_ceil_div(plane.height, MIP_TILE));
+}
 
 /* Where a block's window is sampled, relative to the pixel being drawn, in 1/16 pixel. */
 typedef struct __attribute__((aligned(16))) MipPrediction {
     int16_t earlier_x, earlier_y, later_x, later_y;
     int32_t bias;    /* added to the sum of the 3x3 differences */
-    int32_t claimed; /* non-zero if the window may touch claimed pixels */
+    int16_t claimed; /* 1 if the window may touch claimed pixels */
+    int16_t gain;    /* of its window across, in 1/256; 0 only in outer sets */
 } MipPrediction;
 
 typedef struct MipLayerSet {
     const MipPrediction *predictions;
     MipGrid grid;
-    int overlap;
+    int overlap;      /* 2 or 3 */
     int window_scale; /* see mip_window_weight() */
     bool outer;       /* drawn from the frames before and after the pair */
 } MipLayerSet;
@@ -63,16 +70,13 @@ typedef struct MipDrawArgs {
 #define MIP_TAPS(a, b, c, d) \
     ((uint32_t)((a)&255) | (uint32_t)((b)&255) << 8 | (uint32_t)((c)&255) << 16 | (uint32_t)((d)&255) << 24)
 
-#ifdef MIP_LAB
-extern uint32_t mip_taps[16];
-#else
+/* Near a cubic of sharpness 0.7, rounded so that each phase gives a ramp exactly. */
 MIP_TABLE uint32_t mip_taps[MIP_PIXEL] = {
     MIP_TAPS(0, 64, 0, 0),    MIP_TAPS(-2, 63, 4, -1),  MIP_TAPS(-3, 60, 9, -2),  MIP_TAPS(-4, 57, 14, -3),
-    MIP_TAPS(-5, 54, 19, -4), MIP_TAPS(-6, 51, 24, -5), MIP_TAPS(-6, 47, 28, -5), MIP_TAPS(-6, 42, 34, -6),
-    MIP_TAPS(-6, 38, 38, -6), MIP_TAPS(-6, 34, 42, -6), MIP_TAPS(-5, 28, 47, -6), MIP_TAPS(-5, 24, 51, -6),
-    MIP_TAPS(-4, 19, 54, -5), MIP_TAPS(-3, 14, 57, -4), MIP_TAPS(-2, 9, 60, -3),  MIP_TAPS(-1, 4, 63, -2),
+    MIP_TAPS(-5, 55, 17, -3), MIP_TAPS(-5, 50, 23, -4), MIP_TAPS(-6, 47, 28, -5), MIP_TAPS(-6, 43, 32, -5),
+    MIP_TAPS(-6, 38, 38, -6), MIP_TAPS(-5, 32, 43, -6), MIP_TAPS(-5, 28, 47, -6), MIP_TAPS(-4, 23, 50, -5),
+    MIP_TAPS(-3, 17, 55, -5), MIP_TAPS(-3, 14, 57, -4), MIP_TAPS(-2, 9, 60, -3),  MIP_TAPS(-1, 4, 63, -2),
 };
-#endif
 
 MIP_SHARED int mip_tap(uint32_t taps, int i)
 {
@@ -130,7 +134,7 @@ typedef struct MipWindowPlace {
 MIP_SHARED MipWindowPlace mip_window_place(int block_shift, int overlap, int phase, int position)
 {
     const int shifted = position + ((overlap - 1) << block_shift >> 1), last = shifted >> block_shift;
-    const int back = overlap == 3 ? (last + 3 - phase) % 3 : (last - phase) & (overlap - 1);
+    const int back = overlap == 3 ? (last + 3 - phase) % 3 : (last - phase) & 1;
     const MipWindowPlace place = {last - back, shifted - (last - back) * (1 << block_shift)};
     return place;
 }
@@ -148,10 +152,11 @@ MIP_SHARED int mip_trust(int doubt)
     return MIP_TRUST_SCALE / (doubt * doubt);
 }
 
-/* Never zero, so that every pixel has a mean. Over all layers the weights stay below 2^19. */
-MIP_SHARED int mip_weight(int across, int down, int trust)
+/* Inner layers have a least weight of one, so that every pixel has a mean. All weights sum to less than 2^20.
+ */
+MIP_SHARED int mip_weight(int across, int down, int trust, int least)
 {
-    return (across * down * trust >> 16) + 1;
+    return (int)((uint32_t)(across * trust * down + (least << 16)) >> 16);
 }
 
 /* Predictions keep fraction bits up to 12 bits in all, so that their weighted sum fits 32 bits. */
@@ -165,32 +170,59 @@ MIP_SHARED int mip_mix(int earlier, int later, int mix, int depth)
     return mip_round_shift((MIP_MIX_ONE - mix) * earlier + mix * later, 6 - mip_fraction_bits(depth));
 }
 
-/* How badly a frame's pixel would serve as a sample: 0 is fine, and beyond the active area
- * is the worst. `claims` has no data where nothing is claimed. */
-MIP_SHARED int mip_sample_flaw(MipRect active, MipSurface claims, int frame, int x, int y)
+/* Flaws and their remedies go four pixels of a row at a time, as the bytes of a word. */
+#define MIP_BYTES(value) (0x01010101u * (value))
+
+/* The bytes from `count` on. */
+MIP_SHARED uint32_t mip_bytes_from(int count)
 {
-    if (!mip_contains(active, x, y))
-        return MIP_CLAIM_FULL + 1;
-    return claims.data ? mip_surface_row(claims, y)[x] >> frame * MIP_CLAIM_BITS & MIP_CLAIM_MASK : 0;
+    return (uint32_t)(UINT64_MAX << 8 * mip_clamp(count, 0, 4));
 }
 
-/* What flaws do to a pixel of a layer. The better sample is used alone, and since it cannot be checked
- * against the other, it gets a fixed difference. */
+/* How badly a frame's pixels would serve as samples: 0 is fine, then come the claims, and 3 is beyond the
+ * active area. `claims` has no data where nothing is claimed. */
+MIP_SHARED uint32_t mip_flaws(MipRect active, MipSurface claims, int frame, int x, int y)
+{
+    uint32_t inside = y >= active.top && y < active.bottom ? UINT32_MAX : 0;
+    if (x < active.left || x + 4 > active.right)
+        inside &= mip_bytes_from(active.left - x) & ~mip_bytes_from(active.right - x);
+    uint32_t flaws = ~inside;
+    if (claims.data && inside) {
+        const uint32_t *words = (const uint32_t *)mip_surface_row(claims, y);
+        const uint64_t eight = (uint64_t)words[(x >> 2) + 1] << 32 | words[mip_max(x >> 2, 0)];
+        flaws |= (uint32_t)(eight >> (8 * (x & 3) + frame * MIP_CLAIM_BITS));
+    }
+    return flaws & MIP_BYTES(MIP_CLAIM_MASK);
+}
+
+/* The better sample is used alone, and since it cannot be checked against the other, it gets a fixed
+ * difference. Two bad samples get a greater one, and in an outer layer any flaw gets the greatest. */
+enum { MIP_LONE_DIFFERENCE = 48, MIP_FLAWED_DIFFERENCE = 64 };
+
 typedef struct MipRemedy {
-    int alone;      /* the frame to use, 0 or 1; negative: both */
-    int difference; /* negative: as measured */
+    uint32_t alone[2];    /* 1 where that frame is used alone */
+    uint32_t differences; /* 0 where they stay as measured */
 } MipRemedy;
 
-MIP_SHARED MipRemedy mip_remedy(int earlier_flaw, int later_flaw, bool outer)
+MIP_SHARED MipRemedy mip_remedy(uint32_t earlier_flaws, uint32_t later_flaws, bool outer)
 {
-    MipRemedy remedy = {-1, -1};
-    if (earlier_flaw != later_flaw) {
-        remedy.alone = earlier_flaw > later_flaw;
-        remedy.difference = TUNE(27, 16);
-    }
-    if (outer ? earlier_flaw + later_flaw > 0 : mip_min(earlier_flaw, later_flaw) > MIP_CLAIM_FRINGE)
-        remedy.difference = outer ? 255 : TUNE(28, 64);
+    const uint32_t ones = MIP_BYTES(1), worse = MIP_BYTES(MIP_CLAIM_MASK);
+    MipRemedy remedy = {{(later_flaws + worse - earlier_flaws) >> 2 & ones,
+                         (earlier_flaws + worse - later_flaws) >> 2 & ones},
+                        0};
+    const uint32_t both_bad = (earlier_flaws & later_flaws) >> 1 & ones,
+                   any = ((earlier_flaws | later_flaws) + worse) >> 2 & ones;
+    const uint32_t lone = (remedy.alone[0] | remedy.alone[1]) & ~both_bad;
+    remedy.differences = outer ? any * 255 : lone * MIP_LONE_DIFFERENCE + both_bad * MIP_FLAWED_DIFFERENCE;
     return remedy;
+}
+
+/* Replaces the measured differences where the remedy has some.  */
+MIP_SHARED uint32_t mip_remedied_differences(uint32_t measured, uint32_t remedies)
+{
+    const uint32_t replaced =
+        ((((remedies & MIP_BYTES(127)) + MIP_BYTES(127)) | remedies) >> 7 & MIP_BYTES(1)) * 255;
+    return (measured & ~replaced) | remedies;
 }
 
 /* Which of MipDrawArgs.frames a set is drawn from, and how they mix. */

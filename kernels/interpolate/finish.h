@@ -13,8 +13,9 @@ typedef struct MipFinishArgs {
     MipSurface luma[4]; /* before, earlier, later, after */
     const MipPairFacts *facts;
     const MipPairFacts *adjacent[2]; /* of the pairs before and after; may be NULL */
-    MipForeground foreground;        /* without notes if there is none, but always with a grid */
+    MipForeground foreground;
     uint32_t *objects;
+    MipLayerSet background;
     int t, t_at_cut;
 } MipFinishArgs;
 
@@ -33,6 +34,20 @@ MIP_SHARED bool mip_stays_put(const MipFinishArgs *args, int x, int y)
             mip_is_steady(mip_pixel(args->luma[2 * side], x, y), mip_pixel(args->luma[2 * side + 1], x, y));
     }
     return confirmed || !asked;
+}
+
+/* Between letters, both frames may hide what a pixel should show behind other letters. The frames' own
+ * pixels there are the wrong part of the background, which looks better than a third letter. */
+MIP_SHARED bool mip_is_hidden(const MipFinishArgs *args, int x, int y)
+{
+    const MipGrid grid = args->background.grid;
+    const int shift = mip_picture_shift(grid);
+    const MipPrediction own = args->background.predictions[mip_block_index(grid, 0, x >> shift, y >> shift)];
+    const MipVector earlier = mip_whole_pixels(mip_vector(own.earlier_x, own.earlier_y));
+    const MipVector later = mip_whole_pixels(mip_vector(own.later_x, own.later_y));
+    const MipSurface claims = args->foreground.claims;
+    return mip_pixel(claims, x + earlier.x, y + earlier.y) & mip_pixel(claims, x + later.x, y + later.y) &
+           MIP_CLAIM_STILL;
 }
 
 /* How much of the pixel at `position` (1/16 pixel at full size) is marked, in 1/256. */
@@ -102,13 +117,13 @@ MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
               index = mip_block_index(foreground->grid, 0, item.x, item.y);
     /* Only the team's first lane touches the bid, so that clearing it races with nobody. */
     uint32_t bid = 0;
-    if (foreground->notes && item.lane == 0) {
+    if (item.lane == 0) {
         bid = args->objects[index];
         args->objects[index] = 0;
     }
     bid = (uint32_t)mip_team_sum(item, (int)bid);
 
-    const bool cut = args->facts->cut, claimed = foreground->notes && foreground->notes[index].has_claims;
+    const bool cut = args->facts->cut, claimed = foreground->notes[index].has_claims;
     const MipVector size = mip_vector(args->luma[1].width, args->luma[1].height),
                     corner = mip_vector(item.x << shift, item.y << shift);
     const MipVector end =
@@ -125,8 +140,9 @@ MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
         if (x >= end.x)
             continue;
         if (bid && !cut)
-            mip_draw_object(args, mip_object_motion(foreground, mip_bidder(bid)), x, y);
-        const bool still = cut || !mip_contains(active, x, y) || (claimed && mip_stays_put(args, x, y));
+            mip_draw_object(args, mip_noted_motion(foreground, mip_bidder(bid)), x, y);
+        const bool still = cut || !mip_contains(active, x, y) ||
+                           (claimed && (mip_stays_put(args, x, y) || (!bid && mip_is_hidden(args, x, y))));
         if (still)
             mip_put_blend(args, 0, x, y, t);
         if (!still && mip_contains(chroma, x >> sampling.shift_x, y >> sampling.shift_y))

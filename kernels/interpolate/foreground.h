@@ -10,7 +10,7 @@
 typedef struct __attribute__((aligned(8))) MipNote {
     int16_t x, y;    /* the motion of the surroundings, or of the object if `tracked`, as in MipMotion */
     uint8_t marked;  /* pixels that stand out and are unexplained */
-    uint8_t still;   /* direction 0: the share of pixels, in 1/64, that stay while their surroundings move */
+    uint8_t still;   /* direction 0: evidence of edges that stay while their surroundings move */
     bool tracked;    /* the marked pixels were found again in the other frame */
     bool has_claims; /* direction 0 */
 } MipNote;
@@ -28,7 +28,7 @@ enum {
 typedef struct MipForeground {
     MipGrid grid;
     MipNote *notes;
-    MipSurface marks[2]; /* on the grid's level: 0, or a marked pixel's luma moved up to 64..255 */
+    MipSurface marks[2]; /* on the grid's level: 0, or a marked pixel's luma */
     MipSurface claims;
 } MipForeground;
 
@@ -39,13 +39,23 @@ typedef struct MipForegroundArgs {
     MipSurface surroundings; /* a coarse level of the earlier frame */
     int surroundings_level;
     MipField motion;
-    int reach; /* of the search for objects, in pixels of the grid's level; 0 for none */
+    bool finds_objects;
 } MipForegroundArgs;
 
 enum {
-    MIP_UNEXPLAINED = 20, /* levels by which a pixel must differ from all that it may have moved to */
-    MIP_STILL_NOISE = 3,  /* levels by which a still pixel may change */
+    MIP_UNEXPLAINED = 20,    /* levels by which a pixel must differ from all that it may have moved to */
+    MIP_STILL_NOISE = 3,     /* levels by which a still pixel may change */
+    MIP_STILL_CONTRAST = 48, /* and by which an overlay stands out */
+    MIP_DARKEST_MARK = 64,   /* so that a black object differs from no mark */
     MIP_FOREGROUND_SIDE = 8,
+    MIP_OBJECT_SPACING = 3,   /* blocks between the vectors that give the motion around an object */
+    MIP_OVERLAY_SPACING = 5,  /* and around an overlay, which may be two lines of text */
+    MIP_LEAST_OBJECT = 4,     /* marked pixels */
+    MIP_SHADE_TOLERANCE = 32, /* levels by which one pixel of an object may change */
+    MIP_MEAN_SHADE_TOLERANCE = 12,
+    MIP_LEAST_OBJECT_SPEED = 3 * MIP_PIXEL, /* against its surroundings; blocks follow slower ones */
+    MIP_LEAST_STILL_EVIDENCE = 32,
+    MIP_OBJECT_REACH = 32, /* pixels of the grid's level, each way from the motion of the surroundings */
 };
 
 MIP_SHARED MipNote *mip_note(const MipForeground *foreground, int direction, int column, int row)
@@ -56,27 +66,62 @@ MIP_SHARED MipNote *mip_note(const MipForeground *foreground, int direction, int
 /* The median of nine vectors `spacing` blocks apart, in which nothing smaller than that shows. */
 MIP_SHARED MipVector mip_surrounding_motion(const MipForegroundArgs *args, MipItem item, int spacing)
 {
-    MipVector rows[3];
+    MipVector nine[9];
     MIP_UNROLL
-    for (int j = 0; j < 3; j++) {
-        MipVector row[3];
-        MIP_UNROLL
-        for (int i = 0; i < 3; i++) {
-            const MipVector place = mip_block_centre(args->foreground.grid, item.x + (i - 1) * spacing,
-                                                     item.y + (j - 1) * spacing);
-            row[i] = mip_vector_of(mip_motion_at(args->motion, item.z, place));
-        }
-        rows[j] = mip_median_vector(row[0], row[1], row[2]);
+    for (int i = 0; i < 9; i++) {
+        const MipVector place = mip_block_centre(args->foreground.grid, item.x + (i % 3 - 1) * spacing,
+                                                 item.y + (i / 3 - 1) * spacing);
+        nine[i] = mip_vector_of(mip_motion_at(args->motion, item.z, place));
     }
-    return mip_median_vector(rows[0], rows[1], rows[2]);
+    return mip_median_of_nine(nine);
 }
 
-/* Whether `value` is far from all four pixels from `target` on, whatever the fraction between them. */
-MIP_SHARED bool mip_is_unexplained(int value, const uint8_t *target, int stride)
+/* Arithmetic that stays within bytes, which lets the CPU take a block's row at a time. */
+
+typedef union MipEight {
+    uint8_t at[MIP_FOREGROUND_SIDE];
+    uint64_t all;
+} MipEight;
+
+MIP_SHARED int mip_count_non_zero(MipEight bytes)
 {
-    const int low = mip_min(mip_min(target[0], target[1]), mip_min(target[stride], target[stride + 1]));
-    const int high = mip_max(mip_max(target[0], target[1]), mip_max(target[stride], target[stride + 1]));
-    return mip_max(low - value, value - high) > TUNE(14, MIP_UNEXPLAINED);
+    const uint64_t ones = 0x0101010101010101u, low = 127 * ones;
+    return (int)(((((bytes.all & low) + low) | bytes.all) >> 7 & ones) * ones >> 56);
+}
+
+MIP_SHARED uint8_t mip_lesser_byte(uint8_t a, uint8_t b)
+{
+    return a < b ? a : b;
+}
+
+MIP_SHARED uint8_t mip_greater_byte(uint8_t a, uint8_t b)
+{
+    return a > b ? a : b;
+}
+
+MIP_SHARED uint8_t mip_byte_distance(uint8_t a, uint8_t b)
+{
+#ifdef __CUDA_ARCH__
+    return (uint8_t)__sad(a, b, 0);
+#else
+    return (uint8_t)(mip_greater_byte(a, b) - mip_lesser_byte(a, b));
+#endif
+}
+
+/* a - b, or 0 if that is negative. The least of several is non-zero only if all of them are. */
+MIP_SHARED uint8_t mip_excess(uint8_t a, uint8_t b)
+{
+    return (uint8_t)(mip_greater_byte(a, b) - b);
+}
+
+/* Non-zero if `value` is far from all four pixels from `target` on, whatever the fraction between them. */
+MIP_SHARED uint8_t mip_unexplained(uint8_t value, const uint8_t *target, ptrdiff_t stride)
+{
+    const uint8_t low = mip_lesser_byte(mip_lesser_byte(target[0], target[1]),
+                                        mip_lesser_byte(target[stride], target[stride + 1]));
+    const uint8_t high = mip_greater_byte(mip_greater_byte(target[0], target[1]),
+                                          mip_greater_byte(target[stride], target[stride + 1]));
+    return mip_excess(mip_excess(low, value) | mip_excess(value, high), MIP_UNEXPLAINED);
 }
 
 /* Whether a square, moved by `whole` pixels and up to one more, lies within the area. */
@@ -86,83 +131,141 @@ MIP_SHARED bool mip_lands_inside(MipRect area, MipVector corner, int side, MipVe
            mip_contains(area, corner.x + whole.x + side, corner.y + whole.y + side);
 }
 
+MIP_SHARED bool mip_is_steady(uint8_t earlier, uint8_t later)
+{
+    return mip_byte_distance(earlier, later) <= MIP_STILL_NOISE;
+}
+
+/* The mean of a ring two blocks away, which a small object does not reach. */
+MIP_SHARED int mip_surrounding_level(const MipForegroundArgs *args, MipItem item)
+{
+    int sum = 0;
+    MIP_SHARE (i, item, 0, 8) {
+        const MipVector place = mip_block_centre(args->foreground.grid, item.x + 2 * mip_neighbour(i).x,
+                                                 item.y + 2 * mip_neighbour(i).y);
+        sum += mip_pixel(args->surroundings, place.x >> args->surroundings_level,
+                         place.y >> args->surroundings_level);
+    }
+    return mip_team_sum(item, sum) / 8;
+}
+
 /* Where an object was and where it goes are both unexplained. The pixel that differs more from its
  * surroundings is the object; the other is the background that it uncovers. */
+MIP_SHARED MipEight mip_mark_row(const uint8_t *own, const uint8_t *in_place, const uint8_t *moved,
+                                 ptrdiff_t stride, uint8_t mean)
+{
+    MipEight row;
+    MIP_KEEP_LOOP
+    for (int x = 0; x < MIP_FOREGROUND_SIDE; x++) {
+        const uint8_t stands_out =
+            mip_excess(mip_byte_distance(own[x], mean), mip_byte_distance(moved[x], mean));
+        const uint8_t changes = mip_excess(mip_byte_distance(own[x], in_place[x]), MIP_STILL_NOISE);
+        const uint8_t shade = mip_greater_byte(own[x], MIP_DARKEST_MARK);
+        row.at[x] =
+            mip_lesser_byte(mip_unexplained(own[x], moved + x, stride), mip_lesser_byte(stands_out, changes))
+                ? shade
+                : 0;
+    }
+    return row;
+}
+
 MIP_SHARED int mip_mark_block(const MipForegroundArgs *args, MipItem item, MipVector v)
 {
     const MipGrid grid = args->foreground.grid;
     const MipMatcher matcher = mip_matcher(&args->pair, false, grid, item.z, item.x, item.y);
     const MipVector corner = mip_vector(item.x * MIP_FOREGROUND_SIDE, item.y * MIP_FOREGROUND_SIDE);
-    const MipVector whole = mip_vector(v.x >> 4, v.y >> 4), centre = mip_block_centre(grid, item.x, item.y);
+    const MipVector whole = mip_vector(v.x >> 4, v.y >> 4);
     const bool usable = mip_lands_inside(matcher.area, corner, MIP_FOREGROUND_SIDE, whole) &&
                         mip_lands_inside(matcher.area, corner, MIP_FOREGROUND_SIDE - 1, mip_vector(0, 0)) &&
                         !mip_is_fade(args->pair.facts);
-    const int mean = mip_pixel(args->surroundings, centre.x >> args->surroundings_level,
-                               centre.y >> args->surroundings_level);
+    const uint8_t mean = (uint8_t)mip_surrounding_level(args, item);
     const MipSurface marks = args->foreground.marks[item.z];
+    const ptrdiff_t stride = matcher.stride;
     int count = 0;
     MIP_SHARE (y, item, corner.y, mip_min(corner.y + MIP_FOREGROUND_SIDE, marks.height)) {
-        uint8_t *__restrict out = mip_surface_row(marks, y) + corner.x;
-        const uint8_t *__restrict own = matcher.from + y * matcher.stride + corner.x;
-        const uint8_t *__restrict other =
-            usable ? matcher.to + (y + whole.y) * matcher.stride + corner.x + whole.x : own;
-        MIP_UNROLL
-        for (int x = 0; x < MIP_FOREGROUND_SIDE; x++) {
-            const int marked = usable & mip_is_unexplained(own[x], other + x, matcher.stride) &
-                               (mip_abs(own[x] - mean) > mip_abs(other[x] - mean));
-            out[x] = (uint8_t)(marked * (64 + own[x] * 3 / 4));
-            count += marked;
-        }
+        const uint8_t *own = matcher.from + y * stride + corner.x,
+                      *in_place = matcher.to + y * stride + corner.x;
+        MipEight row = {{0}};
+        if (usable)
+            row = mip_mark_row(own, in_place, in_place + whole.y * stride + whole.x, stride, mean);
+        *(MipEight *)(mip_surface_row(marks, y) + corner.x) = row;
+        count += mip_count_non_zero(row);
     }
     return mip_team_sum(item, count);
 }
 
-MIP_SHARED bool mip_is_steady(int earlier, int later)
+/* Which of eight pixels keep their value, though the picture two pixels away is very different. */
+MIP_SHARED MipEight mip_still_edges(const uint8_t *a, const uint8_t *b, ptrdiff_t stride)
 {
-    return mip_abs(earlier - later) <= TUNE(15, MIP_STILL_NOISE);
+    MipEight found;
+    MIP_KEEP_LOOP
+    for (int x = 0; x < MIP_FOREGROUND_SIDE; x++) {
+        const uint8_t contrast = mip_greater_byte(
+            mip_greater_byte(mip_byte_distance(a[x], a[x - 2]), mip_byte_distance(a[x], a[x + 2])),
+            mip_greater_byte(mip_byte_distance(a[x], a[x - 2 * stride]),
+                             mip_byte_distance(a[x], a[x + 2 * stride])));
+        /* A stroke goes on to the right or downwards; a pixel that is steady by chance does not. */
+        const uint8_t change =
+            mip_greater_byte(mip_byte_distance(a[x], b[x]),
+                             mip_lesser_byte(mip_greater_byte(mip_byte_distance(a[x], a[x + 1]),
+                                                              mip_byte_distance(a[x], b[x + 1])),
+                                             mip_greater_byte(mip_byte_distance(a[x], a[x + stride]),
+                                                              mip_byte_distance(a[x], b[x + stride]))));
+        found.at[x] = mip_lesser_byte(mip_excess(MIP_STILL_NOISE + 1, change),
+                                      mip_excess(contrast, MIP_STILL_CONTRAST));
+    }
+    return found;
 }
 
-/* Pixels that keep their value although the surroundings' motion leads from them, and to them, from
- * something else. */
-MIP_SHARED int mip_still_share(const MipForegroundArgs *args, MipItem item)
+/* Counts the still edges that the surroundings' motion would lead to or from something else, on eight rows.
+ */
+MIP_SHARED int mip_still_evidence(const MipForegroundArgs *args, MipItem item)
 {
-    const MipVector v = mip_surrounding_motion(args, item, TUNE(16, 5));
-    const int side = MIP_FOREGROUND_SIDE << args->foreground.grid.level, stride = args->luma[0].stride;
-    const MipVector corner = mip_vector(item.x * side, item.y * side);
-    MipVector onward = mip_vector(v.x >> 4, v.y >> 4), back = mip_vector(-v.x >> 4, -v.y >> 4);
-    const MipRect area = args->pair.facts->active;
-    const bool has_onward = mip_lands_inside(area, corner, side, onward),
-               has_back = mip_lands_inside(area, corner, side, back);
-    if (mip_length(v) < 2 * MIP_PIXEL || !(has_onward || has_back) ||
-        !mip_lands_inside(area, corner, side - 1, mip_vector(0, 0)))
+    const MipVector v = mip_surrounding_motion(args, item, MIP_OVERLAY_SPACING);
+    const int level = args->foreground.grid.level, side = MIP_FOREGROUND_SIDE << level,
+              stride = args->luma[0].stride;
+    if (mip_length(v) < 2 * MIP_PIXEL)
         return 0;
-    const uint8_t *after = has_onward ? args->luma[1].data + onward.y * stride + onward.x
-                                      : args->luma[0].data + back.y * stride + back.x;
-    const uint8_t *before = has_back ? args->luma[0].data + back.y * stride + back.x : after;
+    const MipRect active = args->pair.facts->active,
+                  sources = {active.left, active.top, active.right - 1, active.bottom - 1};
+    const MipVector onward = mip_vector(v.x >> 4, v.y >> 4), back = mip_vector(-v.x >> 4, -v.y >> 4);
     int count = 0;
-    MIP_SHARE (y, item, 0, side) {
-        const int at = (corner.y + y) * stride + corner.x;
-        const uint8_t *a = args->luma[0].data + at, *b = args->luma[1].data + at;
-        for (int x = 0; x < side; x++)
-            count += mip_is_steady(a[x], b[x]) & mip_is_unexplained(a[x], after + at + x, stride) &
-                     mip_is_unexplained(b[x], before + at + x, stride);
+    MIP_SHARE (i, item, 0, side) {
+        const int left = item.x * side + (i >> 3) * MIP_FOREGROUND_SIDE,
+                  y = item.y * side + ((i & 7) << level) + (i >> 3);
+        if (!mip_contains(active, left - 2, y - 2) ||
+            !mip_contains(active, left + MIP_FOREGROUND_SIDE + 1, y + 2))
+            continue;
+        const uint8_t *a = mip_surface_row(args->luma[0], y), *b = mip_surface_row(args->luma[1], y);
+        const MipEight found = mip_still_edges(a + left, b + left, stride);
+        if (!found.all)
+            continue;
+        MIP_UNROLL
+        for (int j = 0; j < MIP_FOREGROUND_SIDE; j++) {
+            const int x = left + j;
+            if (found.at[j])
+                count += (mip_contains(sources, x + onward.x, y + onward.y) &&
+                          mip_unexplained(a[x], b + onward.y * stride + x + onward.x, stride)) +
+                         (mip_contains(sources, x + back.x, y + back.y) &&
+                          mip_unexplained(b[x], a + back.y * stride + x + back.x, stride));
+        }
     }
-    return mip_team_sum(item, count) >> 2 * args->foreground.grid.level;
+    return mip_min(mip_team_sum(item, count), UINT8_MAX);
 }
 
 /* z: the direction. */
 MIP_SHARED void mip_pass_mark(const MipForegroundArgs *args, MipItem item)
 {
     MipNote note = {0, 0, 0, 0, false, false};
-    if (args->reach) {
-        const MipVector v = mip_scale(mip_surrounding_motion(args, item, TUNE(17, 3)), item.z ? -1 : 1,
+    if (args->finds_objects) {
+        const MipVector v = mip_scale(mip_surrounding_motion(args, item, MIP_OBJECT_SPACING), item.z ? -1 : 1,
                                       args->foreground.grid.level);
         note.x = (int16_t)v.x;
         note.y = (int16_t)v.y;
         note.marked = (uint8_t)mip_mark_block(args, item, v);
     }
     if (item.z == 0)
-        note.still = (uint8_t)mip_still_share(args, item);
+        note.still = (uint8_t)mip_still_evidence(args, item);
     if (item.lane == 0)
         *mip_note(&args->foreground, item.z, item.x, item.y) = note;
 }
@@ -178,7 +281,7 @@ MIP_SHARED bool mip_stands_alone(const MipForeground *foreground, MipItem item)
         far += marked;
     }
     near = mip_team_sum(item, near);
-    return near >= TUNE(18, 8) && (mip_team_sum(item, far) - near) * 16 <= near * TUNE(19, 12);
+    return near > MIP_LEAST_OBJECT && (mip_team_sum(item, far) - near) * 4 <= near * 3;
 }
 
 /* The marked pixel of the window that is nearest to the centre of all its marked pixels. */
@@ -215,8 +318,8 @@ MIP_SHARED bool mip_marks_agree(MipWindow window, MipItem item)
         difference += a && b ? mip_abs(a - b) : 0;
     }
     both = mip_team_sum(item, both);
-    return both >= TUNE(20, 6) && both * 16 >= mip_team_sum(item, either) * TUNE(21, 8) &&
-           mip_team_sum(item, difference) <= both * TUNE(22, 12);
+    return both >= MIP_LEAST_OBJECT && 2 * both >= mip_team_sum(item, either) &&
+           mip_team_sum(item, difference) <= both * MIP_MEAN_SHADE_TOLERANCE;
 }
 
 /* Looks for a block's marks among those of the other frame, far and wide. z: the direction.
@@ -233,23 +336,34 @@ MIP_SHARED void mip_pass_track(const MipForegroundArgs *args, MipItem item)
     search.limit = MIP_MAX_VECTOR >> foreground->grid.level;
     search.best_score = MIP_NO_SCORE;
 
-    /* Only a vector that takes the anchor to a mark is worth a match. */
+    /* Only a vector that takes the anchor to a mark of its shade is worth a match, and every other one will
+     * do. */
     const MipRect area = search.matcher.area;
     const MipVector around = mip_vector(note->x, note->y), corner = search.matcher.corner;
     const MipVector anchor = mip_add(mip_anchor(mip_place_window(&search.matcher, mip_vector(0, 0), 0), item),
                                      mip_vector(mip_max(corner.x, area.left), mip_max(corner.y, area.top)));
     const MipVector middle = mip_add(anchor, mip_whole_pixels(around));
+    const uint8_t shade = search.matcher.from[anchor.y * search.matcher.stride + anchor.x];
+    const int left = mip_max(middle.x - MIP_OBJECT_REACH, area.left),
+              top = mip_max(middle.y - MIP_OBJECT_REACH, area.top);
+    const int columns = (mip_min(middle.x + MIP_OBJECT_REACH, area.right) - left + 1) / 2;
     uint64_t rank = MIP_NO_RANK;
-    for (int y = mip_max(middle.y - args->reach, area.top); y < mip_min(middle.y + args->reach, area.bottom);
-         y++) {
-        MIP_SHARE (x, item, mip_max(middle.x - args->reach, area.left),
-                   mip_min(middle.x + args->reach, area.right)) {
-            if (search.matcher.to[y * search.matcher.stride + x])
-                rank =
-                    mip_consider(&search, rank, mip_times(mip_subtract(mip_vector(x, y), anchor), MIP_PIXEL));
+    MIP_SHARE (row, item, 0, (mip_min(middle.y + MIP_OBJECT_REACH, area.bottom) - top + 1) / 2) {
+        const uint8_t *marks = search.matcher.to + (top + 2 * row) * search.matcher.stride + left;
+        uint32_t alike = 0;
+        MIP_UNROLL
+        for (int i = 0; i < MIP_OBJECT_REACH; i++)
+            alike |= (uint32_t)(i < columns && mip_byte_distance(marks[2 * i], shade) <= MIP_SHADE_TOLERANCE)
+                     << i;
+        for (; alike; alike &= alike - 1) {
+            const MipVector target = mip_vector(left + 2 * mip_lowest_bit(alike), top + 2 * row);
+            rank = mip_consider(&search, rank, mip_times(mip_subtract(target, anchor), MIP_PIXEL));
         }
     }
-    if (!mip_conclude(&search, rank) || mip_distance(search.best, around) < TUNE(23, 3) * MIP_PIXEL ||
+    if (!mip_conclude(&search, rank))
+        return;
+    mip_try_square(&search, search.best, 1);
+    if (mip_distance(search.best, around) < MIP_LEAST_OBJECT_SPEED ||
         !mip_marks_agree(mip_place_window(&search.matcher, search.best, 0), item))
         return;
     if (item.lane == 0) {
@@ -276,16 +390,17 @@ MIP_SHARED bool mip_steady_at(const MipForegroundArgs *args, int x, int y)
     return mip_is_steady(mip_pixel(args->luma[0], x, y), mip_pixel(args->luma[1], x, y));
 }
 
-/* Moving texture leaves single pixels unchanged by chance; a stroke goes on to a neighbour. */
+/* Moving texture leaves single pixels unchanged by chance; a stroke goes on to a neighbour. A pixel with a
+ * stroke along one side may hold its smoothed edge. */
 MIP_SHARED int mip_still_claim(const MipForegroundArgs *args, int x, int y)
 {
     int steady_neighbours = 0;
     MIP_UNROLL
     for (int i = 0; i < 8; i++)
         steady_neighbours += mip_steady_at(args, x + mip_neighbour(i).x, y + mip_neighbour(i).y);
-    if (mip_steady_at(args, x, y) && steady_neighbours >= TUNE(24, 1))
+    if (mip_steady_at(args, x, y) && steady_neighbours > 0)
         return MIP_CLAIM_STILL | MIP_CLAIM_FULL << MIP_CLAIM_BITS | MIP_CLAIM_FULL;
-    return steady_neighbours >= TUNE(25, 3) ? MIP_CLAIM_FRINGE << MIP_CLAIM_BITS | MIP_CLAIM_FRINGE : 0;
+    return steady_neighbours >= 3 ? MIP_CLAIM_FRINGE << MIP_CLAIM_BITS | MIP_CLAIM_FRINGE : 0;
 }
 
 /* Writes the claims of both frames. */
@@ -293,12 +408,12 @@ MIP_SHARED void mip_pass_claim(const MipForegroundArgs *args, MipItem item)
 {
     const MipForeground *foreground = &args->foreground;
     int still = 0, tracked = 0;
-    MIP_SHARE (i, item, 0, 18) {
-        const MipNote *note = mip_note(foreground, i / 9, item.x + i % 3 - 1, item.y + i % 9 / 3 - 1);
-        still += note->still;
-        tracked += note->tracked;
-    }
-    const bool has_still = mip_team_sum(item, still) >= TUNE(26, 12),
+    MIP_SHARE (i, item, 0, 18)
+        tracked += mip_note(foreground, i / 9, item.x + i % 3 - 1, item.y + i % 9 / 3 - 1)->tracked;
+    /* Text runs across, and a pan along it hides the evidence of many a letter. */
+    MIP_SHARE (i, item, 0, 21)
+        still += mip_note(foreground, 0, item.x + i % 7 - 3, item.y + i / 7 - 1)->still;
+    const bool has_still = mip_team_sum(item, still) >= MIP_LEAST_STILL_EVIDENCE,
                has_object = mip_team_sum(item, tracked) > 0;
     if (item.lane == 0)
         mip_note(foreground, 0, item.x, item.y)->has_claims = has_still || has_object;

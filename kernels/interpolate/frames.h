@@ -9,6 +9,19 @@
 #define MIP_SHARE_STRETCH(index, item, width) \
     MIP_SHARE (index, item, (item).x * MIP_STRETCH, mip_min(((item).x + 1) * MIP_STRETCH, width))
 
+/* A stretch of a row of plain samples. On the GPU both rows are aligned, and a lane moves eight bytes at
+ * once. */
+MIP_SHARED void mip_copy_stretch(uint8_t *__restrict to, const uint8_t *__restrict from, MipItem item,
+                                 int width, int depth)
+{
+    const int first = item.x * MIP_STRETCH << (depth > 8), end = mip_min((item.x + 1) * MIP_STRETCH, width)
+                                                                 << (depth > 8);
+    MIP_SHARE (i, item, first / 8, end / 8)
+        ((MipCallerEight *)to)[i] = ((const MipCallerEight *)from)[i];
+    MIP_SHARE (i, item, mip_max(first, end / 8 * 8), end)
+        to[i] = from[i];
+}
+
 typedef struct MipImportArgs {
     MipPicture picture;
     MipFrame frame;
@@ -29,7 +42,9 @@ MIP_SHARED void mip_pass_import(const MipImportArgs *args, MipItem item)
     const uint8_t *__restrict from = mip_row(args->picture.planes[item.z], item.y);
     uint8_t *__restrict to = mip_surface_row(plane, item.y);
     const int step = args->picture.steps[item.z], shift = args->picture.shift;
-    if (args->depth > 8) {
+    if (step == 1 && shift == 0) {
+        mip_copy_stretch(to, from, item, plane.width, args->depth);
+    } else if (args->depth > 8) {
         MIP_SHARE_STRETCH (x, item, plane.width)
             ((uint16_t *)to)[x] = (uint16_t)(((const MipCallerWord *)from)[x * step] >> shift);
     } else {
@@ -63,13 +78,12 @@ MIP_SHARED void mip_pass_export(const MipExportArgs *args, MipItem item)
     uint8_t *__restrict to = mip_row(args->picture.planes[item.z], item.y);
     const int step = args->picture.steps[item.z], shift = args->picture.shift;
     const int t = args->facts && args->facts->cut ? args->t_at_cut : args->t;
-    if (args->depth > 8) {
+    if (step == 1 && shift == 0 && t == 0) {
+        mip_copy_stretch(to, a, item, plane.width, args->depth);
+    } else if (args->depth > 8) {
         MIP_SHARE_STRETCH (x, item, plane.width)
             ((MipCallerWord *)to)[x * step] =
                 (uint16_t)(mip_blend(((const uint16_t *)a)[x], ((const uint16_t *)b)[x], t) << shift);
-    } else if (t == 0) {
-        MIP_SHARE_STRETCH (x, item, plane.width)
-            to[x * step] = a[x];
     } else {
         MIP_SHARE_STRETCH (x, item, plane.width)
             to[x * step] = (uint8_t)mip_blend(a[x], b[x], t);
@@ -100,42 +114,55 @@ MIP_SHARED void mip_pass_luma(const MipLumaArgs *args, MipItem item)
 
 typedef struct MipHalveArgs {
     MipSurface fine, coarse;
+    /* Taps of 2 3 3 3 3 2 rather than 0 2 6 6 2 0. They wipe out fences and grilles before these come near
+     * the limit of resolution, where whole-pixel matching would lock to the wrong period. */
+    bool soft;
 } MipHalveArgs;
 
-typedef struct MipFourRows {
-    const uint8_t *above, *upper, *lower, *below;
-} MipFourRows;
+enum { MIP_HALVING_TAPS = 6 };
 
-MIP_SHARED int mip_halve_column(MipFourRows rows, int x)
+typedef struct MipHalver {
+    const uint8_t *rows[MIP_HALVING_TAPS];
+    uint16_t outer, middle, inner;
+} MipHalver;
+
+/* Sums stay within 16 bits, which lets the CPU take twice as many at a time. */
+MIP_SHARED uint16_t mip_halve_column(const MipHalver *halver, int x)
 {
-    return rows.above[x] + 3 * (rows.upper[x] + rows.lower[x]) + rows.below[x];
+    const uint8_t *const *rows = halver->rows;
+    return (uint16_t)(halver->outer * (rows[0][x] + rows[5][x]) + halver->middle * (rows[1][x] + rows[4][x]) +
+                      halver->inner * (rows[2][x] + rows[3][x]));
 }
 
-MIP_SHARED uint8_t mip_halve_pixel(MipFourRows rows, int before, int left, int right, int after)
+/* Columns clamp to 0..last only if `clamped`. */
+MIP_SHARED_INLINE uint8_t mip_halve_pixel(const MipHalver *halver, int x, bool clamped, int last)
 {
-    return (uint8_t)((mip_halve_column(rows, before) +
-                      3 * (mip_halve_column(rows, left) + mip_halve_column(rows, right)) +
-                      mip_halve_column(rows, after) + 32) >>
-                     6);
+    uint16_t columns[MIP_HALVING_TAPS];
+    MIP_UNROLL
+    for (int i = 0; i < MIP_HALVING_TAPS; i++)
+        columns[i] = mip_halve_column(halver, clamped ? mip_clamp(2 * x + i - 2, 0, last) : 2 * x + i - 2);
+    return (uint8_t)((uint16_t)(halver->outer * (columns[0] + columns[5]) +
+                                halver->middle * (columns[1] + columns[4]) +
+                                halver->inner * (columns[2] + columns[3]) + 128) >>
+                     8);
 }
 
-/* The next level of the pyramid: [1 3 3 1] / 8 both ways. */
+/* The next level of the pyramid. */
 MIP_SHARED void mip_pass_halve(const MipHalveArgs *args, MipItem item)
 {
     const MipSurface fine = args->fine;
-    const int y = 2 * item.y, last_row = fine.height - 1, last_column = fine.width - 1;
-    const MipFourRows rows = {mip_surface_row(fine, mip_max(y - 1, 0)), mip_surface_row(fine, y),
-                              mip_surface_row(fine, mip_min(y + 1, last_row)),
-                              mip_surface_row(fine, mip_min(y + 2, last_row))};
+    const int soft = args->soft;
+    MipHalver halver = {{NULL}, (uint16_t)(2 * soft), (uint16_t)(2 + soft), (uint16_t)(6 - 3 * soft)};
+    MIP_UNROLL
+    for (int i = 0; i < MIP_HALVING_TAPS; i++)
+        halver.rows[i] = mip_surface_row(fine, mip_clamp(2 * item.y + i - 2, 0, fine.height - 1));
     uint8_t *__restrict to = mip_surface_row(args->coarse, item.y);
-    const int last = args->coarse.width - 1, first = item.x * MIP_STRETCH,
-              end = mip_min(first + MIP_STRETCH, last);
-    MIP_SHARE (x, item, mip_max(first, 1), end)
-        to[x] = mip_halve_pixel(rows, 2 * x - 1, 2 * x, 2 * x + 1, 2 * x + 2);
-    MIP_SHARE (edge, item, 0, item.x == 0 ? mip_min(2, last + 1) : 0) {
-        const int x = edge * last;
-        to[x] = mip_halve_pixel(rows, mip_max(2 * x - 1, 0), 2 * x, mip_min(2 * x + 1, last_column),
-                                mip_min(2 * x + 2, last_column));
+    const int width = args->coarse.width, first = item.x * MIP_STRETCH;
+    MIP_SHARE (x, item, mip_max(first, 1), mip_min(first + MIP_STRETCH, width - 2))
+        to[x] = mip_halve_pixel(&halver, x, false, 0);
+    MIP_SHARE (edge, item, 0, item.x == 0 ? 3 : 0) {
+        const int x = edge ? width - edge : 0;
+        to[x] = mip_halve_pixel(&halver, x, true, fine.width - 1);
     }
 }
 
@@ -154,7 +181,7 @@ MIP_SHARED void mip_measure_bars(const MipMeasureArgs *args, MipItem item, bool 
     const MipSurface luma = args->luma;
     uint32_t *reach = args->facts->live_reach + (far_corner ? 2 : 0);
     const int corner = far_corner ? mip_pixel(luma, luma.width, luma.height) : luma.data[0];
-    const int brightest = corner > MIP_BAR_BRIGHTEST ? -1 : corner + TUNE(1, MIP_BAR_NOISE);
+    const int brightest = corner > MIP_BAR_BRIGHTEST ? -1 : corner + MIP_BAR_NOISE;
     if (brightest < 0 && item.y != (far_corner ? luma.height - 1 : 0))
         return;
     const uint8_t *row = mip_surface_row(luma, item.y);

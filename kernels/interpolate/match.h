@@ -9,6 +9,9 @@
 #define MIP_WINDOW_MOMENTS mip_window_moments
 #endif
 
+/* The most that a pixel costs which has an end outside the picture. */
+enum { MIP_OUTSIDE_LEVELS = 16 };
+
 typedef struct MipMatcher {
     const uint8_t *from, *to;
     int stride;
@@ -33,7 +36,7 @@ MIP_SHARED MipMatcher mip_matcher(const MipLevelPair *pair, bool relit, MipGrid 
         {(column << grid.block_shift) - margin, (row << grid.block_shift) - margin},
         grid.window,
         (MIP_COST_ONE << 12) / (grid.window * grid.window),
-        TUNE(2, 16) * MIP_COST_ONE,
+        MIP_OUTSIDE_LEVELS * MIP_COST_ONE,
         false,
     };
     return matcher;
@@ -91,10 +94,10 @@ enum { MIP_NO_SCORE = (1 << 20) - 1 };
 MIP_SHARED_INLINE int mip_penalty(const MipSearch *search, MipVector v)
 {
     int sum = 0;
-    MIP_UNROLL
+    MIP_KEEP_LOOP
     for (int i = 0; i < 8; i++) {
         const int distance = mip_abs(v.x - search->neighbours_x[i]) + mip_abs(v.y - search->neighbours_y[i]);
-        sum += mip_min(distance, TUNE(3, MIP_PIXEL)) + (distance >> TUNE(4, 4));
+        sum += mip_min(distance, MIP_PIXEL) + (distance >> 4);
     }
     return sum * search->smoothness >> 4;
 }
@@ -109,6 +112,7 @@ MIP_SHARED_INLINE uint64_t mip_consider(const MipSearch *search, uint64_t best_r
     const int penalty = mip_penalty(search, v);
     if (penalty >= search->best_score)
         return best_rank;
+
     const int score =
         penalty +
         mip_match_cost(&search->matcher, search->fractional ? v : mip_times(mip_whole_pixels(v), MIP_PIXEL));
@@ -133,9 +137,13 @@ MIP_SHARED_INLINE bool mip_try_square(MipSearch *search, MipVector centre, int r
 {
     const int side = 2 * radius + 1, count = side * side - 1;
     uint64_t rank = MIP_NO_RANK;
+    MipVector offset = mip_vector(-radius, -radius);
+    int reached = 0;
     MIP_SHARE (i, search->item, 0, count) {
         const int place = i + (i >= count / 2);
-        const MipVector offset = mip_vector(place % side - radius, place / side - radius);
+        for (offset.x += place - reached; offset.x > radius; offset.x -= side)
+            offset.y++;
+        reached = place;
         rank = mip_consider(search, rank, mip_add(centre, mip_times(offset, MIP_PIXEL)));
     }
     return mip_conclude(search, rank);

@@ -147,6 +147,15 @@ MIP_SHARED int mip_distance(MipVector a, MipVector b)
     return mip_length(mip_subtract(a, b));
 }
 
+MIP_SHARED int mip_lowest_bit(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __ffs(bits) - 1;
+#else
+    return __builtin_ctz(bits);
+#endif
+}
+
 MIP_SHARED int mip_median(int a, int b, int c)
 {
     return mip_max(mip_min(a, b), mip_min(mip_max(a, b), c));
@@ -155,6 +164,14 @@ MIP_SHARED int mip_median(int a, int b, int c)
 MIP_SHARED MipVector mip_median_vector(MipVector a, MipVector b, MipVector c)
 {
     return mip_vector(mip_median(a.x, b.x, c.x), mip_median(a.y, b.y, c.y));
+}
+
+/* Of each three, then of those: near enough to the true median, and much cheaper. */
+MIP_SHARED MipVector mip_median_of_nine(const MipVector nine[9])
+{
+    return mip_median_vector(mip_median_vector(nine[0], nine[1], nine[2]),
+                             mip_median_vector(nine[3], nine[4], nine[5]),
+                             mip_median_vector(nine[6], nine[7], nine[8]));
 }
 
 /* numerator / denominator for a positive denominator, halves rounded away from zero. */
@@ -213,8 +230,10 @@ MIP_SHARED int mip_stored_sample(MipSurface surface, int depth, int x, int y)
 /* The caller's deep samples need no alignment on the CPU; on CUDA their views have it. */
 #ifdef MIP_KERNELS_DEVICE_CUH
 typedef uint16_t MipCallerWord;
+typedef uint64_t MipCallerEight;
 #else
-typedef uint16_t __attribute__((aligned(1))) MipCallerWord;
+typedef uint16_t __attribute__((aligned(1), may_alias)) MipCallerWord;
+typedef uint64_t __attribute__((aligned(1), may_alias)) MipCallerEight;
 #endif
 
 MIP_SHARED void mip_put_sample(const MipPicture *picture, int depth, int component, int x, int y, int value)
@@ -262,10 +281,10 @@ MIP_SHARED MipMotion mip_motion_at(MipField field, int direction, MipVector plac
                       motion.cost);
 }
 
-/* A fade is a change of brightness and contrast that makes the frames match better. */
+/* A fade is a change of brightness and contrast that makes the frames match better by an eighth. */
 MIP_SHARED bool mip_is_fade(const MipPairFacts *facts)
 {
-    return facts->may_fade && facts->probe_costs[1] * 16 < facts->probe_costs[0] * TUNE(0, 14);
+    return facts->may_fade && facts->probe_costs[1] * 8 < facts->probe_costs[0] * 7;
 }
 
 /* One level of a pair's luma. */

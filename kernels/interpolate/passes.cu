@@ -21,7 +21,7 @@ template <int LANES> MIP_SHARED bool find_item(MipPassHeader header, MipItem *it
              int(blockIdx.y),
              int(threadIdx.x % LANES),
              LANES,
-             MIP_ALL_LANES >> (MIP_WARP - LANES) << first_lane};
+             MIP_ALL_LANES >> (LANES < MIP_WARP ? MIP_WARP - LANES : 0) << first_lane};
     return item->y < header.rows;
 }
 

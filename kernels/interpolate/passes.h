@@ -9,10 +9,10 @@
 /* X(name, function, arguments, lanes in a team on the GPU). Small fields take whole warps, which finish
  * sooner; large ones take eight lanes, which waste less. */
 #define MIP_PASSES(X)                                 \
-    X(import, mip_pass_import, MipImportArgs, 32)     \
-    X(export, mip_pass_export, MipExportArgs, 32)     \
+    X(import, mip_pass_import, MipImportArgs, 16)     \
+    X(export, mip_pass_export, MipExportArgs, 16)     \
     X(luma, mip_pass_luma, MipLumaArgs, 32)           \
-    X(halve, mip_pass_halve, MipHalveArgs, 32)        \
+    X(halve, mip_pass_halve, MipHalveArgs, 128)       \
     X(measure, mip_pass_measure, MipMeasureArgs, 32)  \
     X(compare, mip_pass_compare, MipCompareArgs, 32)  \
     X(survey, mip_pass_survey, MipSurveyArgs, 32)     \

@@ -19,14 +19,10 @@ template <class Sample, int SIDE> struct Patch;
 template <int SIDE> struct Patch<uint8_t, SIDE> {
     uint32_t rows[SIDE];
 
-    __device__ __forceinline__ void set_row(int y, const int (&values)[MIP_PATCH], int)
+    /* Takes the other's samples where `chosen` has a byte of 1. */
+    __device__ __forceinline__ void take(const Patch &other, int y, uint32_t chosen)
     {
-        rows[y] = mip_pack_bytes(values[0], values[1], values[2], values[3]);
-    }
-
-    __device__ __forceinline__ void take(const Patch &other, int x, int y)
-    {
-        rows[y] ^= (rows[y] ^ other.rows[y]) & 255u << 8 * x;
+        rows[y] ^= (rows[y] ^ other.rows[y]) & chosen * 255;
     }
 
     /* In 8-bit levels, as bytes. */
@@ -42,23 +38,18 @@ template <int SIDE> struct Patch<uint8_t, SIDE> {
         return __dp4a(pairs, uint32_t(MIP_MIX_ONE + 255 * mix) << 16 * (x % 2), 1u << SHIFT >> 1) >> SHIFT;
     }
 
-    __device__ __forceinline__ void filter(MipSurface plane, Footprint at, int)
+    /* `source` holds the eight bytes from the footprint's left in each of its rows. */
+    __device__ __forceinline__ void filter_rows(const uint2 (&source)[SIDE + 3], Footprint at)
     {
         /* Lifts the horizontal sums to unsigned words, so that two go into a vertical step. */
         constexpr int LIFT = 1 << 13;
-        const unsigned shift = 8 * (at.left & 3);
-        const uint8_t *row = plane.data + unsigned(at.top * plane.stride + (at.left & ~3));
         uint32_t across[SIDE + 3][SIDE];
         MIP_UNROLL
-        for (int y = 0; y < SIDE + 3; y++, row += plane.stride) {
-            const uint32_t *words = reinterpret_cast<const uint32_t *>(row);
-            const uint32_t first = __ldg(words), second = __ldg(words + 1),
-                           third = SIDE > 2 ? __ldg(words + 2) : 0;
-            const uint32_t low = __funnelshift_r(first, second, shift),
-                           high = __funnelshift_r(second, third, shift);
+        for (int y = 0; y < SIDE + 3; y++) {
             MIP_UNROLL
             for (int x = 0; x < SIDE; x++)
-                across[y][x] = mip_dot4(x ? __funnelshift_r(low, high, 8 * x) : low, at.taps_x, LIFT);
+                across[y][x] = mip_dot4(x ? __funnelshift_r(source[y].x, source[y].y, 8 * x) : source[y].x,
+                                        at.taps_x, LIFT);
         }
         MIP_UNROLL
         for (int y = 0; y < SIDE; y++) {
@@ -71,24 +62,68 @@ template <int SIDE> struct Patch<uint8_t, SIDE> {
                                           upper) >>
                             2 * MIP_TAP_BITS;
             }
-            set_row(y, values, 8);
+            rows[y] = mip_pack_bytes(values[0], values[1], values[2], values[3]);
         }
+    }
+
+    /* The first SIDE + 3 of the bytes are valid. */
+    static __device__ __forceinline__ uint2 load_row(MipSurface plane, int left, int y)
+    {
+        const uint32_t *words =
+            reinterpret_cast<const uint32_t *>(plane.data + (left & ~3) + int64_t(y) * plane.stride);
+        const uint32_t first = __ldg(words), second = __ldg(words + 1),
+                       third = SIDE > 2 ? __ldg(words + 2) : 0;
+        return make_uint2(__funnelshift_r(first, second, 8 * left), __funnelshift_r(second, third, 8 * left));
+    }
+
+    __device__ __forceinline__ void filter(MipSurface plane, Footprint at, int)
+    {
+        uint2 source[SIDE + 3];
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++)
+            source[y] = load_row(plane, at.left, at.top + y);
+        filter_rows(source, at);
+    }
+
+    /* A permutation of each row's bytes does the clamping across. */
+    __device__ __forceinline__ void filter_clamped(MipSurface plane, MipRect area, Footprint at, int)
+    {
+        const int left = mip_clamp(at.left, area.left, area.right - 1);
+        uint32_t selectors = 0;
+        MIP_UNROLL
+        for (int i = 0; i < SIDE + 3; i++)
+            selectors |= uint32_t(mip_clamp(at.left + i, area.left, area.right - 1) - left) << 4 * i;
+        uint2 source[SIDE + 3];
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++) {
+            const uint2 row = load_row(plane, left, mip_clamp(at.top + y, area.top, area.bottom - 1));
+            source[y] =
+                make_uint2(__byte_perm(row.x, row.y, selectors), __byte_perm(row.x, row.y, selectors >> 16));
+        }
+        filter_rows(source, at);
     }
 };
 
 template <int SIDE> struct Patch<uint16_t, SIDE> {
     int samples[SIDE][SIDE];
 
-    __device__ __forceinline__ void set_row(int y, const int (&values)[MIP_PATCH], int depth)
+    __device__ __forceinline__ void filter_down(const int (&across)[SIDE + 3][SIDE], uint32_t taps, int depth)
+    {
+        MIP_UNROLL
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            int sum = FILTER_ROUNDING;
+            MIP_UNROLL
+            for (int j = 0; j < 4; j++)
+                sum += mip_tap(taps, j) * across[i / SIDE + j][i % SIDE];
+            samples[i / SIDE][i % SIDE] = mip_clamp(sum >> 2 * MIP_TAP_BITS, 0, (1 << depth) - 1);
+        }
+    }
+
+    __device__ __forceinline__ void take(const Patch &other, int y, uint32_t chosen)
     {
         MIP_UNROLL
         for (int x = 0; x < SIDE; x++)
-            samples[y][x] = mip_clamp(values[x], 0, (1 << depth) - 1);
-    }
-
-    __device__ __forceinline__ void take(const Patch &other, int x, int y)
-    {
-        samples[y][x] = other.samples[y][x];
+            samples[y][x] = chosen >> 8 * x & 1 ? other.samples[y][x] : samples[y][x];
     }
 
     __device__ __forceinline__ uint32_t differences(const Patch &later, int y, int depth) const
@@ -127,49 +162,35 @@ template <int SIDE> struct Patch<uint16_t, SIDE> {
             for (int x = 0; x < SIDE; x++)
                 across[y][x] = mip_dot2_high(pairs[x + 2], at.taps_x, mip_dot2_low(pairs[x], at.taps_x, 0));
         }
-        filter_down(*this, across, at.taps_y, depth);
+        filter_down(across, at.taps_y, depth);
+    }
+
+    __device__ __forceinline__ void filter_clamped(MipSurface plane, MipRect area, Footprint at, int depth)
+    {
+        int across[SIDE + 3][SIDE] = {};
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++) {
+            const uint8_t *row = mip_surface_row(plane, mip_clamp(at.top + y, area.top, area.bottom - 1));
+            MIP_UNROLL
+            for (int i = 0; i < SIDE + 3; i++) {
+                const int sample = __ldg(reinterpret_cast<const uint16_t *>(row) +
+                                         mip_clamp(at.left + i, area.left, area.right - 1));
+                MIP_UNROLL
+                for (int x = 0; x < SIDE; x++)
+                    across[y][x] += i >= x && i < x + 4 ? mip_tap(at.taps_x, (i - x) & 3) * sample : 0;
+            }
+        }
+        filter_down(across, at.taps_y, depth);
     }
 };
 
+/* Out of line: few patches are at the edge of the area. */
 template <class Sample, int SIDE>
-MIP_SHARED void filter_down(Patch<Sample, SIDE> &patch, const int (&across)[SIDE + 3][SIDE], uint32_t taps,
-                            int depth)
+MIP_SHARED_CALL Patch<Sample, SIDE> edge_patch(uint8_t *data, int stride, MipRect area, Footprint at,
+                                               int depth)
 {
-    MIP_UNROLL
-    for (int y = 0; y < SIDE; y++) {
-        int values[MIP_PATCH] = {};
-        MIP_UNROLL
-        for (int x = 0; x < SIDE; x++) {
-            int sum = FILTER_ROUNDING;
-            MIP_UNROLL
-            for (int j = 0; j < 4; j++)
-                sum += mip_tap(taps, j) * across[y + j][x];
-            values[x] = sum >> 2 * MIP_TAP_BITS;
-        }
-        patch.set_row(y, values, depth);
-    }
-}
-
-/* For the few patches at the edge of the area. */
-template <class Sample, int SIDE>
-MIP_SHARED_CALL Patch<Sample, SIDE> filter_clamped(const uint8_t *data, int stride, MipRect area,
-                                                   Footprint at, int depth)
-{
-    int across[SIDE + 3][SIDE] = {};
-    MIP_UNROLL
-    for (int y = 0; y < SIDE + 3; y++) {
-        const Sample *row = reinterpret_cast<const Sample *>(
-            data + mip_clamp(at.top + y, area.top, area.bottom - 1) * stride);
-        MIP_UNROLL
-        for (int i = 0; i < SIDE + 3; i++) {
-            const int sample = __ldg(row + mip_clamp(at.left + i, area.left, area.right - 1));
-            MIP_UNROLL
-            for (int x = 0; x < SIDE; x++)
-                across[y][x] += i >= x && i < x + 4 ? mip_tap(at.taps_x, (i - x) & 3) * sample : 0;
-        }
-    }
     Patch<Sample, SIDE> patch;
-    filter_down(patch, across, at.taps_y, depth);
+    patch.filter_clamped({data, stride, 0, 0}, area, at, depth);
     return patch;
 }
 
@@ -179,17 +200,18 @@ template <int SIDE> MIP_SHARED bool lies_inside(MipRect area, Footprint at)
            (at.top + SIDE + 3 <= area.bottom);
 }
 
-/* The patches of two frames. One test serves both, so that all their loads can be in flight together. */
+/* The patches of two frames. One test serves both, so that all their loads can be in flight together, and
+ * the whole warp, so that it takes one path. */
 template <class Sample, int SIDE>
 MIP_SHARED void sample_both(Patch<Sample, SIDE> (&patches)[2], MipSurface earlier, MipSurface later,
                             MipRect area, const Footprint (&at)[2], int depth)
 {
-    if (lies_inside<SIDE>(area, at[0]) & lies_inside<SIDE>(area, at[1])) {
+    if (__all_sync(MIP_ALL_LANES, lies_inside<SIDE>(area, at[0]) & lies_inside<SIDE>(area, at[1]))) {
         patches[0].filter(earlier, at[0], depth);
         patches[1].filter(later, at[1], depth);
     } else {
-        patches[0] = filter_clamped<Sample, SIDE>(earlier.data, earlier.stride, area, at[0], depth);
-        patches[1] = filter_clamped<Sample, SIDE>(later.data, later.stride, area, at[1], depth);
+        patches[0] = edge_patch<Sample, SIDE>(earlier.data, earlier.stride, area, at[0], depth);
+        patches[1] = edge_patch<Sample, SIDE>(later.data, later.stride, area, at[1], depth);
     }
 }
 

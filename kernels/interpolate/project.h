@@ -4,12 +4,26 @@
 
 #include "kernels/interpolate/draw.h"
 
-enum { MIP_MAX_PROJECTIONS = 4, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8 };
+enum { MIP_MAX_PROJECTIONS = 3, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8 };
+
+enum {
+    MIP_GUESS_LEVELS = 4, /* added to the cost of a cell that no block reaches */
+    MIP_USUAL_GAIN = 64,  /* leaves room for MIP_GAIN_PER_MARK */
+    MIP_GAIN_PER_MARK = 24,
+};
+
+typedef struct __attribute__((aligned(4))) MipShortVector {
+    int16_t x, y;
+} MipShortVector;
+
+/* At the earlier (0) and later frame: the acceleration, and by how much it exceeds that a frame further out.
+ */
+typedef enum MipCurve { MIP_ACCELERATION = 0, MIP_TREND = 2, MIP_CURVES = 4 } MipCurve;
 
 /* The path through a block at time t, at full size. */
-typedef struct __attribute__((aligned(16))) MipCourse {
+typedef struct MipCourse {
     MipMotion motion;
-    MipVector acceleration;
+    MipShortVector curves[MIP_CURVES];
 } MipCourse;
 
 /* A field moved to time t. */
@@ -34,11 +48,11 @@ typedef struct MipProjectArgs {
     int projection_count;
     MipAdjacent adjacent[2][2]; /* [before, after][nearer, farther] */
     const MipPairFacts *facts;
-    MipForeground foreground; /* without notes if there is none */
-    uint32_t *objects;        /* on its grid: the object that each block shows at t; zero between draws */
+    MipForeground foreground;
+    uint32_t *objects; /* on its grid: the object that each block shows at t; zero between draws */
     MipOuterFrames *outer;
     int t;
-    int acceleration_limit;
+    int shake_limit; /* a greater acceleration is taken for a mismatch */
     bool adaptive;
 } MipProjectArgs;
 
@@ -85,8 +99,8 @@ MIP_SHARED void mip_scatter_block(const MipProjection *projection, MipItem item,
                      mip_bid(motion.cost >> 4, mip_block_index(grid, 0, item.x, item.y)));
 }
 
-/* An object's motion at full size, from the earlier frame to the later. */
-MIP_SHARED MipVector mip_object_motion(const MipForeground *foreground, int index)
+/* A note's vector at full size, from the earlier frame to the later. */
+MIP_SHARED MipVector mip_noted_motion(const MipForeground *foreground, int index)
 {
     const MipNote note = foreground->notes[index];
     const bool backward = index >= foreground->grid.columns * foreground->grid.rows;
@@ -101,7 +115,7 @@ MIP_SHARED void mip_scatter_object(const MipProjectArgs *args, MipItem item, int
     if (!note.tracked)
         return;
     const MipVector corner =
-        mip_travel(mip_vector(item.x << shift, item.y << shift), mip_object_motion(&args->foreground, index),
+        mip_travel(mip_vector(item.x << shift, item.y << shift), mip_noted_motion(&args->foreground, index),
                    args->t - (direction << MIP_T_BITS));
     for (int i = 0; i < 4; i++)
         mip_bid_for_cell(args->objects, grid, 0,
@@ -173,7 +187,7 @@ MIP_SHARED MipMotion mip_projected_motion(const MipProjection *projection, MipIt
     const MipVector guess = mip_vector_of(mip_motion_at(field, direction, centre));
     MipMotion motion =
         mip_motion_at(field, direction, mip_travel(centre, guess, -mip_time_ahead(field, direction, t)));
-    motion.cost += TUNE(29, 4) * MIP_COST_ONE;
+    motion.cost += MIP_GUESS_LEVELS * MIP_COST_ONE;
     return motion;
 }
 
@@ -191,51 +205,40 @@ MIP_SHARED MipVector mip_speed(MipMotion motion, int span)
         2 * MIP_MAX_VECTOR);
 }
 
-/* From `first` over its span to `second` over its span; none if too great to be the same thing moving. */
-MIP_SHARED MipVector mip_speed_change(MipVector first, MipVector second, int spans, int limit)
+/* From `first` over its span to `second` over its span. */
+MIP_SHARED MipVector mip_speed_change(MipVector first, MipVector second, int spans)
 {
     const MipVector change = mip_subtract(second, first);
-    if (mip_length(change) > limit)
-        return mip_vector(0, 0);
     return mip_vector(change.x * (2 << MIP_SPAN_BITS) / spans, change.y * (2 << MIP_SPAN_BITS) / spans);
 }
 
-/* The acceleration at the earlier (side 0) or later frame. A second pair on that side shows how it changes.
- */
-MIP_SHARED MipVector mip_end_acceleration(const MipProjectArgs *args, int side, MipVector centre, MipVector v)
+MIP_SHARED MipShortVector mip_shorten(MipVector v)
 {
-    const MipAdjacent nearer = args->adjacent[side][0], farther = args->adjacent[side][1];
-    const int sign = side ? 1 : -1, one = 1 << MIP_SPAN_BITS;
-    const MipVector place = mip_travel(centre, v, (side << MIP_T_BITS) - args->t);
-    const MipMotion next = mip_adjacent_motion(nearer, side, place);
-    const MipVector speed = mip_speed(next, nearer.span);
-    MipVector acceleration = mip_speed_change(v, speed, one + nearer.span, args->acceleration_limit);
-    if (mip_continues(farther)) {
-        const MipMotion last = mip_adjacent_motion(
-            farther, side, mip_travel(place, mip_vector_of(next), sign * (1 << MIP_T_BITS)));
-        const MipVector beyond = mip_speed_change(speed, mip_speed(last, farther.span),
-                                                  nearer.span + farther.span, args->acceleration_limit);
-        acceleration = mip_add(acceleration, mip_scale(mip_subtract(acceleration, beyond), TUNE(30, 3), 4));
-    }
-    return mip_times(acceleration, sign);
+    const MipVector limited = mip_limit(v, MIP_MAX_VECTOR);
+    const MipShortVector shortened = {(int16_t)limited.x, (int16_t)limited.y};
+    return shortened;
 }
 
-/* That of the cubic through the four frames; with one neighbour only, half of what that one shows. */
-MIP_SHARED MipVector mip_acceleration(const MipProjectArgs *args, MipVector centre, MipVector v)
+/* Follows the course into the pairs before (side 0) or after. */
+MIP_SHARED void mip_follow_course(const MipProjectArgs *args, int side, MipVector centre, MipCourse *course)
 {
-    const bool has_before = mip_continues(args->adjacent[0][0]),
-               has_after = mip_continues(args->adjacent[1][0]);
-    const MipVector none = mip_vector(0, 0);
-    const MipVector before = has_before ? mip_end_acceleration(args, 0, centre, v) : none;
-    const MipVector after = has_after ? mip_end_acceleration(args, 1, centre, v) : none;
-    if (!has_before || !has_after)
-        return mip_scale(mip_add(before, after), TUNE(31, 8), 4);
-    const int span_before = args->adjacent[0][0].span,
-              whole = span_before + args->adjacent[1][0].span + (1 << MIP_SPAN_BITS);
-    const int share =
-        (span_before * (1 << (MIP_T_BITS - MIP_SPAN_BITS)) + args->t) * (1 << MIP_SPAN_BITS) / whole;
-    return mip_scale(mip_add(before, mip_scale(mip_subtract(after, before), share, MIP_T_BITS)), TUNE(32, 16),
-                     4);
+    const MipAdjacent nearer = args->adjacent[side][0], farther = args->adjacent[side][1];
+    if (!mip_continues(nearer))
+        return;
+    const int sign = side ? 1 : -1;
+    const MipVector v = mip_vector_of(course->motion),
+                    place = mip_travel(centre, v, (side << MIP_T_BITS) - args->t);
+    const MipMotion next = mip_adjacent_motion(nearer, side, place);
+    const MipVector speed = mip_speed(next, nearer.span);
+    const MipVector acceleration = mip_speed_change(v, speed, (1 << MIP_SPAN_BITS) + nearer.span);
+    course->curves[MIP_ACCELERATION + side] = mip_shorten(mip_times(acceleration, sign));
+    if (!mip_continues(farther))
+        return;
+    const MipMotion last =
+        mip_adjacent_motion(farther, side, mip_travel(place, mip_vector_of(next), sign * (1 << MIP_T_BITS)));
+    const MipVector beyond =
+        mip_speed_change(speed, mip_speed(last, farther.span), nearer.span + farther.span);
+    course->curves[MIP_TREND + side] = mip_shorten(mip_times(mip_subtract(acceleration, beyond), sign));
 }
 
 /* z: the projection. */
@@ -245,57 +248,158 @@ MIP_SHARED void mip_pass_course(const MipProjectArgs *args, MipItem item)
     const MipGrid grid = projection->field.grid;
     if (!mip_on_grid(grid, item))
         return;
-    MipCourse course;
-    course.motion = mip_projected_motion(projection, item, args->t);
-    course.acceleration =
-        mip_acceleration(args, mip_block_centre(grid, item.x, item.y), mip_vector_of(course.motion));
+    MipCourse course = {mip_projected_motion(projection, item, args->t)};
+    MIP_UNROLL
+    for (int side = 0; side < 2; side++)
+        mip_follow_course(args, side, mip_block_centre(grid, item.x, item.y), &course);
     projection->courses[mip_block_index(grid, 0, item.x, item.y)] = course;
 }
 
-MIP_SHARED MipVector mip_smooth_acceleration(const MipProjection *projection, MipItem item)
+/* The median of nine blocks `spacing` apart, as departures from `expected`. One that departs further than
+ * `limit` has followed something else in the neighbouring pair, and counts as none. */
+MIP_SHARED MipVector mip_median_departure(const MipProjection *projection, MipItem item, int curve,
+                                          int spacing, MipVector expected, int limit)
 {
-    MipVector rows[3];
-    MIP_UNROLL
-    for (int j = 0; j < 3; j++) {
-        MipVector row[3];
-        MIP_UNROLL
-        for (int i = 0; i < 3; i++)
-            row[i] = projection
-                         ->courses[mip_block_index(projection->field.grid, 0, item.x + i - 1, item.y + j - 1)]
-                         .acceleration;
-        rows[j] = mip_median_vector(row[0], row[1], row[2]);
+    MipVector nine[9];
+    MIP_FLATTEN
+    for (int i = 0; i < 9; i++) {
+        const int index = mip_block_index(projection->field.grid, 0, item.x + (i % 3 - 1) * spacing,
+                                          item.y + (i / 3 - 1) * spacing);
+        const MipShortVector found = projection->courses[index].curves[curve];
+        nine[i] = mip_subtract(mip_vector(found.x, found.y), expected);
+        if (mip_length(nine[i]) > limit)
+            nine[i] = mip_vector(0, 0);
     }
-    return mip_median_vector(rows[0], rows[1], rows[2]);
+    return mip_median_of_nine(nine);
+}
+
+/* Weights in 1/16. A camera's shake moves a wide area alike and may be violent. It also turns between frames
+ * more sharply than a cubic does, which the trend shows, or else a greater weight allows for. An object's
+ * own acceleration is trusted only while it is small. */
+typedef struct MipCurveWeights {
+    int shared, trend, own;
+} MipCurveWeights;
+
+MIP_SHARED MipCurveWeights mip_curve_weights(const MipProjectArgs *args, int side)
+{
+    const MipCurveWeights one_sided = {11, 0, 11}, with_trend = {16, 9, 16}, without_trend = {20, 0, 16};
+    if (!mip_continues(args->adjacent[!side][0]))
+        return one_sided;
+    return mip_continues(args->adjacent[side][1]) ? with_trend : without_trend;
+}
+
+MIP_SHARED MipVector mip_end_acceleration(const MipProjectArgs *args, const MipProjection *projection,
+                                          MipItem item, int side)
+{
+    const MipVector none = mip_vector(0, 0);
+    if (!mip_continues(args->adjacent[side][0]))
+        return none;
+    const MipGrid grid = projection->field.grid;
+    const MipCurveWeights weights = mip_curve_weights(args, side);
+    const int wide = mip_max(mip_min(grid.columns, grid.rows) / 6, 1), limit = args->shake_limit;
+    const MipVector shared =
+        mip_median_departure(projection, item, MIP_ACCELERATION + side, wide, none, limit);
+    const MipVector own =
+        mip_median_departure(projection, item, MIP_ACCELERATION + side, 1, shared, limit * 3 / 8);
+    const MipVector trend =
+        weights.trend ? mip_median_departure(projection, item, MIP_TREND + side, wide, none, 2 * limit)
+                      : none;
+    return mip_scale(mip_add(mip_times(shared, weights.shared),
+                             mip_add(mip_times(trend, weights.trend), mip_times(own, weights.own))),
+                     1, 4);
+}
+
+/* That of the cubic through the four frames at their times, or what the only neighbour shows. */
+MIP_SHARED MipVector mip_acceleration(const MipProjectArgs *args, const MipProjection *projection,
+                                      MipItem item)
+{
+    const MipVector before = mip_end_acceleration(args, projection, item, 0),
+                    after = mip_end_acceleration(args, projection, item, 1);
+    if (!mip_continues(args->adjacent[0][0]) || !mip_continues(args->adjacent[1][0]))
+        return mip_add(before, after);
+    const int span_before = args->adjacent[0][0].span,
+              whole = span_before + args->adjacent[1][0].span + (1 << MIP_SPAN_BITS);
+    const int share =
+        (span_before * (1 << (MIP_T_BITS - MIP_SPAN_BITS)) + args->t) * (1 << MIP_SPAN_BITS) / whole;
+    return mip_add(before, mip_scale(mip_subtract(after, before), share, MIP_T_BITS));
 }
 
 MIP_SHARED bool mip_touches_claims(const MipForeground *foreground, MipVector centre, MipVector offset,
                                    int reach)
 {
-    if (!foreground->notes)
-        return false;
-    const int shift = mip_picture_shift(foreground->grid);
+    const MipGrid grid = foreground->grid;
+    const int shift = mip_picture_shift(grid);
     const MipVector middle = mip_add(centre, mip_whole_pixels(offset));
+    const int left = mip_max((middle.x - reach) >> shift, 0),
+              right = mip_min((middle.x + reach - 1) >> shift, grid.columns - 1);
     bool touches = false;
-    for (int row = (middle.y - reach) >> shift; row <= (middle.y + reach - 1) >> shift; row++) {
-        for (int column = (middle.x - reach) >> shift; column <= (middle.x + reach - 1) >> shift; column++)
-            touches |= mip_note(foreground, 0, column, row)->has_claims;
+    for (int row = mip_max((middle.y - reach) >> shift, 0);
+         row <= mip_min((middle.y + reach - 1) >> shift, grid.rows - 1); row++) {
+        for (int column = left; column <= right; column++)
+            touches |= foreground->notes[row * grid.columns + column].has_claims;
     }
     return touches;
 }
 
-MIP_SHARED MipPrediction mip_prediction(const MipProjectArgs *args, int reach, MipVector centre,
-                                        MipVector earlier, MipVector later, int bias)
+/* A block's window on its way to being a prediction. */
+typedef struct MipDraft {
+    MipVector centre, v;
+    MipVector offsets[2];
+    int bias, gain;
+} MipDraft;
+
+MIP_SHARED MipPrediction mip_prediction(const MipForeground *foreground, int reach, MipDraft draft)
 {
-    earlier = mip_limit(earlier, INT16_MAX);
-    later = mip_limit(later, INT16_MAX);
+    const MipVector earlier = mip_limit(draft.offsets[0], INT16_MAX),
+                    later = mip_limit(draft.offsets[1], INT16_MAX);
+    const bool claimed = draft.gain && (mip_touches_claims(foreground, draft.centre, earlier, reach) ||
+                                        mip_touches_claims(foreground, draft.centre, later, reach));
     const MipPrediction prediction = {(int16_t)earlier.x,
                                       (int16_t)earlier.y,
                                       (int16_t)later.x,
                                       (int16_t)later.y,
-                                      mip_min(bias, MIP_MAX_BIAS),
-                                      mip_touches_claims(&args->foreground, centre, earlier, reach) ||
-                                          mip_touches_claims(&args->foreground, centre, later, reach)};
+                                      mip_min(draft.bias, MIP_MAX_BIAS),
+                                      claimed,
+                                      (int16_t)draft.gain};
     return prediction;
+}
+
+/* The background matches itself across a thin limb as well as the limb does, and would outvote it. So a block
+ * weighs more if it leads from marked pixels to marked pixels, against the motion of its surroundings. */
+MIP_SHARED int mip_block_gain(const MipForeground *foreground, MipDraft draft)
+{
+    const int shift = mip_picture_shift(foreground->grid);
+    int marked = UINT8_MAX;
+    MIP_UNROLL
+    for (int side = 0; side < 2; side++) {
+        const MipVector place = mip_add(draft.centre, mip_whole_pixels(draft.offsets[side]));
+        const int index = mip_block_index(foreground->grid, side, place.x >> shift, place.y >> shift);
+        const MipNote note = foreground->notes[index];
+        const bool parts =
+            note.tracked || mip_distance(mip_noted_motion(foreground, index), draft.v) > 2 * MIP_PIXEL;
+        marked = mip_min(marked, parts ? note.marked : 0);
+    }
+    return mip_min(MIP_USUAL_GAIN + marked * MIP_GAIN_PER_MARK, 1 << MIP_GAIN_BITS);
+}
+
+/* Carries the block on into the outer frames. They lessen noise and aliasing, but only where the motion is
+ * steady to within a pixel; elsewhere the neighbouring pair has probably followed something else. */
+MIP_SHARED MipDraft mip_outer_draft(const MipProjectArgs *args, MipDraft draft)
+{
+    int unsteadiness = 0;
+    MIP_UNROLL
+    for (int side = 0; side < 2; side++) {
+        const MipAdjacent adjacent = args->adjacent[side][0];
+        if (!(side ? args->outer->after : args->outer->before))
+            continue;
+        const MipMotion next =
+            mip_adjacent_motion(adjacent, side, mip_add(draft.centre, mip_whole_pixels(draft.offsets[side])));
+        unsteadiness = mip_max(unsteadiness, mip_distance(mip_speed(next, adjacent.span), draft.v));
+        draft.offsets[side] = mip_add(draft.offsets[side], mip_times(mip_vector_of(next), side ? 1 : -1));
+    }
+    draft.bias += 2 * unsteadiness;
+    draft.gain = unsteadiness > MIP_PIXEL ? 0 : MIP_USUAL_GAIN;
+    return draft;
 }
 
 /* Turns courses into predictions, and clears the bids. z: the projection. */
@@ -309,34 +413,21 @@ MIP_SHARED void mip_pass_predict(const MipProjectArgs *args, MipItem item)
     projection->winners[index] = projection->winners[mip_block_index(grid, 1, item.x, item.y)] = 0;
 
     const MipMotion motion = projection->courses[index].motion;
-    const MipVector v = mip_vector_of(motion), centre = mip_block_centre(grid, item.x, item.y);
+    MipDraft draft = {mip_block_centre(grid, item.x, item.y), mip_vector_of(motion)};
     /* The curve lags the straight line by a t (1 - t) / 2. What stands still between two frames stays. */
-    const int bend = mip_length(v) ? t * ((1 << MIP_T_BITS) - t) >> (MIP_T_BITS - 1) : 0;
-    MipVector offsets[2];
-    offsets[0] = mip_scale(
-        mip_subtract(mip_times(mip_smooth_acceleration(projection, item), bend), mip_times(v, 4 * t)), 1,
+    const int bend = mip_length(draft.v) ? t * ((1 << MIP_T_BITS) - t) >> (MIP_T_BITS - 1) : 0;
+    draft.offsets[0] = mip_scale(
+        mip_subtract(mip_times(mip_acceleration(args, projection, item), bend), mip_times(draft.v, 4 * t)), 1,
         MIP_T_BITS + 2);
-    offsets[1] = mip_add(offsets[0], v);
-    int bias = TUNE(33, MIP_LEAST_DOUBT << MIP_DOUBT_SHIFT) +
-               (args->adaptive ? motion.cost * TUNE(34, 16) / MIP_COST_ONE : 0);
-    projection->inner[index] = mip_prediction(args, projection->reach, centre, offsets[0], offsets[1], bias);
-    if (!projection->outer)
-        return;
-
-    bias += TUNE(35, 32);
-    MIP_UNROLL
-    for (int side = 0; side < 2; side++) {
-        const MipAdjacent adjacent = args->adjacent[side][0];
-        if (!(side ? args->outer->after : args->outer->before))
-            continue;
-        const MipMotion next =
-            mip_adjacent_motion(adjacent, side, mip_add(centre, mip_whole_pixels(offsets[side])));
-        /* Where the neighbouring pair disagrees, it has probably followed something else. */
-        bias += mip_distance(mip_speed(next, adjacent.span), v) * TUNE(36, 16) >> 4;
-        bias += next.cost * TUNE(37, 0) / MIP_COST_ONE;
-        offsets[side] = mip_add(offsets[side], mip_times(mip_vector_of(next), side ? 1 : -1));
-    }
-    projection->outer[index] = mip_prediction(args, projection->reach, centre, offsets[0], offsets[1], bias);
+    draft.offsets[1] = mip_add(draft.offsets[0], draft.v);
+    /* A level of the block's cost counts as much as three of doubt. */
+    draft.bias = (MIP_LEAST_DOUBT << MIP_DOUBT_SHIFT) +
+                 (args->adaptive ? motion.cost * (3 << MIP_DOUBT_SHIFT) / MIP_COST_ONE : 0);
+    draft.gain = args->adaptive ? mip_block_gain(&args->foreground, draft) : MIP_USUAL_GAIN;
+    projection->inner[index] = mip_prediction(&args->foreground, projection->reach, draft);
+    if (projection->outer)
+        projection->outer[index] =
+            mip_prediction(&args->foreground, projection->reach, mip_outer_draft(args, draft));
 }
 
 #endif

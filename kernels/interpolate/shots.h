@@ -28,22 +28,29 @@ MIP_SHARED MipVector mip_brightness(const MipFrameFacts *facts, int pixels)
                       mip_square_root((uint32_t)((spread / count << 16) / count)));
 }
 
-/* Whether a line along an edge (left, top, right, bottom) is darker than the next one inwards, clearly and
- * nearly everywhere. */
-MIP_SHARED bool mip_line_is_dimmed(MipSurface luma, int edge, int line, MipItem item)
+/* Whether a line along an edge (left, top, right, bottom) is darker than the next one inwards by the same
+ * share in both frames, in far more places than it is brighter. */
+MIP_SHARED bool mip_line_is_dimmed(const MipSurface luma[2], int edge, int line, MipItem item)
 {
-    enum { POINTS = 64 };
+    enum { POINTS = 64, LEAST_MAJORITY = 16 };
     const bool is_row = edge % 2;
     const int inwards = edge < 2 ? 1 : -1,
-              at = edge < 2 ? line : (is_row ? luma.height : luma.width) - 1 - line;
-    int darker = 0;
+              at = edge < 2 ? line : (is_row ? luma->height : luma->width) - 1 - line;
+    int majority = 0;
     MIP_SHARE (i, item, 0, POINTS) {
-        const int along = (2 * i + 1) * (is_row ? luma.width : luma.height) / (2 * POINTS);
-        const int own = is_row ? mip_pixel(luma, along, at) : mip_pixel(luma, at, along);
-        const int next = is_row ? mip_pixel(luma, along, at + inwards) : mip_pixel(luma, at + inwards, along);
-        darker += own * 16 < next * TUNE(84, 15);
+        const int along = (2 * i + 1) * (is_row ? luma->width : luma->height) / (2 * POINTS);
+        int own[2], next[2];
+        MIP_UNROLL
+        for (int frame = 0; frame < 2; frame++) {
+            own[frame] = is_row ? mip_pixel(luma[frame], along, at) : mip_pixel(luma[frame], at, along);
+            next[frame] = is_row ? mip_pixel(luma[frame], along, at + inwards)
+                                 : mip_pixel(luma[frame], at + inwards, along);
+        }
+        const bool alike = 8 * mip_abs(own[0] * next[1] - own[1] * next[0]) < next[0] * next[1];
+        majority += (alike && 8 * own[0] < 7 * next[0] && 8 * own[1] < 7 * next[1]) -
+                    (8 * next[0] < 7 * own[0] || 8 * next[1] < 7 * own[1]);
     }
-    return mip_team_sum(item, darker) * 16 >= POINTS * TUNE(85, 11);
+    return mip_team_sum(item, majority) >= LEAST_MAJORITY;
 }
 
 /* A bar is one in both frames, and takes at most a quarter of the picture. Scaling or an analogue past
@@ -53,9 +60,7 @@ MIP_SHARED int mip_bar(const MipSurveyArgs *args, int edge, MipItem item)
     enum { MOST_DIMMED_LINES = 3 };
     const int size = edge % 2 ? args->luma[0].height : args->luma[0].width;
     int bar = size - mip_max((int)args->frames[0]->live_reach[edge], (int)args->frames[1]->live_reach[edge]);
-    for (int i = 0; i < MOST_DIMMED_LINES && mip_line_is_dimmed(args->luma[0], edge, bar, item) &&
-                    mip_line_is_dimmed(args->luma[1], edge, bar, item);
-         i++)
+    for (int i = 0; i < MOST_DIMMED_LINES && mip_line_is_dimmed(args->luma, edge, bar, item); i++)
         bar++;
     return mip_min(bar, size / 4);
 }
@@ -163,7 +168,7 @@ MIP_SHARED void mip_pass_judge(const MipJudgeArgs *args, MipItem item)
         mip_motion_at(args->motion, item.z, mip_block_centre(args->grid, item.x, item.y));
     const MipWindow across =
         mip_place_window(&matcher, mip_scale(mip_vector_of(motion), item.z ? -1 : 1, args->grid.level), 0);
-    const int reach = TUNE(10, 2);
+    const int reach = 2;
     if (mip_min(across.width, across.height) < 2 * reach)
         return;
     MipWindow itself = across;
@@ -178,9 +183,9 @@ MIP_SHARED void mip_pass_judge(const MipJudgeArgs *args, MipItem item)
         (falling + MIP_WINDOW_SAD(itself)) * (MIP_COST_ONE / 2) / (itself.width * itself.height);
     const int cost = MIP_WINDOW_SAD(across) * MIP_COST_ONE / (across.width * across.height);
     /* Flat blocks abstain, unless they change; strong edges get no more than one vote. */
-    const int vote = mip_clamp(mip_max(detail, cost) - MIP_COST_ONE / 2, 0, TUNE(11, 2) * MIP_COST_ONE);
+    const int vote = mip_clamp(mip_max(detail, cost) - MIP_COST_ONE / 2, 0, 2 * MIP_COST_ONE);
     mip_atomic_add(&facts->detail, (uint64_t)vote);
-    if (cost * 16 < detail * TUNE(12, 8))
+    if (2 * cost < detail)
         mip_atomic_add(&facts->explained, (uint64_t)vote);
 }
 
@@ -204,6 +209,9 @@ typedef struct MipVerdictArgs {
 /* The greatest step from a picture to a flat one that still counts as the end of a fade. */
 enum { MIP_LAST_FADE_STEP = 40 * 256 };
 
+/* Percent of the detail. Logos and bars, which outlive a cut, explain less; a wild shot more. */
+enum { MIP_LEAST_EXPLAINED = 20 };
+
 MIP_SHARED bool mip_is_cut(const MipVerdictArgs *args)
 {
     const MipPairFacts *facts = args->facts;
@@ -216,7 +224,8 @@ MIP_SHARED bool mip_is_cut(const MipVerdictArgs *args)
         return args->rule == MIP_CUT_ALWAYS;
     if (facts->blank)
         return facts->mean_change > MIP_LAST_FADE_STEP;
-    return facts->detail >= args->least_detail && facts->explained * 100 < facts->detail * TUNE(13, 20);
+    return facts->detail >= args->least_detail &&
+           facts->explained * 100 < facts->detail * MIP_LEAST_EXPLAINED;
 }
 
 /* One item. */

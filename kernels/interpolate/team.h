@@ -1,6 +1,7 @@
 /* Teams: how one source serves the CPU and the GPU. A pass is a function of one item, such as a block or a
- * stretch of a row. On the GPU a team of 1 to 32 neighbouring lanes runs it together and shares out its
- * loops; on the CPU the team is one. All reductions are exact, so the team's size never shows. */
+ * stretch of a row. On the GPU a team of neighbouring lanes (more than a warp only in passes that reduce
+ * nothing) runs it together and shares out its loops; on the CPU the team is one. All reductions are exact,
+ * so the team's size never shows. */
 #ifndef MIP_KERNELS_INTERPOLATE_TEAM_H
 #define MIP_KERNELS_INTERPOLATE_TEAM_H
 
@@ -93,11 +94,14 @@ MIP_SHARED int mip_team_max(MipItem item, int non_negative)
     return INT32_MAX - (int)mip_team_min(item, (uint64_t)(INT32_MAX - non_negative));
 }
 
-#ifdef MIP_LAB
-extern int mip_tune[100];
-#define TUNE(n, v) (mip_tune[n] == -99999 ? (v) : mip_tune[n])
+/* Short loops: MIP_FLATTEN where arrays should stay in registers, MIP_KEEP_LOOP where the CPU's compiler
+ * should vectorise, which it fails to do once it has unrolled. The GPU unrolls both. */
+#ifdef __CUDACC__
+#define MIP_FLATTEN MIP_UNROLL
+#define MIP_KEEP_LOOP MIP_UNROLL
 #else
-#define TUNE(n, v) (v)
+#define MIP_FLATTEN _Pragma("GCC unroll 16")
+#define MIP_KEEP_LOOP _Pragma("GCC unroll 1")
 #endif
 
 #endif

@@ -93,7 +93,7 @@ template <int WORDS> MIP_SHARED int rectangle_sad(MipWindow window, int width, i
 {
     RowReader a(window.a, window.stride);
     uint32_t sum = 0;
-    if (window.fraction_x | window.fraction_y) {
+    if (!mip_all_present(!(window.fraction_x | window.fraction_y))) {
         BilinearReader<WORDS> b(window, 0);
 #pragma unroll 4
         for (int y = 0; y < height; y++)
@@ -110,8 +110,9 @@ template <int WORDS> MIP_SHARED int rectangle_sad(MipWindow window, int width, i
 MIP_SHARED int window_sad_packed(MipWindow window)
 {
     constexpr int USUAL_SIDE = 12;
-    if (window.width <= USUAL_SIDE)
-        return rectangle_sad<USUAL_SIDE / 4>(window, window.width, window.height);
+    if (mip_all_present(window.width == USUAL_SIDE && window.height == USUAL_SIDE))
+        return rectangle_sad<USUAL_SIDE / 4>(window, USUAL_SIDE, USUAL_SIDE);
+
     return rectangle_sad<4>(window, window.width, window.height);
 }
 

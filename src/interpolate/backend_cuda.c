@@ -1,8 +1,12 @@
+
 #include <string.h>
 
 #include "interpolate/backend.h"
 
 extern const MipImage mip_image_interpolate, mip_image_compensate;
+
+/* Four would fit, but would keep the small kernels of the next analysis waiting for room. */
+enum { DRAW_BLOCKS_PER_MULTIPROCESSOR = 3 };
 
 typedef struct CudaBackend {
     MipBackend base;
@@ -41,11 +45,12 @@ static void run(MipBackend *backend, MipStream stream, MipPass pass, const void 
 
 static void draw(MipBackend *backend, const MipDrawArgs *args)
 {
-    const MipSurface plane = args->frames[1].planes[0];
+    const MipVector units = mip_draw_units(args->frames[1].planes[0]);
+
+    const int resident = DRAW_BLOCKS_PER_MULTIPROCESSOR * mip_cuda_multiprocessors(backend->context->cuda);
     const MipLaunch launch = {
         .kernel = ((CudaBackend *)backend)->compensate,
-        .grid = {.x = mip_ceil_div(plane.width, MIP_DRAW_WIDTH),
-                 .y = mip_ceil_div(plane.height, MIP_DRAW_HEIGHT)},
+        .grid = {.x = mip_min(mip_ceil_div(units.x * units.y, MIP_DRAW_THREADS / 32), resident)},
         .block = {.x = MIP_DRAW_THREADS},
     };
     mip_cuda_launch(backend->context->cuda, launch, args);

@@ -49,7 +49,7 @@ static inline RowPair interleave(__m256i upper, __m256i lower)
     return (RowPair){_mm256_unpacklo_epi16(upper, lower), _mm256_unpackhi_epi16(upper, lower)};
 }
 
-static void filter_bytes(MipStripSource a, MipStripSource b, int rows)
+static inline void filter_strips(MipStripSource a, MipStripSource b, int rows)
 {
     const __m256i x01 = _mm256_setr_m128i(_mm_set1_epi16((short)a.taps_x), _mm_set1_epi16((short)b.taps_x));
     const __m256i x23 =
@@ -79,6 +79,12 @@ static void filter_bytes(MipStripSource a, MipStripSource b, int rows)
         middle = lower;
         last = next;
     }
+}
+
+static void filter_bytes(MipStripSource a, MipStripSource b, int columns, int rows)
+{
+    for (int x = 0; x < columns; x += MIP_STRIP)
+        filter_strips(mip_strip_at(a, x, 8), mip_strip_at(b, x, 8), rows);
 }
 
 /* Samples are moved down by 2^15 to be signed; the taps sum to one, so the result is moved down alike. */
@@ -115,27 +121,34 @@ static void filter_words(MipStripSource source, int rows, int depth)
     }
 }
 
-static void filter(const MipStripSource sources[2], int rows, int depth)
+static void filter(const MipStripSource sources[2], int columns, int rows, int depth)
 {
     if (depth == 8) {
-        filter_bytes(sources[0], sources[1], rows);
+        filter_bytes(sources[0], sources[1], columns, rows);
         return;
     }
-    filter_words(sources[0], rows, depth);
-    filter_words(sources[1], rows, depth);
+    for (int x = 0; x < columns; x += MIP_STRIP) {
+        for (int i = 0; i < 2; i++)
+            filter_words(mip_strip_at(sources[i], x, depth), rows, depth);
+    }
 }
 
-static void differ(const uint16_t *a, const uint16_t *b, int depth, MipLayerTile *tile)
+static void differ(MipTileSamples *samples, int components, int depth, MipLayerTile *tile)
 {
     const __m128i shift = _mm_cvtsi32_si128(depth - 8);
-    for (ptrdiff_t y = 0; y < MIP_TILE; y++) {
-        const __m256i left = load_words(a + y * MIP_SAMPLES_STRIDE),
-                      right = load_words(b + y * MIP_SAMPLES_STRIDE);
-        const __m256i difference =
-            _mm256_sub_epi16(_mm256_max_epu16(left, right), _mm256_min_epu16(left, right));
-        store_words(tile->differences[y],
-                    _mm256_max_epu16(load_words(tile->differences[y]), _mm256_srl_epi16(difference, shift)));
+    __m256i greatest[MIP_TILE] = {0};
+    for (int c = 0; c < components; c++) {
+        MIP_FLATTEN
+        for (ptrdiff_t y = 0; y < MIP_TILE; y++) {
+            const __m256i a = load_words(samples[c][0] + y * MIP_SAMPLES_STRIDE),
+                          b = load_words(samples[c][1] + y * MIP_SAMPLES_STRIDE);
+            greatest[y] = _mm256_max_epu16(greatest[y],
+                                           _mm256_sub_epi16(_mm256_max_epu16(a, b), _mm256_min_epu16(a, b)));
+        }
     }
+    MIP_FLATTEN
+    for (int y = 0; y < MIP_TILE; y++)
+        store_words(tile->differences[y], _mm256_srl_epi16(greatest[y], shift));
 }
 
 /* A float quotient of integers below 2^24 has the same whole part as the exact one. */
@@ -162,9 +175,13 @@ static void weigh(const MipLayerTile *tile, MipTileValues *weights)
             _mm256_add_epi16(box, load_words(tile->biases[y / MIP_PATCH])), MIP_DOUBT_SHIFT);
         const __m256i trust = _mm256_packus_epi32(trust_of(_mm256_unpacklo_epi16(doubts, zero)),
                                                   trust_of(_mm256_unpackhi_epi16(doubts, zero)));
-        const __m256i window = _mm256_mullo_epi16(across, _mm256_set1_epi16((short)tile->down[y]));
+        const __m256i window = _mm256_mullo_epi16(
+            _mm256_srli_epi16(_mm256_mullo_epi16(across, load_words(tile->gains[y / MIP_PATCH])),
+                              MIP_GAIN_BITS),
+            _mm256_set1_epi16((short)tile->down[y]));
         store_words(&weights->at[y * MIP_TILE],
-                    _mm256_add_epi16(_mm256_mulhi_epu16(window, trust), _mm256_set1_epi16(1)));
+                    _mm256_add_epi16(_mm256_mulhi_epu16(window, trust),
+                                     _mm256_set1_epi16((short)tile->least_weight)));
     }
 }
 
@@ -201,8 +218,9 @@ static inline __m256i divide(__m256i sums, __m256i totals, int fraction_bits)
 {
     const __m256i divisor = _mm256_sll_epi32(totals, _mm_cvtsi32_si128(fraction_bits));
     const __m256i dividend = _mm256_add_epi32(sums, _mm256_srli_epi32(divisor, 1));
+    const __m256 half = _mm256_cvtepi32_ps(_mm256_srli_epi32(dividend, 1)); /* the sum may use all 32 bits */
     const __m256i guess =
-        _mm256_cvttps_epi32(_mm256_div_ps(_mm256_cvtepi32_ps(dividend), _mm256_cvtepi32_ps(divisor)));
+        _mm256_cvttps_epi32(_mm256_div_ps(_mm256_add_ps(half, half), _mm256_cvtepi32_ps(divisor)));
     const __m256i remainder = _mm256_sub_epi32(dividend, _mm256_mullo_epi32(guess, divisor));
     const __m256i too_low = _mm256_cmpgt_epi32(remainder, _mm256_sub_epi32(divisor, _mm256_set1_epi32(1)));
     return _mm256_add_epi32(_mm256_sub_epi32(guess, too_low), _mm256_srai_epi32(remainder, 31));

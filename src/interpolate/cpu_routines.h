@@ -22,11 +22,23 @@ typedef struct MipStripSource {
     uint16_t *out; /* rows of MIP_SAMPLES_STRIDE */
 } MipStripSource;
 
+static inline __attribute__((unused)) MipStripSource mip_strip_at(MipStripSource source, int x, int depth)
+{
+    source.first += depth > 8 ? 2 * x : x;
+    source.out += x;
+    return source;
+}
+
+/* One component of a layer's tile, from each of the two frames. */
+typedef uint16_t MipTileSamples[2][MIP_TILE_SIDE * MIP_SAMPLES_STRIDE];
+
 /* A tile of one layer, ready to be weighed. */
 typedef struct MipLayerTile {
     _Alignas(32) uint16_t differences[MIP_TILE_SIDE][MIP_TILE_SIDE]; /* at most 255 */
     uint16_t biases[MIP_TILE_SIDE / 4][MIP_TILE_SIDE];               /* for each row of patches */
-    uint16_t across[MIP_TILE_SIDE], down[MIP_TILE_SIDE];             /* the windows' weights */
+    uint16_t gains[MIP_TILE_SIDE / 4][MIP_TILE_SIDE];
+    uint16_t across[MIP_TILE_SIDE], down[MIP_TILE_SIDE]; /* the windows' weights */
+    int least_weight;
 } MipLayerTile;
 
 /* A tile's samples of one layer, row after row without gaps. */
@@ -42,10 +54,10 @@ typedef struct MipCpuRoutines {
     int (*window_sad)(MipWindow window);
     MipMoments (*window_moments)(MipWindow window, MipItem item);
 
-    /* mip_filtered_sample() for a strip of each of two frames. */
-    void (*filter)(const MipStripSource sources[2], int rows, int depth);
-    /* Raises each difference to that of a and b, in 8-bit levels. */
-    void (*differ)(const uint16_t *a, const uint16_t *b, int depth, MipLayerTile *tile);
+    /* mip_filtered_sample() for each of two frames, in whole strips. */
+    void (*filter)(const MipStripSource sources[2], int columns, int rows, int depth);
+    /* The greatest difference between the frames among the first `components`, in 8-bit levels. */
+    void (*differ)(MipTileSamples *samples, int components, int depth, MipLayerTile *tile);
     void (*weigh)(const MipLayerTile *tile, MipTileValues *weights);
     /* mip_mix() for `rows` rows of 8 or 16 samples. */
     void (*mix)(const uint16_t *a, const uint16_t *b, int width, int rows, int mix, int depth,

@@ -47,58 +47,70 @@ typedef struct ClampedCopy {
     uint16_t rows[MIP_TILE + 3][MIP_TILE + MIP_STRIP_READ];
 } ClampedCopy;
 
-/* The source for `size` samples at `position` (1/16 sample). Near the area's edge it is a clamped copy. */
-static MipStripSource open_source(MipSurface plane, int depth, MipRect area, MipVector position,
-                                  MipVector size, ClampedCopy *copy)
+/* What the filter reads for a part that reaches beyond the area. */
+__attribute__((noinline)) static void copy_clamped(MipSurface plane, int depth, MipRect area, MipVector first,
+                                                   int rows, ClampedCopy *copy)
 {
-    const int left = (position.x >> 4) - 1, top = (position.y >> 4) - 1, bytes = depth > 8 ? 2 : 1;
-    MipStripSource source = {(const uint8_t *)copy->rows, sizeof copy->rows[0], mip_taps[position.x & 15],
-                             mip_taps[position.y & 15], NULL};
-    if (mip_contains(area, left, top) && mip_contains(area, left + size.x + 2, top + size.y + 2)) {
-        source.first = mip_surface_row(plane, top) + left * bytes;
-        source.stride = plane.stride;
-        return source;
-    }
-    memset(copy, 0, sizeof *copy);
-    for (int y = 0; y < size.y + 3; y++) {
-        const uint8_t *row = mip_surface_row(plane, mip_clamp(top + y, area.top, area.bottom - 1));
-        for (int x = 0; x < size.x + 3; x++) {
-            const int at = mip_clamp(left + x, area.left, area.right - 1);
-            if (depth > 8)
-                copy->rows[y][x] = ((const uint16_t *)row)[at];
-            else
-                ((uint8_t *)copy->rows[y])[x] = row[at];
+    enum { COLUMNS = MIP_TILE + MIP_STRIP };
+    const size_t bytes = depth > 8 ? 2 : 1;
+    const int begin = mip_clamp(area.left - first.x, 0, COLUMNS),
+              end = mip_clamp(area.right - first.x, begin, COLUMNS);
+    for (int y = 0; y < rows; y++) {
+        const uint8_t *from = mip_surface_row(plane, mip_clamp(first.y + y, area.top, area.bottom - 1));
+        uint16_t *to = copy->rows[y];
+        if (depth > 8) {
+            for (int x = 0; x < COLUMNS; x++)
+                to[x] = ((const uint16_t *)from)[x < begin ? area.left : area.right - 1];
+        } else {
+            memset(to, from[begin ? area.left : area.right - 1], COLUMNS);
+            if (begin && end < COLUMNS)
+                memset((uint8_t *)to + end, from[area.right - 1], (size_t)(COLUMNS - end));
         }
+        if (end > begin)
+            memcpy((uint8_t *)to + bytes * (size_t)begin, from + bytes * (size_t)(first.x + begin),
+                   bytes * (size_t)(end - begin));
     }
-    return source;
 }
 
-/* Strips may overhang to the right, so parts are sampled from left to right. */
-static void sample_part(const Tile *tile, const Part *part, MipSources sources, int component)
+/* Components `first` to `end` - 1, which share their subsampling. Strips may overhang to the right, so parts
+ * are sampled from left to right. */
+static inline void sample_part(const Tile *tile, const Part *part, MipSources sources, int first, int end)
 {
     const MipSampling sampling = tile->args->sampling;
-    const int shift_x = component ? sampling.shift_x : 0, shift_y = component ? sampling.shift_y : 0;
+    const int shift_x = first ? sampling.shift_x : 0, shift_y = first ? sampling.shift_y : 0,
+              bytes = sampling.depth > 8 ? 2 : 1;
+    const MipRect area = tile->areas[first > 0];
     const MipVector start = mip_vector(part->rect.left >> shift_x, part->rect.top >> shift_y);
     const MipVector size =
         mip_subtract(mip_vector(part->rect.right >> shift_x, part->rect.bottom >> shift_y), start);
-    const MipVector origin = mip_times(
-        mip_add(mip_vector(tile->corner.x >> shift_x, tile->corner.y >> shift_y), start), MIP_PIXEL);
-    ClampedCopy copies[2];
+    const MipVector origin =
+        mip_vector((tile->corner.x >> shift_x) + start.x - 1, (tile->corner.y >> shift_y) + start.y - 1);
+    const MipFrame *frames[2] = {&tile->args->frames[sources.earlier], &tile->args->frames[sources.later]};
     MipStripSource strips[2];
+    MipVector firsts[2];
+    bool inside[2];
+    MIP_FLATTEN
     for (int i = 0; i < 2; i++) {
-        const MipSurface plane = tile->args->frames[i ? sources.later : sources.earlier].planes[component];
-        const MipVector offset =
-            component ? mip_subsample_offset(part->offsets[i], sampling) : part->offsets[i];
-        strips[i] = open_source(plane, sampling.depth, tile->areas[component > 0], mip_add(origin, offset),
-                                size, &copies[i]);
-        strips[i].out = &tile->scratch->samples[component][i][start.y * MIP_SAMPLES_STRIDE + start.x];
+        const MipVector offset = first ? mip_subsample_offset(part->offsets[i], sampling) : part->offsets[i];
+        strips[i].taps_x = mip_taps[offset.x & 15];
+        strips[i].taps_y = mip_taps[offset.y & 15];
+        firsts[i] = mip_add(origin, mip_vector(offset.x >> 4, offset.y >> 4));
+        inside[i] = firsts[i].x >= area.left && firsts[i].y >= area.top &&
+                    firsts[i].x + size.x + 3 <= area.right && firsts[i].y + size.y + 3 <= area.bottom;
     }
-    for (int x = 0; x < size.x; x += MIP_STRIP) {
-        tile->routines->filter(strips, size.y, sampling.depth);
+    for (int c = first; c < end; c++) {
+        ClampedCopy copies[2];
+        MIP_FLATTEN
         for (int i = 0; i < 2; i++) {
-            strips[i].first += sampling.depth > 8 ? 2 * MIP_STRIP : MIP_STRIP;
-            strips[i].out += MIP_STRIP;
+            const MipSurface *plane = &frames[i]->planes[c];
+            if (!inside[i])
+                copy_clamped(*plane, sampling.depth, area, firsts[i], size.y + 3, &copies[i]);
+            strips[i].first = inside[i] ? mip_surface_row(*plane, firsts[i].y) + firsts[i].x * bytes
+                                        : (const uint8_t *)copies[i].rows;
+            strips[i].stride = inside[i] ? plane->stride : (ptrdiff_t)sizeof copies[i].rows[0];
+            strips[i].out = &tile->scratch->samples[c][i][start.y * MIP_SAMPLES_STRIDE + start.x];
         }
+        tile->routines->filter(strips, size.x, size.y, sampling.depth);
     }
 }
 
@@ -131,16 +143,19 @@ static void remedy_flaws(const Tile *tile, const Part *part, bool outer)
     const MipVector earlier = mip_add(tile->corner, mip_whole_pixels(part->offsets[0]));
     const MipVector later = mip_add(tile->corner, mip_whole_pixels(part->offsets[1]));
     for (int y = part->rect.top; y < part->rect.bottom; y++) {
-        for (int x = part->rect.left; x < part->rect.right; x++) {
-            const int earlier_flaw = mip_sample_flaw(active, claims, 0, earlier.x + x, earlier.y + y);
-            const int later_flaw = mip_sample_flaw(active, claims, 1, later.x + x, later.y + y);
-            if (!(earlier_flaw | later_flaw))
+        for (int x = part->rect.left; x < part->rect.right; x += MIP_PATCH) {
+            const uint32_t earlier_flaws = mip_flaws(active, claims, 0, earlier.x + x, earlier.y + y);
+            const uint32_t later_flaws = mip_flaws(active, claims, 1, later.x + x, later.y + y);
+            if (!(earlier_flaws | later_flaws))
                 continue;
-            const MipRemedy remedy = mip_remedy(earlier_flaw, later_flaw, outer);
-            if (remedy.alone >= 0)
-                use_alone(tile, x, y, remedy.alone);
-            if (remedy.difference >= 0)
-                tile->scratch->layer.differences[y][x] = (uint16_t)remedy.difference;
+            const MipRemedy remedy = mip_remedy(earlier_flaws, later_flaws, outer);
+            for (int i = 0; i < MIP_PATCH && remedy.differences >> 8 * i; i++) {
+                const uint8_t difference = (uint8_t)(remedy.differences >> 8 * i);
+                if (difference)
+                    tile->scratch->layer.differences[y][x + i] = difference;
+                if ((remedy.alone[0] | remedy.alone[1]) >> 8 * i & 1)
+                    use_alone(tile, x + i, y, remedy.alone[1] >> 8 * i & 1);
+            }
         }
     }
 }
@@ -155,15 +170,19 @@ static int subsampled_width(MipSampling sampling)
 static void subsample_weights(MipSampling sampling, const MipTileValues *restrict full,
                               MipTileValues *restrict out)
 {
-    const int width = subsampled_width(sampling);
     for (int y = 0; y < MIP_TILE >> sampling.shift_y; y++) {
         const uint16_t *row = &full->at[(y << sampling.shift_y) * MIP_TILE];
-        if (sampling.shift_x == 1) {
+        if (sampling.shift_x == 0) {
+            memcpy(&out->at[y * MIP_TILE], row, MIP_TILE * sizeof *row);
+        } else if (sampling.shift_x == 1) {
+            uint32_t pairs[MIP_STRIP];
+            memcpy(pairs, row, sizeof pairs);
+            MIP_KEEP_LOOP
             for (int x = 0; x < MIP_STRIP; x++)
-                out->at[y * MIP_STRIP + x] = row[2 * x];
+                out->at[y * MIP_STRIP + x] = (uint16_t)pairs[x];
         } else {
-            for (int x = 0; x < width; x++)
-                out->at[y * width + x] = row[(x << sampling.shift_x) % MIP_TILE];
+            for (int x = 0; x < MIP_STRIP; x++)
+                out->at[y * MIP_STRIP + x] = row[4 * x % MIP_TILE];
         }
     }
 }
@@ -183,6 +202,17 @@ static void weigh_and_mix(Tile *tile, int mix)
                             &scratch->predictions[c][layer]);
 }
 
+static bool is_idle(const MipLayerSet *set, const Crossing *across, const Crossing *down)
+{
+    for (int j = 0; j < down->count; j++) {
+        for (int i = 0; i < across->count; i++) {
+            if (set->predictions[mip_block_index(set->grid, 0, across->blocks[i], down->blocks[j])].gain)
+                return false;
+        }
+    }
+    return true;
+}
+
 static void add_layer(Tile *tile, const MipLayerSet *set, MipSources sources, const Crossing *across,
                       const Crossing *down)
 {
@@ -198,25 +228,28 @@ static void add_layer(Tile *tile, const MipLayerSet *set, MipSources sources, co
                 {across->edges[i], down->edges[j], across->edges[i + 1], down->edges[j + 1]},
                 {{prediction.earlier_x, prediction.earlier_y}, {prediction.later_x, prediction.later_y}},
                 prediction.claimed};
-            for (int c = 0; c < sampling.components; c++)
-                sample_part(tile, &part, sources, c);
+            sample_part(tile, &part, sources, 0, 1);
+            sample_part(tile, &part, sources, 1, sampling.components);
             const uint64_t four_biases = (uint64_t)prediction.bias * 0x0001000100010001u;
+            const uint64_t four_gains = (uint64_t)prediction.gain * 0x0001000100010001u;
             for (int y = part.rect.top; y < part.rect.bottom; y += MIP_PATCH) {
-                for (int x = part.rect.left; x < part.rect.right; x += MIP_PATCH)
+                for (int x = part.rect.left; x < part.rect.right; x += MIP_PATCH) {
                     memcpy(&layer->biases[y / MIP_PATCH][x], &four_biases, sizeof four_biases);
+                    memcpy(&layer->gains[y / MIP_PATCH][x], &four_gains, sizeof four_gains);
+                }
             }
             if (may_have_flaws(tile, &part))
                 flawed[flawed_count++] = part;
         }
     }
-    memset(layer->differences, 0, sizeof layer->differences);
-    for (int c = 0; c < mip_compared_components(tile->args); c++)
-        tile->routines->differ(tile->scratch->samples[c][0], tile->scratch->samples[c][1], sampling.depth,
-                               layer);
+    tile->routines->differ(tile->scratch->samples, mip_compared_components(tile->args), sampling.depth,
+                           layer);
+
     for (int i = 0; i < flawed_count; i++)
         remedy_flaws(tile, &flawed[i], set->outer);
     memcpy(layer->across, across->weights, sizeof layer->across);
     memcpy(layer->down, down->weights, sizeof layer->down);
+    layer->least_weight = !set->outer;
     weigh_and_mix(tile, sources.mix);
 }
 
@@ -234,8 +267,18 @@ static void write_component(const Tile *tile, int component)
     const int left = tile->corner.x >> shift_x, top = tile->corner.y >> shift_y;
     const int columns = mip_min(MIP_TILE >> shift_x, plane.width - left);
     for (int y = 0; y < mip_min(MIP_TILE >> shift_y, plane.height - top); y++) {
+        const uint16_t *row = &means.at[y * width];
+        if (sampling.depth == 8 && picture.steps[component] == 1 && columns % MIP_STRIP == 0) {
+            uint8_t *restrict to = mip_row(picture.planes[component], top + y) + left;
+            for (int x = 0; x < columns; x += MIP_STRIP) {
+                MIP_KEEP_LOOP
+                for (int i = 0; i < MIP_STRIP; i++)
+                    to[x + i] = (uint8_t)row[x + i];
+            }
+            continue;
+        }
         for (int x = 0; x < columns; x++)
-            mip_put_sample(&picture, sampling.depth, component, left + x, top + y, means.at[y * width + x]);
+            mip_put_sample(&picture, sampling.depth, component, left + x, top + y, row[x]);
     }
 }
 
@@ -252,8 +295,10 @@ void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, MipV
             across[i] = cross(set, i, corner.x);
         for (int j = 0; j < set->overlap; j++) {
             const Crossing down = cross(set, j, corner.y);
-            for (int i = 0; i < set->overlap; i++)
-                add_layer(&tile, set, sources, &across[i], &down);
+            for (int i = 0; i < set->overlap; i++) {
+                if (!set->outer || !is_idle(set, &across[i], &down))
+                    add_layer(&tile, set, sources, &across[i], &down);
+            }
         }
     }
     for (int c = 0; c < args->sampling.components; c++)

@@ -9,7 +9,7 @@
 typedef struct MipTileScratch {
     MipTileValues weights[2][MIP_MAX_LAYERS]; /* at full size, and subsampled */
     MipTileValues predictions[4][MIP_MAX_LAYERS];
-    uint16_t samples[4][2][MIP_TILE * MIP_SAMPLES_STRIDE]; /* of the layer in hand, by component and frame */
+    MipTileSamples samples[4]; /* of the layer in hand */
     MipLayerTile layer;
 } MipTileScratch;
 

@@ -54,7 +54,7 @@ static void prepare_cuda(MipEngine *engine)
         if (!moves || slot >= engine->ring_slots)
             continue;
         mip_cuda_graph_begin(cuda);
-        mip_schedule_frame(&engine->pipeline, slot);
+        mip_schedule_frame(&engine->pipeline, slot, MIP_STREAM_SIDE);
         order->frame_graph = mip_cuda_graph_end(cuda);
         mip_cuda_graph_begin(cuda);
         mip_schedule_pair(&engine->pipeline, usual_pair(engine, slot));
@@ -149,14 +149,12 @@ void mip_engine_load(MipEngine *engine, int slot, const MotioninterpPicture *pic
     const MipRegion source = mip_picture_region(picture), view = mip_staging_read(&engine->input, &source);
     follow(engine, MIP_STREAM_COMPUTE, order->released);
     mip_schedule_import(&engine->pipeline, slot, &view);
-    record(engine, engine->loaded, MIP_STREAM_COMPUTE);
-
-    follow(engine, MIP_STREAM_SIDE, engine->loaded);
     if (order->frame_graph)
-        mip_cuda_graph_launch(engine->cuda, order->frame_graph, MIP_STREAM_SIDE);
+        mip_cuda_graph_launch(engine->cuda, order->frame_graph, MIP_STREAM_COMPUTE);
     else
-        mip_schedule_frame(&engine->pipeline, slot);
-    record(engine, order->released, MIP_STREAM_SIDE);
+        mip_schedule_frame(&engine->pipeline, slot, MIP_STREAM_COMPUTE);
+    record(engine, engine->loaded, MIP_STREAM_COMPUTE);
+    follow(engine, MIP_STREAM_SIDE, engine->loaded);
 }
 
 void mip_engine_copy(MipEngine *engine, int slot, const MotioninterpPicture *picture)

@@ -8,30 +8,29 @@
 /* The fields that a pair keeps. */
 typedef enum MipKept {
     MIP_KEPT_BASE,
-    MIP_KEPT_SPLIT,  /* blocks of half the side */
-    MIP_KEPT_COARSE, /* the level above the base */
-    MIP_KEPT_FIRST,  /* the first pass of EPZS and UMH */
+    MIP_KEPT_SPLIT, /* blocks of half the side */
+
+    MIP_KEPT_FIRST, /* the first pass of EPZS and UMH */
     MIP_KEPT_COUNT,
     MIP_KEPT_NONE = MIP_KEPT_COUNT,
 } MipKept;
 
-/* One search pass and the sub-pixel iterations after it. See MipSearchArgs. */
+/* One search pass, and perhaps the sub-pixel step after it. See MipSearchArgs. */
 typedef struct MipStep {
     MipGrid grid;
     MipMethod method;
-    int spacing, radius, smoothness;
+    int spacing, corner_spacing, radius, smoothness;
     bool fractional, boundaries_only;
     bool uses_first_pass;
-    int refinements;
+    bool refined;
     MipKept kept;
 } MipStep;
 
-/* One field to draw. Gains are in 1/16; an outer overlap of 0 means no outer layers. */
+/* One field to draw. An outer overlap of 0 means no outer layers. */
 typedef struct MipDrawing {
     MipKept field;
     int direction;
-    int overlap, gain;
-    int outer_overlap, outer_gain;
+    int overlap, outer_overlap;
 } MipDrawing;
 
 enum { MIP_MAX_STEPS = 2 * MIP_MAX_LEVELS + 8 };
@@ -46,9 +45,9 @@ typedef struct MipPlan {
 
     int level_count; /* of the pyramid, which the search may not use whole */
     MipVector level_sizes[MIP_MAX_LEVELS];
-    int base_level, lowest_level; /* where the search ends without and with split blocks */
+    int base_level; /* where the search ends */
     bool bilateral;
-    int vector_limit; /* at full size */
+    int range; /* of a vector's components, in pixels at full size */
     int precision_shift;
     MipStep steps[MIP_MAX_STEPS];
     int step_count;
@@ -56,7 +55,7 @@ typedef struct MipPlan {
     MipKept finest;
     MipGrid probe_grid, judge_grid, foreground_grid;
     int probe_radius;
-    int object_reach;
+    bool finds_objects;
 
     MipDrawing drawings[MIP_MAX_PROJECTIONS];
     int drawing_count;
@@ -64,5 +63,8 @@ typedef struct MipPlan {
 } MipPlan;
 
 void mip_plan(MipPlan *plan, const MotioninterpInterpolatorOptions *options);
+
+/* The range in pixels of a level. */
+int mip_plan_range(const MipPlan *plan, int level);
 
 #endif

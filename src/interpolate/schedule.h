@@ -1,5 +1,5 @@
-/* The order of passes, the same for every backend. Analysis runs on the side stream, the rest on the
- * compute stream; the caller orders the two. */
+/* The order of passes, the same for every backend. Pairs are analysed on the side stream and drawn on
+ * the compute stream; the caller orders the two. */
 #ifndef MIP_INTERPOLATE_SCHEDULE_H
 #define MIP_INTERPOLATE_SCHEDULE_H
 
@@ -26,7 +26,7 @@ static inline __attribute__((unused)) MipExtent mip_block_extent(MipGrid grid, i
 /* schedule_analysis.c */
 
 /* What a stored frame needs before it is part of a pair: luma, pyramid and facts. */
-void mip_schedule_frame(const MipPipeline *pipeline, int slot);
+void mip_schedule_frame(const MipPipeline *pipeline, int slot, MipStream stream);
 
 /* Leaves the result in the store's `change`. */
 void mip_schedule_comparison(const MipPipeline *pipeline, int earlier, int later);

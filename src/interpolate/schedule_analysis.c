@@ -2,10 +2,10 @@
 
 enum {
     /* Up to this many blocks, a GPU has a whole warp to spare for each. */
-    FEW_BLOCKS = 4096,
-    COUPLING = 80,
+    FEW_BLOCKS = 2048,
+
     /* An object's surroundings are the mean of this many levels above its own. */
-    SURROUNDINGS_LEVELS = 4,
+    SURROUNDINGS_LEVELS = 3,
 };
 
 static void run(const MipPipeline *pipeline, MipPass pass, const void *args, MipExtent extent)
@@ -13,22 +13,24 @@ static void run(const MipPipeline *pipeline, MipPass pass, const void *args, Mip
     pipeline->backend->run(pipeline->backend, MIP_STREAM_SIDE, pass, args, extent);
 }
 
-void mip_schedule_frame(const MipPipeline *pipeline, int slot_index)
+void mip_schedule_frame(const MipPipeline *pipeline, int slot_index, MipStream stream)
 {
     const MipPlan *plan = &pipeline->plan;
     const MipSlot *slot = &pipeline->store.slots[slot_index];
+    MipBackend *backend = pipeline->backend;
     const MipSurface *luma = slot->luma;
     if (luma[0].data != slot->frame.planes[0].data)
-        run(pipeline, MIP_PASS_luma, &(MipLumaArgs){slot->frame, plan->sampling, luma[0]},
-            mip_pixel_extent(luma[0], 1));
+        backend->run(backend, stream, MIP_PASS_luma, &(MipLumaArgs){slot->frame, plan->sampling, luma[0]},
+                     mip_pixel_extent(luma[0], 1));
     if (plan->mode != MOTIONINTERP_MI_MCI)
         return;
-    for (int level = 1; level < plan->level_count; level++)
-        run(pipeline, MIP_PASS_halve, &(MipHalveArgs){luma[level - 1], luma[level]},
-            mip_pixel_extent(luma[level], 1));
-    run(pipeline, MIP_PASS_measure,
-        &(MipMeasureArgs){luma[0], luma[plan->level_count - 1], slot->frame_facts},
-        (MipExtent){1, luma[0].height, 1});
+    for (int level = 1; level < plan->level_count; level++) {
+        const MipHalveArgs args = {luma[level - 1], luma[level], level > plan->base_level + 1};
+        backend->run(backend, stream, MIP_PASS_halve, &args, mip_pixel_extent(luma[level], 1));
+    }
+    backend->run(backend, stream, MIP_PASS_measure,
+                 &(MipMeasureArgs){luma[0], luma[plan->level_count - 1], slot->frame_facts},
+                 (MipExtent){1, luma[0].height, 1});
 }
 
 void mip_schedule_comparison(const MipPipeline *pipeline, int earlier, int later)
@@ -66,7 +68,7 @@ static void survey(const Analysis *analysis)
                                 coarsest.x * coarsest.y};
     run(analysis->pipeline, MIP_PASS_survey, &args, (MipExtent){1, 1, MIP_SURVEY_ITEMS});
 
-    MipRelightArgs relight = {.first_level = mip_min(plan->lowest_level, plan->judge_grid.level),
+    MipRelightArgs relight = {.first_level = mip_min(plan->base_level, plan->judge_grid.level),
                               .facts = args.facts};
     for (int level = 0; level < plan->level_count; level++) {
         relight.later[level] = analysis->later->luma[level];
@@ -79,17 +81,14 @@ static void survey(const Analysis *analysis)
     run(analysis->pipeline, MIP_PASS_probe, &probe, mip_block_extent(probe.grid, 2));
 }
 
-/* Where a pass of the step writes: into the pair's own field if it is the last, else into a work field
+/* Where a pass of the step writes: into the pair's own field if it is the last, else into the work field
  * that is not being read. */
-static MipField next_field(const Analysis *analysis, const MipStep *step, bool is_last,
-                           const MipMotion *also_read)
+static MipField next_field(const Analysis *analysis, const MipStep *step, bool is_last)
 {
     if (is_last && step->kept != MIP_KEPT_NONE)
         return analysis->later->fields[step->kept];
     MipMotion *const *work = analysis->pipeline->store.work_fields;
-    while (*work == analysis->field.blocks || *work == also_read)
-        work++;
-    return (MipField){*work, step->grid, analysis->plan->bilateral};
+    return (MipField){work[work[0] == analysis->field.blocks], step->grid, analysis->plan->bilateral};
 }
 
 static void search(Analysis *analysis, const MipStep *step)
@@ -99,12 +98,13 @@ static void search(Analysis *analysis, const MipStep *step)
     MipSearchArgs args = {
         .pair = level_pair(analysis, step->grid.level),
         .in = analysis->field,
-        .out = next_field(analysis, step, step->refinements == 0, NULL),
-        .moments = step->refinements ? analysis->pipeline->store.moments : NULL,
+        .out = next_field(analysis, step, !step->refined),
+        .moments = step->refined ? analysis->pipeline->store.moments : NULL,
         .spacing = step->spacing,
+        .corner_spacing = step->corner_spacing,
         .radius = step->radius,
         .smoothness = step->smoothness,
-        .limit = mip_max(plan->vector_limit / MIP_PIXEL >> step->grid.level, 1) * MIP_PIXEL,
+        .limit = mip_plan_range(plan, step->grid.level) * MIP_PIXEL,
         .fractional = step->fractional,
         .boundaries_only = step->boundaries_only,
         .method = step->method,
@@ -120,28 +120,19 @@ static void search(Analysis *analysis, const MipStep *step)
     run(analysis->pipeline, pass, &args, extent);
     analysis->field = args.out;
 
-    for (int i = 1; i <= step->refinements; i++) {
-        const MipRefineArgs refine = {
-            .searched = args.out,
-            .iterated = analysis->field,
-            .out = next_field(analysis, step, i == step->refinements, args.out.blocks),
-            .moments = args.moments,
-            .precision_shift = plan->precision_shift,
-            .limit = args.limit,
-            .coupling = step->grid.level < plan->base_level || step->grid.block_shift < 3
-                            ? TUNE(79, COUPLING)
-                            : TUNE(78, COUPLING),
-        };
-        run(analysis->pipeline, MIP_PASS_refine, &refine, extent);
-        analysis->field = refine.out;
-    }
+    if (!step->refined)
+        return;
+    const MipRefineArgs refine = {args.out, next_field(analysis, step, true), args.moments,
+                                  plan->precision_shift, args.limit};
+    run(analysis->pipeline, MIP_PASS_refine, &refine, extent);
+    analysis->field = refine.out;
 }
 
 static void find_foreground(const Analysis *analysis)
 {
     const MipPlan *plan = analysis->plan;
     const MipGrid grid = plan->foreground_grid;
-    const int surroundings = mip_min(grid.level + TUNE(80, SURROUNDINGS_LEVELS), plan->level_count - 1);
+    const int surroundings = mip_min(grid.level + SURROUNDINGS_LEVELS, plan->level_count - 1);
     const MipForegroundArgs args = {
         .foreground = analysis->later->foreground,
         .pair = level_pair(analysis, grid.level),
@@ -149,10 +140,10 @@ static void find_foreground(const Analysis *analysis)
         .surroundings = analysis->earlier->luma[surroundings],
         .surroundings_level = surroundings,
         .motion = analysis->later->fields[MIP_KEPT_BASE],
-        .reach = plan->object_reach,
+        .finds_objects = plan->finds_objects,
     };
-    run(analysis->pipeline, MIP_PASS_mark, &args, mip_block_extent(grid, args.reach ? 2 : 1));
-    if (args.reach)
+    run(analysis->pipeline, MIP_PASS_mark, &args, mip_block_extent(grid, args.finds_objects ? 2 : 1));
+    if (args.finds_objects)
         run(analysis->pipeline, MIP_PASS_track, &args, mip_block_extent(grid, 2));
     run(analysis->pipeline, MIP_PASS_claim, &args, mip_block_extent(grid, 1));
 }
@@ -190,8 +181,8 @@ void mip_schedule_pair(const MipPipeline *pipeline, MipPair pair)
                 : pair.hint == MOTIONINTERP_CUT_FORBID ? MIP_CUT_NEVER
                                                        : plan->cut_rule,
         .least_difference = plan->least_cut_difference,
-        .least_detail = (uint64_t)plan->judge_grid.columns * (uint64_t)plan->judge_grid.rows * MIP_COST_ONE *
-                        TUNE(81, 8) / 16,
+        .least_detail =
+            (uint64_t)plan->judge_grid.columns * (uint64_t)plan->judge_grid.rows * MIP_COST_ONE / 2,
         .host_verdict = analysis.later->verdict,
     };
     run(pipeline, MIP_PASS_verdict, &verdict, (MipExtent){1, 1, 1});

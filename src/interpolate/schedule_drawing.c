@@ -1,7 +1,7 @@
 #include "interpolate/schedule.h"
 
 /* A greater change of speed from pair to pair, in pixels of the base level, is taken for a mismatch. */
-enum { ACCELERATION_LIMIT = 24 };
+enum { SHAKE_LIMIT = 48 };
 
 static void run(const MipPipeline *pipeline, MipPass pass, const void *args, MipExtent extent)
 {
@@ -67,8 +67,7 @@ static Scene scene_of(const MipPipeline *pipeline, const MipDraw *draw)
             const MipNeighbour neighbour = (side ? draw->after : draw->before)[i];
             const MipSlot *slot = &slots[neighbour.pair.later];
             scene.adjacent[side][i] =
-                (MipAdjacent){slot->fields[TUNE(82, 0) ? pipeline->plan.finest : MIP_KEPT_BASE], slot->facts,
-                              neighbour.span};
+                (MipAdjacent){slot->fields[pipeline->plan.finest], slot->facts, neighbour.span};
         }
     }
     return scene;
@@ -86,7 +85,7 @@ static void project(const MipPipeline *pipeline, const Scene *scene)
         .objects = pipeline->store.objects,
         .outer = pipeline->store.outer,
         .t = scene->t,
-        .acceleration_limit = TUNE(83, ACCELERATION_LIMIT) * MIP_PIXEL << plan->base_level,
+        .shake_limit = SHAKE_LIMIT * MIP_PIXEL << plan->base_level,
         .adaptive = plan->adaptive,
     };
     for (int i = 0; i < plan->drawing_count; i++) {
@@ -99,16 +98,15 @@ static void project(const MipPipeline *pipeline, const Scene *scene)
             ? plan->foreground_grid
             : finest;
     run(pipeline, MIP_PASS_scatter, &args,
-        mip_block_extent(widest, 2 * (plan->drawing_count + (plan->object_reach > 0))));
+        mip_block_extent(widest, 2 * (plan->drawing_count + plan->finds_objects)));
     run(pipeline, MIP_PASS_course, &args, mip_block_extent(finest, plan->drawing_count));
     run(pipeline, MIP_PASS_predict, &args, mip_block_extent(finest, plan->drawing_count));
 }
 
-static MipLayerSet layer_set(const MipPrediction *predictions, MipGrid grid, int overlap, int gain,
-                             bool outer)
+static MipLayerSet layer_set(const MipPrediction *predictions, MipGrid grid, int overlap, bool outer)
 {
     const int side = overlap << mip_picture_shift(grid);
-    return (MipLayerSet){predictions, grid, overlap, (255 << 12) * gain / (side * side), outer};
+    return (MipLayerSet){predictions, grid, overlap, (255 << 16) / (side * side), outer};
 }
 
 static int mix_at(int t)
@@ -133,11 +131,9 @@ static void compensate(const MipPipeline *pipeline, const Scene *scene, MipPictu
         const MipDrawing drawing = plan->drawings[i];
         const MipProjection *projection = &pipeline->store.projections[i];
         const MipGrid grid = plan->kept_grids[drawing.field];
-        args.sets[args.set_count++] =
-            layer_set(projection->inner, grid, drawing.overlap, drawing.gain, false);
+        args.sets[args.set_count++] = layer_set(projection->inner, grid, drawing.overlap, false);
         if (drawing.outer_overlap)
-            args.sets[args.set_count++] =
-                layer_set(projection->outer, grid, drawing.outer_overlap, drawing.outer_gain, true);
+            args.sets[args.set_count++] = layer_set(projection->outer, grid, drawing.outer_overlap, true);
     }
     pipeline->backend->draw(pipeline->backend, &args);
 }
@@ -154,6 +150,7 @@ static void finish(const MipPipeline *pipeline, const Scene *scene, MipPicture p
         .adjacent = {scene->adjacent[0][0].facts, scene->adjacent[1][0].facts},
         .foreground = scene->later->foreground,
         .objects = pipeline->store.objects,
+        .background = {pipeline->store.projections[0].inner, pipeline->plan.kept_grids[MIP_KEPT_BASE]},
         .t = scene->t,
         .t_at_cut = scene->t_at_cut,
     };

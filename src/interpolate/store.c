@@ -59,7 +59,7 @@ static void carve_pair(Carver *carver, const MipPlan *plan, MipSlot *slot)
     MipForeground *foreground = &slot->foreground;
     foreground->grid = plan->foreground_grid;
     foreground->notes = carve(carver, 2 * blocks_of(foreground->grid) * sizeof(MipNote));
-    for (int i = 0; i < 2 && plan->object_reach; i++)
+    for (int i = 0; i < 2 && plan->finds_objects; i++)
         foreground->marks[i] = carve_surface(carver, plan->level_sizes[foreground->grid.level], 1);
     foreground->claims = carve_surface(carver, plan->level_sizes[0], 1);
 }

@@ -16,7 +16,7 @@ typedef struct MipSlot {
     bool *verdict; /* in pinned memory */
 } MipSlot;
 
-enum { MIP_WORK_FIELDS = 3 };
+enum { MIP_WORK_FIELDS = 2 };
 
 typedef struct MipStore {
     MipBuffer buffer, pinned;

@@ -3,6 +3,9 @@ foreach function : ['reach', 'create', 'load', 'copy', 'is_repeat', 'analyse', '
   fake_engine += '-Wl,--wrap=mip_engine_' + function
 endforeach
 suites += [
+  {'name': 'footage', 'sources': files('test_footage.c', 'scene.c')},
+  {'name': 'routines', 'sources': files('test_routines.c'), 'backends': ['cpu']},
+  {'name': 'searches', 'sources': files('test_searches.c', 'scene.c')},
   {'name': 'equality', 'sources': files('test_equality.c', 'scene.c')},
   
   {'name': 'options', 'sources': files('test_options.c'), 'backends': ['cpu']},
