@@ -24,14 +24,14 @@ MIP_SHARED bool mip_stays_put(const MipFinishArgs *args, int x, int y)
 {
     if (!(mip_surface_row(args->foreground.claims, y)[x] & MIP_CLAIM_STILL))
         return false;
+    const int tolerance = mip_still_tolerance(args->luma[1], x, y);
     bool asked = false, confirmed = false;
     MIP_UNROLL
     for (int side = 0; side < 2; side++) {
         if (!args->adjacent[side] || args->adjacent[side]->cut)
             continue;
         asked = true;
-        confirmed |=
-            mip_is_steady(mip_pixel(args->luma[2 * side], x, y), mip_pixel(args->luma[2 * side + 1], x, y));
+        confirmed |= mip_is_steady(&args->luma[2 * side], x, y, tolerance);
     }
     return confirmed || !asked;
 }

@@ -131,11 +131,6 @@ MIP_SHARED bool mip_lands_inside(MipRect area, MipVector corner, int side, MipVe
            mip_contains(area, corner.x + whole.x + side, corner.y + whole.y + side);
 }
 
-MIP_SHARED bool mip_is_steady(uint8_t earlier, uint8_t later)
-{
-    return mip_byte_distance(earlier, later) <= MIP_STILL_NOISE;
-}
-
 /* The mean of a ring two blocks away, which a small object does not reach. */
 MIP_SHARED int mip_surrounding_level(const MipForegroundArgs *args, MipItem item)
 {
@@ -385,20 +380,33 @@ MIP_SHARED bool mip_near_object(const MipForeground *foreground, int direction, 
     return near;
 }
 
-MIP_SHARED bool mip_steady_at(const MipForegroundArgs *args, int x, int y)
+/* By how much a still pixel may change. Codecs are careless at sharp edges, which is all that text has. */
+MIP_SHARED int mip_still_tolerance(MipSurface luma, int x, int y)
 {
-    return mip_is_steady(mip_pixel(args->luma[0], x, y), mip_pixel(args->luma[1], x, y));
+    int contrast = 0;
+    MIP_UNROLL
+    for (int i = 0; i < 4; i++)
+        contrast = mip_max(contrast, mip_abs(mip_pixel(luma, x, y) - mip_pixel(luma, x + mip_neighbour(i).x,
+                                                                               y + mip_neighbour(i).y)));
+    return MIP_STILL_NOISE + contrast / 8;
+}
+
+MIP_SHARED bool mip_is_steady(const MipSurface luma[2], int x, int y, int tolerance)
+{
+    return mip_abs(mip_pixel(luma[0], x, y) - mip_pixel(luma[1], x, y)) <= tolerance;
 }
 
 /* Moving texture leaves single pixels unchanged by chance; a stroke goes on to a neighbour. A pixel with a
  * stroke along one side may hold its smoothed edge. */
 MIP_SHARED int mip_still_claim(const MipForegroundArgs *args, int x, int y)
 {
+    const int tolerance = mip_still_tolerance(args->luma[0], x, y);
     int steady_neighbours = 0;
     MIP_UNROLL
     for (int i = 0; i < 8; i++)
-        steady_neighbours += mip_steady_at(args, x + mip_neighbour(i).x, y + mip_neighbour(i).y);
-    if (mip_steady_at(args, x, y) && steady_neighbours > 0)
+        steady_neighbours +=
+            mip_is_steady(args->luma, x + mip_neighbour(i).x, y + mip_neighbour(i).y, tolerance);
+    if (mip_is_steady(args->luma, x, y, tolerance) && steady_neighbours > 0)
         return MIP_CLAIM_STILL | MIP_CLAIM_FULL << MIP_CLAIM_BITS | MIP_CLAIM_FULL;
     return steady_neighbours >= 3 ? MIP_CLAIM_FRINGE << MIP_CLAIM_BITS | MIP_CLAIM_FRINGE : 0;
 }

@@ -159,7 +159,8 @@ typedef struct MipJudgeArgs {
 } MipJudgeArgs;
 
 /* A block is explained if it matches the other frame better than it matches itself a little way off. That
- * is a ratio, so it holds for dark shots as for bright ones. An item is a block, z its direction. */
+ * is a ratio, so it holds for dark shots as for bright ones, down to the noise of rounding. An item is a
+ * block, z its direction. */
 MIP_SHARED void mip_pass_judge(const MipJudgeArgs *args, MipItem item)
 {
     MipPairFacts *facts = args->pair.facts;
@@ -185,7 +186,7 @@ MIP_SHARED void mip_pass_judge(const MipJudgeArgs *args, MipItem item)
     /* Flat blocks abstain, unless they change; strong edges get no more than one vote. */
     const int vote = mip_clamp(mip_max(detail, cost) - MIP_COST_ONE / 2, 0, 2 * MIP_COST_ONE);
     mip_atomic_add(&facts->detail, (uint64_t)vote);
-    if (2 * cost < detail)
+    if (2 * cost < detail + MIP_COST_ONE / 2)
         mip_atomic_add(&facts->explained, (uint64_t)vote);
 }
 

@@ -11,13 +11,7 @@ _Static_assert(MIP_T_ONE == 1 << MIP_T_BITS && MIP_SPAN_ONE == 1 << MIP_SPAN_BIT
 _Static_assert((int)MIP_METHOD_UMH == (int)MOTIONINTERP_ME_UMH, "host and kernels agree");
 _Static_assert(sizeof(MotioninterpBlockMotion) == sizeof(MipMotion), "fields are converted in place");
 
-enum {
-    SPARE_SLOTS = 2,
-    /* In a repeat, no cell differs by more than this on average: less than the faintest cursor... */
-    REPEAT_CELL_LEVELS = 16,
-    /* ...and cell means differ by at most this many quarter levels over the picture: less than a fade. */
-    REPEAT_MEAN_QUARTERS = 6,
-};
+enum { SPARE_SLOTS = 2 };
 
 typedef struct SlotOrder {
     CUevent analysed; /* follows the analysis of the pair that ends here */
@@ -165,6 +159,19 @@ void mip_engine_copy(MipEngine *engine, int slot, const MotioninterpPicture *pic
     mip_staging_deliver(&engine->output, &destination, &view);
 }
 
+/* A codec's noise is spread out: its worst cell grows with its mean, and much of it cancels within a cell.
+ * A moving cursor changes one cell greatly, and a fade all cells alike. The figures are in 8-bit levels. */
+static bool is_codec_noise(MipChange change, MipShape shape)
+{
+    enum { WORST_IN_QUIET = 20, WORST_PER_MEAN = 20, WORST_EVER = 48, SYSTEMATIC_EVER = 3 };
+    const uint64_t pixels = (uint64_t)shape.width * shape.height;
+    const int allowed =
+        mip_min(WORST_IN_QUIET + (int)(WORST_PER_MEAN * change.absolute / pixels), WORST_EVER);
+    const bool cancels = 2 * change.absolute >= 3 * change.systematic;
+    return (int)change.worst_cell <= allowed * MIP_CHANGE_CELL * MIP_CHANGE_CELL &&
+           (cancels ? 1 : 2) * change.systematic <= SYSTEMATIC_EVER * pixels;
+}
+
 bool mip_engine_is_repeat(MipEngine *engine, int earlier, int later)
 {
     const MipStore *store = &engine->pipeline.store;
@@ -177,9 +184,7 @@ bool mip_engine_is_repeat(MipEngine *engine, int earlier, int later)
     record(engine, engine->order[later].released, MIP_STREAM_SIDE);
     if (!wait_for(engine, engine->order[later].released))
         return false;
-    const MipShape shape = engine->pipeline.plan.shape;
-    return store->host_change->worst_cell <= REPEAT_CELL_LEVELS * MIP_CHANGE_CELL * MIP_CHANGE_CELL &&
-           4 * store->host_change->systematic <= (uint64_t)REPEAT_MEAN_QUARTERS * shape.width * shape.height;
+    return is_codec_noise(*store->host_change, engine->pipeline.plan.shape);
 }
 
 void mip_engine_analyse(MipEngine *engine, MipPair pair)
