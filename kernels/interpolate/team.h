@@ -14,9 +14,10 @@ typedef struct MipItem {
 } MipItem;
 
 /* Shares first..end - 1 out among the team. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is being declared */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `index` is being declared */
 #define MIP_SHARE(index, item, first, end) \
     for (int index = (first) + (item).lane; index < (end); index += (item).lanes)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For large functions with many callers, which would swell the kernels. */
 #ifdef __CUDACC__

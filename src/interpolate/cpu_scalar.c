@@ -3,14 +3,13 @@
 
 static void filter_strip(MipStripSource source, int rows, int depth)
 {
-    int across[MIP_TILE + 3][MIP_STRIP];
+    int across[MIP_TILE + 3][MIP_STRIP] = {0};
     for (int y = 0; y < rows + 3; y++) {
         const uint8_t *row = source.first + y * source.stride;
         int samples[MIP_STRIP + 3];
         for (int x = 0; x < MIP_STRIP + 3; x++)
             samples[x] = depth > 8 ? ((const uint16_t *)row)[x] : row[x];
         for (int x = 0; x < MIP_STRIP; x++) {
-            across[y][x] = 0;
             for (int i = 0; i < 4; i++)
                 across[y][x] += mip_tap(source.taps_x, i) * samples[x + i];
         }

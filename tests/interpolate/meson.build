@@ -7,7 +7,6 @@ suites += [
   {'name': 'routines', 'sources': files('test_routines.c'), 'backends': ['cpu']},
   {'name': 'searches', 'sources': files('test_searches.c', 'scene.c')},
   {'name': 'equality', 'sources': files('test_equality.c', 'scene.c')},
-  
   {'name': 'options', 'sources': files('test_options.c'), 'backends': ['cpu']},
   {'name': 'ranges', 'sources': files('test_ranges.c', 'film.c')},
   {'name': 'time', 'sources': files('test_time.c', 'film.c')},

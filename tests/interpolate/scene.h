@@ -7,12 +7,12 @@
 
 typedef struct Scene {
     int seed;
+    int noise;                 /* most levels added to or taken from each sample, anew in each frame */
     double grain;              /* size of the finest detail; 0 means 3 */
     double level, contrast;    /* of the texture; a level of 0 means 128 and a contrast of 90 */
     double pan_x, pan_y;       /* a frame */
     double acceleration_x;     /* a frame squared */
     double fade;               /* the share of the light that is lost each frame */
-    int noise;                 /* most levels added to or taken from each sample, anew in each frame */
     int fence_period;          /* upright bars that move with the texture */
     int text_stroke;           /* a line of glyphs that stands still */
     int bar_width, bar_height; /* black bars at the sides, and at the top and bottom */

@@ -246,11 +246,9 @@ static void fences_move_as_one(void **state)
     static const int fences[][2] = {{8, 13}, {8, 5},   {8, 20}, {10, 10}, {11, 17},
                                     {12, 7}, {13, 20}, {16, 9}, {16, 18}};
     for (size_t i = 0; i < cases(3 * MIP_COUNT(fences)); i++) {
-        const Scene scene = {.seed = (int)i,
-                             .fence_period = fences[i / 3][0],
-                             .pan_x = fences[i / 3][1],
-                             .level = 150,
-                             .contrast = 60};
+        const int *fence = fences[i / 3];
+        const Scene scene = {
+            .seed = (int)i, .fence_period = fence[0], .pan_x = fence[1], .level = 150, .contrast = 60};
         assert_at_least(worst_of(&scene, gray(320, 128), presets[i % 3], 2, share_unbroken),
                         i % 3 == 2 ? 0.995 : 0.998);
     }
