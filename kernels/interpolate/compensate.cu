@@ -211,7 +211,7 @@ template <class Sample, int SIDE> struct Canvas {
                 mip_weight(mip_window_weight(across.offset + x, side, set.window_scale) * prediction.gain >>
                                MIP_GAIN_BITS,
                            mip_window_weight(down.offset + y, side, set.window_scale),
-                           tables.trust[weights[y][x] >> MIP_DOUBT_SHIFT], !set.outer);
+                           tables.trust[weights[y][x] >> MIP_DOUBT_SHIFT], !set.sparse);
             totals[y][x] += weights[y][x];
         }
 
@@ -257,14 +257,22 @@ template <class Sample, int SIDE> struct Canvas {
         }
     }
 
+    /* Whether no window of the set has any weight in the warp's pixels. */
+    __device__ __forceinline__ bool is_idle(const MipLayerSet &set) const
+    {
+        return __all_sync(MIP_ALL_LANES, mip_is_idle(&set, corner, corner));
+    }
+
     __device__ __forceinline__ void draw()
     {
         for (int s = 0; s < args.set_count; s++) {
             const MipLayerSet &set = args.sets[s];
             const MipSources sources = mip_sources(&args, set.outer);
             const int shift = mip_picture_shift(set.grid);
+            if (!sources.usable || (set.sparse && is_idle(set)))
+                continue;
 #pragma unroll 1
-            for (int j = 0; j < set.overlap && sources.usable; j++) {
+            for (int j = 0; j < set.overlap; j++) {
                 const MipWindowPlace down = mip_window_place(shift, set.overlap, j, corner.y);
 #pragma unroll 1
                 for (int i = 0; i < set.overlap; i++)

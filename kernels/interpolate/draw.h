@@ -11,6 +11,7 @@
 enum {
     MIP_TILE = 16, /* the 3x3 box of differences repeats the edge pixels of tiles of this side */
     MIP_PATCH = 4, /* windows begin and end on multiples of this */
+    MIP_MAX_BLOCK = 32,
     MIP_MAX_OVERLAP = 3,
     MIP_MAX_SETS = 4,
     MIP_MAX_LAYERS = MIP_MAX_SETS * MIP_MAX_OVERLAP * MIP_MAX_OVERLAP,
@@ -36,7 +37,7 @@ typedef struct __attribute__((aligned(16))) MipPrediction {
     int16_t earlier_x, earlier_y, later_x, later_y;
     int32_t bias;    /* added to the sum of the 3x3 differences */
     int16_t claimed; /* 1 if the window may touch claimed pixels */
-    int16_t gain;    /* of its window across, in 1/256; 0 only in outer sets */
+    int16_t gain;    /* of its window across, in 1/256; 0 only in sparse sets */
 } MipPrediction;
 
 typedef struct MipLayerSet {
@@ -45,6 +46,7 @@ typedef struct MipLayerSet {
     int overlap;      /* 2 or 3 */
     int window_scale; /* see mip_window_weight() */
     bool outer;       /* drawn from the frames before and after the pair */
+    bool sparse;      /* many of its blocks have no gain, and cost nothing */
 } MipLayerSet;
 
 /* The frames around a pair, as far as they can be used. The passes that prepare a draw decide it. */
@@ -139,6 +141,18 @@ MIP_SHARED MipWindowPlace mip_window_place(int block_shift, int overlap, int pha
     return place;
 }
 
+/* Whether all windows over the pixels from `first` to `last` have no gain. */
+MIP_SHARED bool mip_is_idle(const MipLayerSet *set, MipVector first, MipVector last)
+{
+    const int shift = mip_picture_shift(set->grid), overhang = (set->overlap - 1) << shift >> 1;
+    int gains = 0;
+    for (int row = (first.y - overhang) >> shift; row <= (last.y + overhang) >> shift; row++) {
+        for (int column = (first.x - overhang) >> shift; column <= (last.x + overhang) >> shift; column++)
+            gains |= set->predictions[mip_block_index(set->grid, 0, column, row)].gain;
+    }
+    return !gains;
+}
+
 /* A parabola over a window of `side` pixels, at most 255. */
 MIP_SHARED int mip_window_weight(int offset, int side, int scale)
 {
@@ -152,7 +166,8 @@ MIP_SHARED int mip_trust(int doubt)
     return MIP_TRUST_SCALE / (doubt * doubt);
 }
 
-/* Inner layers have a least weight of one, so that every pixel has a mean. All weights sum to less than 2^20.
+/* Layers that are not sparse have a least weight of one, so that every pixel has a mean. All weights sum to
+ * less than 2^20.
  */
 MIP_SHARED int mip_weight(int across, int down, int trust, int least)
 {

@@ -10,6 +10,8 @@ enum {
     MIP_GUESS_LEVELS = 4, /* added to the cost of a cell that no block reaches */
     MIP_USUAL_GAIN = 64,  /* leaves room for MIP_GAIN_PER_MARK */
     MIP_GAIN_PER_MARK = 24,
+    MIP_NARROW_SPREAD =
+        24 * MIP_PIXEL, /* the most that a block with a narrow window is from four neighbours in all */
 };
 
 typedef struct __attribute__((aligned(4))) MipShortVector {
@@ -32,11 +34,13 @@ typedef struct MipProjection {
     int direction;     /* 0, 1, or MIP_CHEQUERED for each in turn */
     uint32_t *winners; /* for both directions; zero between draws */
     MipCourse *courses;
-    MipPrediction *inner, *outer; /* the latter may be NULL */
-    int reach;                    /* pixels from a block's centre to the edge of its window */
+    MipPrediction *inner;
+    MipPrediction *outer, *wide; /* each may be NULL */
+    int reach;                   /* pixels from a block's centre to the edge of its window */
 } MipProjection;
 
 /* A pair next to the drawn one. */
+
 typedef struct MipAdjacent {
     MipField field;
     const MipPairFacts *facts; /* NULL if there is no such pair */
@@ -402,6 +406,20 @@ MIP_SHARED MipDraft mip_outer_draft(const MipProjectArgs *args, MipDraft draft)
     return draft;
 }
 
+/* Narrow windows are cheap, but show as blocks where neighbours go very different ways. There, and only
+ * there, a wide window takes over. Returns its share in 1/256. */
+MIP_SHARED int mip_wide_share(const MipProjection *projection, MipItem item, MipVector v)
+{
+    const MipGrid grid = projection->field.grid;
+    int apart = 0;
+    MIP_FLATTEN
+    for (int i = 0; i < 4; i++) {
+        const int beside = mip_block_index(grid, 0, item.x + mip_neighbour(i).x, item.y + mip_neighbour(i).y);
+        apart += mip_distance(mip_vector_of(projection->courses[beside].motion), v);
+    }
+    return mip_clamp((apart >> grid.level) - MIP_NARROW_SPREAD, 0, 1 << MIP_GAIN_BITS);
+}
+
 /* Turns courses into predictions, and clears the bids. z: the projection. */
 MIP_SHARED void mip_pass_predict(const MipProjectArgs *args, MipItem item)
 {
@@ -424,6 +442,12 @@ MIP_SHARED void mip_pass_predict(const MipProjectArgs *args, MipItem item)
     draft.bias = (MIP_LEAST_DOUBT << MIP_DOUBT_SHIFT) +
                  (args->adaptive ? motion.cost * (3 << MIP_DOUBT_SHIFT) / MIP_COST_ONE : 0);
     draft.gain = args->adaptive ? mip_block_gain(&args->foreground, draft) : MIP_USUAL_GAIN;
+    if (projection->wide) {
+        MipDraft wide = draft;
+        wide.gain = draft.gain * mip_wide_share(projection, item, draft.v) >> MIP_GAIN_BITS;
+        draft.gain -= wide.gain * 7 / 8;
+        projection->wide[index] = mip_prediction(&args->foreground, projection->reach, wide);
+    }
     projection->inner[index] = mip_prediction(&args->foreground, projection->reach, draft);
     if (projection->outer)
         projection->outer[index] =

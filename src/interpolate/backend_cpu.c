@@ -46,13 +46,14 @@ typedef struct DrawJob {
     CpuBackend *backend;
     const MipDrawArgs *args;
     int columns, tiles;
+    MipWindowTables windows;
 } DrawJob;
 
 static void draw_tiles(const void *job_pointer, int task, int worker)
 {
     const DrawJob *job = job_pointer;
     for (int i = task * TILES_PER_TASK; i < mip_min((task + 1) * TILES_PER_TASK, job->tiles); i++)
-        mip_draw_tile(job->backend->routines, job->args,
+        mip_draw_tile(job->backend->routines, job->args, &job->windows,
                       mip_vector(i % job->columns * MIP_TILE, i / job->columns * MIP_TILE),
                       &job->backend->scratch[worker]);
 }
@@ -63,8 +64,8 @@ static void draw(MipBackend *backend, const MipDrawArgs *args)
         return;
     const MipSurface plane = args->frames[1].planes[0];
     const int columns = mip_ceil_div(plane.width, MIP_TILE);
-    const DrawJob job = {(CpuBackend *)backend, args, columns,
-                         columns * mip_ceil_div(plane.height, MIP_TILE)};
+    DrawJob job = {(CpuBackend *)backend, args, columns, columns * mip_ceil_div(plane.height, MIP_TILE)};
+    mip_tabulate_windows(args, &job.windows);
     mip_pool_run(backend->context->pool, draw_tiles, &job, mip_ceil_div(job.tiles, TILES_PER_TASK));
 }
 

@@ -25,22 +25,21 @@ typedef struct Crossing {
     int count;
     int blocks[MIP_TILE / MIP_PATCH];
     int edges[MIP_TILE / MIP_PATCH + 1];
-    uint16_t weights[MIP_TILE];
+    const uint16_t *weights;
 } Crossing;
 
-static Crossing cross(const MipLayerSet *set, int phase, int corner)
+static inline void cross(Crossing *crossing, const MipLayerSet *set, const uint16_t *window, int phase,
+                         int corner)
 {
     const int shift = mip_picture_shift(set->grid), side = set->overlap << shift;
-    Crossing crossing = {0};
+    crossing->count = crossing->edges[0] = 0;
     for (int at = 0; at < MIP_TILE;) {
         const MipWindowPlace place = mip_window_place(shift, set->overlap, phase, corner + at);
-        const int end = mip_min(at + side - place.offset, MIP_TILE);
-        for (int i = at; i < end; i++)
-            crossing.weights[i] = (uint16_t)mip_window_weight(place.offset + i - at, side, set->window_scale);
-        crossing.blocks[crossing.count++] = place.block;
-        crossing.edges[crossing.count] = at = end;
+        if (at == 0)
+            crossing->weights = window + place.offset;
+        crossing->blocks[crossing->count++] = place.block;
+        crossing->edges[crossing->count] = at = mip_min(at + side - place.offset, MIP_TILE);
     }
-    return crossing;
 }
 
 typedef struct ClampedCopy {
@@ -249,7 +248,7 @@ static void add_layer(Tile *tile, const MipLayerSet *set, MipSources sources, co
         remedy_flaws(tile, &flawed[i], set->outer);
     memcpy(layer->across, across->weights, sizeof layer->across);
     memcpy(layer->down, down->weights, sizeof layer->down);
-    layer->least_weight = !set->outer;
+    layer->least_weight = !set->sparse;
     weigh_and_mix(tile, sources.mix);
 }
 
@@ -282,21 +281,35 @@ static void write_component(const Tile *tile, int component)
     }
 }
 
-void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, MipVector corner,
-                   MipTileScratch *scratch)
+void mip_tabulate_windows(const MipDrawArgs *args, MipWindowTables *windows)
+{
+    for (int i = 0; i < args->set_count; i++) {
+        const MipLayerSet *set = &args->sets[i];
+        const int side = set->overlap << mip_picture_shift(set->grid);
+        for (int at = 0; at < side + MIP_TILE; at++)
+            windows->weights[i][at] = (uint16_t)mip_window_weight(at % side, side, set->window_scale);
+    }
+}
+
+void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, const MipWindowTables *windows,
+                   MipVector corner, MipTileScratch *scratch)
 {
     Tile tile = {routines, args, scratch, corner, {args->facts->active, mip_subsampled_area(args)}, 0};
     for (const MipLayerSet *set = args->sets; set < args->sets + args->set_count; set++) {
         const MipSources sources = mip_sources(args, set->outer);
-        if (!sources.usable)
+        if (!sources.usable ||
+            (set->sparse &&
+             mip_is_idle(set, corner, mip_add(corner, mip_vector(MIP_TILE - 1, MIP_TILE - 1)))))
             continue;
+        const uint16_t *window = windows->weights[set - args->sets];
         Crossing across[MIP_MAX_OVERLAP];
         for (int i = 0; i < set->overlap; i++)
-            across[i] = cross(set, i, corner.x);
+            cross(&across[i], set, window, i, corner.x);
         for (int j = 0; j < set->overlap; j++) {
-            const Crossing down = cross(set, j, corner.y);
+            Crossing down;
+            cross(&down, set, window, j, corner.y);
             for (int i = 0; i < set->overlap; i++) {
-                if (!set->outer || !is_idle(set, &across[i], &down))
+                if (!set->sparse || !is_idle(set, &across[i], &down))
                     add_layer(&tile, set, sources, &across[i], &down);
             }
         }

@@ -13,7 +13,14 @@ typedef struct MipTileScratch {
     MipLayerTile layer;
 } MipTileScratch;
 
-void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, MipVector corner,
-                   MipTileScratch *scratch);
+/* Each set's window along one axis, repeated for a tile beyond its end. */
+typedef struct MipWindowTables {
+    uint16_t weights[MIP_MAX_SETS][MIP_MAX_OVERLAP * MIP_MAX_BLOCK + MIP_TILE];
+} MipWindowTables;
+
+void mip_tabulate_windows(const MipDrawArgs *args, MipWindowTables *windows);
+
+void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, const MipWindowTables *windows,
+                   MipVector corner, MipTileScratch *scratch);
 
 #endif

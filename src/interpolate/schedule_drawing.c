@@ -103,10 +103,11 @@ static void project(const MipPipeline *pipeline, const Scene *scene)
     run(pipeline, MIP_PASS_predict, &args, mip_block_extent(finest, plan->drawing_count));
 }
 
-static MipLayerSet layer_set(const MipPrediction *predictions, MipGrid grid, int overlap, bool outer)
+static MipLayerSet layer_set(const MipPrediction *predictions, MipGrid grid, int overlap, bool outer,
+                             bool sparse)
 {
     const int side = overlap << mip_picture_shift(grid);
-    return (MipLayerSet){predictions, grid, overlap, (255 << 16) / (side * side), outer};
+    return (MipLayerSet){predictions, grid, overlap, (255 << 16) / (side * side), outer, sparse};
 }
 
 static int mix_at(int t)
@@ -131,9 +132,12 @@ static void compensate(const MipPipeline *pipeline, const Scene *scene, MipPictu
         const MipDrawing drawing = plan->drawings[i];
         const MipProjection *projection = &pipeline->store.projections[i];
         const MipGrid grid = plan->kept_grids[drawing.field];
-        args.sets[args.set_count++] = layer_set(projection->inner, grid, drawing.overlap, false);
+        args.sets[args.set_count++] = layer_set(projection->inner, grid, drawing.overlap, false, false);
+        if (projection->wide)
+            args.sets[args.set_count++] = layer_set(projection->wide, grid, MIP_MAX_OVERLAP, false, true);
         if (drawing.outer_overlap)
-            args.sets[args.set_count++] = layer_set(projection->outer, grid, drawing.outer_overlap, true);
+            args.sets[args.set_count++] =
+                layer_set(projection->outer, grid, drawing.outer_overlap, true, true);
     }
     pipeline->backend->draw(pipeline->backend, &args);
 }

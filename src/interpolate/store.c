@@ -78,10 +78,12 @@ static void carve_scratch(Carver *carver, const MipPlan *plan, MipStore *store)
         const MipGrid grid = plan->kept_grids[drawing.field];
         MipProjection *projection = &store->projections[i];
         projection->direction = drawing.direction;
-        projection->reach = mip_max(drawing.overlap, drawing.outer_overlap) << mip_picture_shift(grid) >> 1;
+        projection->reach = MIP_MAX_OVERLAP << mip_picture_shift(grid) >> 1;
         projection->winners = carve(carver, 2 * blocks_of(grid) * sizeof(uint32_t));
         projection->courses = carve(carver, blocks_of(grid) * sizeof(MipCourse));
         projection->inner = carve(carver, blocks_of(grid) * sizeof(MipPrediction));
+        if (drawing.overlap < MIP_MAX_OVERLAP)
+            projection->wide = carve(carver, blocks_of(grid) * sizeof(MipPrediction));
         if (drawing.outer_overlap)
             projection->outer = carve(carver, blocks_of(grid) * sizeof(MipPrediction));
     }

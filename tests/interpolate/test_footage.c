@@ -357,6 +357,31 @@ static void cuts_hold_the_nearer_frame(void **state)
     clip_destroy(&source);
 }
 
+/* Unrelated frames, with cut detection off, leave every vector wrong. Broken blocks would show as greater
+ * steps between neighbouring pixels on the block grid than within the blocks. */
+static void hopeless_motion_shows_no_block_edges(void **state)
+{
+    (void)state;
+    Clip source = clip_of_scene(&(Scene){.seed = 36, .grain = 7}, small, 1);
+    clip_add(&source, &(Scene){.seed = 37, .grain = 7}, small, 0);
+    static const char *const settings[] = {"scd=none", "preset=best:scd=none", "preset=fast:scd=none"};
+    for (size_t i = 0; i < cases(MIP_COUNT(settings)); i++) {
+        Clip result = clip_interpolate(test_context(), &source, settings[i], 2, NULL);
+        const TestPicture *middle = &result.frames[1];
+        double steps[4] = {0};
+        FOR_EACH_PIXEL (middle) {
+            if (!is_inside(middle, x, y, 16))
+                continue;
+            const int here = test_sample(&middle->view, 0, x, y);
+            steps[x % 4] += pow(here - test_sample(&middle->view, 0, x - 1, y), 2);
+            steps[y % 4] += pow(here - test_sample(&middle->view, 0, x, y - 1), 2);
+        }
+        assert_at_least((steps[1] + steps[2] + steps[3]) / 3 / steps[0], 0.85);
+        clip_destroy(&result);
+    }
+    clip_destroy(&source);
+}
+
 static void fades_get_the_brightness_between_without_warping(void **state)
 {
     (void)state;
@@ -460,6 +485,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_fast_ball_is_neither_gone_nor_doubled),
         cmocka_unit_test(a_flat_background_is_untouched),
         cmocka_unit_test(cuts_hold_the_nearer_frame),
+        cmocka_unit_test(hopeless_motion_shows_no_block_edges),
         cmocka_unit_test(fades_get_the_brightness_between_without_warping),
         cmocka_unit_test(flashes_warp_nothing),
         cmocka_unit_test(curved_motion_is_followed_at_uneven_times),

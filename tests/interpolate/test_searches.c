@@ -21,11 +21,13 @@ static int bowl_sad(MipWindow window)
 
 #define MIP_WINDOW_SAD bowl_sad
 #define MIP_WINDOW_MOMENTS mip_window_moments
-#include "kernels/interpolate/patterns.h"
+#include "kernels/interpolate/estimate.h"
+
+static uint8_t plane[STRIDE * STRIDE];
 
 static void run_on_bowl(MipMethod method, int range, MipVector bottom, int least_cost)
 {
-    static const uint8_t plane[STRIDE * STRIDE];
+
     memset(visited, 0, sizeof visited);
     target = bottom;
     floor_cost = least_cost;
@@ -143,6 +145,41 @@ static void zonal_search_descends_unless_its_predictor_is_good(void **state)
                       ".xxx.");
     run_on_bowl(MIP_METHOD_EPZS, 7, centre, 0);
     assert_footprints("o");
+}
+
+static void zonal_search_tries_its_spatial_and_temporal_predictors(void **state)
+{
+    (void)state;
+    /* Whole pixels, for the 3x3 blocks around the one that searches. */
+    static const int first_pass[9][2] = {{9, 9}, {-2, -2}, {3, -1}, {1, 2}, {-3, 0},
+                                         {9, 9}, {9, 9},   {9, 9},  {9, 9}};
+    static const int pair_before[9][2] = {{9, 9}, {0, -2}, {9, 9},  {-3, 2}, {2, 1},
+                                          {3, 2}, {9, 9},  {-1, 1}, {9, 9}};
+    MipMotion fields[3][9];
+    for (int i = 0; i < 9; i++) {
+        fields[0][i] = mip_motion(mip_times(mip_vector(first_pass[i][0], first_pass[i][1]), MIP_PIXEL), 0);
+        fields[1][i] = mip_motion(mip_times(mip_vector(pair_before[i][0], pair_before[i][1]), MIP_PIXEL), 0);
+    }
+    const MipGrid grid = {.block_shift = 3, .window = 8, .columns = 3, .rows = 3};
+    const MipSurface surface = {plane, STRIDE, STRIDE, STRIDE};
+    MipPairFacts facts = {.active = {0, 0, STRIDE, STRIDE}};
+    const MipSearchArgs args = {.pair = {surface, surface, NULL, &facts, {STRIDE, STRIDE}},
+                                .out = {fields[2], grid},
+                                .radius = 16,
+                                .limit = 16 * MIP_PIXEL,
+                                .method = MIP_METHOD_EPZS,
+                                .spatial = {fields[0], grid},
+                                .temporal = {fields[1], grid}};
+    memset(visited, 0, sizeof visited);
+    target = mip_vector(1, -1); /* the median of left, top and top right */
+    floor_cost = 0;
+    mip_pass_named(&args, (MipItem){.x = 1, .y = 1, .lanes = 1});
+    assert_int_equal(mip_distance(mip_vector_of(fields[2][4]), mip_times(target, MIP_PIXEL)), 0);
+    assert_footprints(".x.x.../"
+                      "....x.x/"
+                      "x..o.../"
+                      "..x..x./"
+                      "x...x.x");
 }
 
 static void multi_hexagon_has_cross_square_and_rings(void **state)
@@ -298,6 +335,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(diamond_search_goes_from_large_to_small),
         cmocka_unit_test(hexagon_search_adds_three_points_a_move),
         cmocka_unit_test(zonal_search_descends_unless_its_predictor_is_good),
+        cmocka_unit_test(zonal_search_tries_its_spatial_and_temporal_predictors),
         cmocka_unit_test(multi_hexagon_has_cross_square_and_rings),
         cmocka_unit_test(exhaustive_search_equals_brute_force),
         cmocka_unit_test(every_search_and_mode_follows_a_pan),
