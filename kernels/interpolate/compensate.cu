@@ -306,10 +306,13 @@ template <class Sample, int SIDE> MIP_SHARED void compensate(const MipDrawArgs &
         tables.taps[threadIdx.x] = mip_taps[threadIdx.x];
     __syncthreads();
 
-    const int lane = threadIdx.x % MIP_WARP, warps = MIP_DRAW_THREADS / MIP_WARP;
+    const int lane = threadIdx.x % MIP_WARP;
     const MipVector count = mip_draw_units(args.frames[1].planes[0]);
-    for (int unit = blockIdx.x * warps + threadIdx.x / MIP_WARP; unit < count.x * count.y;
-         unit += gridDim.x * warps) {
+    /* Units differ severalfold in their work, so a warp takes the next one when it is free. */
+    for (;;) {
+        const int unit = __shfl_sync(MIP_ALL_LANES, lane ? 0 : atomicAdd(args.units_taken, 1), 0);
+        if (unit >= count.x * count.y)
+            return;
         /* The bottom row is slow like the top one, so it goes first and not last. */
         const MipVector origin = {unit % count.x * MIP_DRAW_UNIT_WIDTH,
                                   (unit < count.x ? count.y - 1 : unit / count.x - 1) * MIP_TILE};

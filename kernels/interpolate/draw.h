@@ -62,6 +62,7 @@ typedef struct MipDrawArgs {
     MipSurface claims;
     const MipPairFacts *facts;
     const MipOuterFrames *outer;
+    uint32_t *units_taken; /* zero beforehand; the GPU's warps count it up as they take work */
     MipLayerSet sets[MIP_MAX_SETS];
     int set_count;
     int mix;

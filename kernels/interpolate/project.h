@@ -55,6 +55,7 @@ typedef struct MipProjectArgs {
     MipForeground foreground;
     uint32_t *objects; /* on its grid: the object that each block shows at t; zero between draws */
     MipOuterFrames *outer;
+    uint32_t *units_taken;
     int t;
     int shake_limit; /* a greater acceleration is taken for a mismatch */
     bool adaptive;
@@ -161,8 +162,10 @@ MIP_SHARED bool mip_on_grid(MipGrid grid, MipItem item)
 MIP_SHARED void mip_pass_scatter(const MipProjectArgs *args, MipItem item)
 {
     const int direction = item.z % 2;
-    if (item.x + item.y + item.z == 0)
+    if (item.x + item.y + item.z == 0) {
         *args->outer = mip_outer_frames(args);
+        *args->units_taken = 0;
+    }
     if (item.z / 2 == args->projection_count) {
         if (mip_on_grid(args->foreground.grid, item))
             mip_scatter_object(args, item, direction);
@@ -446,7 +449,8 @@ MIP_SHARED void mip_pass_predict(const MipProjectArgs *args, MipItem item)
         MipDraft wide = draft;
         wide.gain = draft.gain * mip_wide_share(projection, item, draft.v) >> MIP_GAIN_BITS;
         draft.gain -= wide.gain * 7 / 8;
-        projection->wide[index] = mip_prediction(&args->foreground, projection->reach, wide);
+        projection->wide[index] =
+            mip_prediction(&args->foreground, MIP_MAX_OVERLAP << mip_picture_shift(grid) >> 1, wide);
     }
     projection->inner[index] = mip_prediction(&args->foreground, projection->reach, draft);
     if (projection->outer)

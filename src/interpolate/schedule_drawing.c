@@ -84,6 +84,7 @@ static void project(const MipPipeline *pipeline, const Scene *scene)
         .foreground = scene->later->foreground,
         .objects = pipeline->store.objects,
         .outer = pipeline->store.outer,
+        .units_taken = pipeline->store.units_taken,
         .t = scene->t,
         .shake_limit = SHAKE_LIMIT * MIP_PIXEL << plan->base_level,
         .adaptive = plan->adaptive,
@@ -125,6 +126,7 @@ static void compensate(const MipPipeline *pipeline, const Scene *scene, MipPictu
         .claims = scene->later->foreground.claims,
         .facts = scene->later->facts,
         .outer = pipeline->store.outer,
+        .units_taken = pipeline->store.units_taken,
         .mix = mix_at(scene->t),
         .adaptive = plan->adaptive,
     };

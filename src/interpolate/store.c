@@ -78,7 +78,7 @@ static void carve_scratch(Carver *carver, const MipPlan *plan, MipStore *store)
         const MipGrid grid = plan->kept_grids[drawing.field];
         MipProjection *projection = &store->projections[i];
         projection->direction = drawing.direction;
-        projection->reach = MIP_MAX_OVERLAP << mip_picture_shift(grid) >> 1;
+        projection->reach = mip_max(drawing.overlap, drawing.outer_overlap) << mip_picture_shift(grid) >> 1;
         projection->winners = carve(carver, 2 * blocks_of(grid) * sizeof(uint32_t));
         projection->courses = carve(carver, blocks_of(grid) * sizeof(MipCourse));
         projection->inner = carve(carver, blocks_of(grid) * sizeof(MipPrediction));
@@ -89,6 +89,7 @@ static void carve_scratch(Carver *carver, const MipPlan *plan, MipStore *store)
     }
     store->objects = carve(carver, blocks_of(plan->foreground_grid) * sizeof(uint32_t));
     store->outer = carve(carver, sizeof *store->outer);
+    store->units_taken = carve(carver, sizeof *store->units_taken);
 }
 
 static size_t carve_all(uint8_t *base, const MipPlan *plan, MipStore *store)

@@ -34,6 +34,7 @@ typedef struct MipStore {
     MipProjection projections[MIP_MAX_PROJECTIONS];
     uint32_t *objects;
     MipOuterFrames *outer;
+    uint32_t *units_taken;
 } MipStore;
 
 /* Everything starts as zero. */

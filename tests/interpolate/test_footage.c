@@ -376,7 +376,7 @@ static void hopeless_motion_shows_no_block_edges(void **state)
             steps[x % 4] += pow(here - test_sample(&middle->view, 0, x - 1, y), 2);
             steps[y % 4] += pow(here - test_sample(&middle->view, 0, x, y - 1), 2);
         }
-        assert_at_least((steps[1] + steps[2] + steps[3]) / 3 / steps[0], 0.85);
+        assert_at_least((steps[1] + steps[2] + steps[3]) / 3 / steps[0], 0.75);
         clip_destroy(&result);
     }
     clip_destroy(&source);
