@@ -302,13 +302,14 @@ void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, cons
              mip_is_idle(set, corner, mip_add(corner, mip_vector(MIP_TILE - 1, MIP_TILE - 1)))))
             continue;
         const uint16_t *window = windows->weights[set - args->sets];
+        const int overlap = set->overlap;
         Crossing across[MIP_MAX_OVERLAP];
-        for (int i = 0; i < set->overlap; i++)
+        for (int i = 0; i < overlap; i++)
             cross(&across[i], set, window, i, corner.x);
-        for (int j = 0; j < set->overlap; j++) {
+        for (int j = 0; j < overlap; j++) {
             Crossing down;
             cross(&down, set, window, j, corner.y);
-            for (int i = 0; i < set->overlap; i++) {
+            for (int i = 0; i < overlap; i++) {
                 if (!set->sparse || !is_idle(set, &across[i], &down))
                     add_layer(&tile, set, sources, &across[i], &down);
             }
