@@ -10,8 +10,8 @@ enum {
     MIP_GUESS_LEVELS = 4, /* added to the cost of a cell that no block reaches */
     MIP_USUAL_GAIN = 64,  /* leaves room for MIP_GAIN_PER_MARK */
     MIP_GAIN_PER_MARK = 24,
-    MIP_NARROW_SPREAD =
-        24 * MIP_PIXEL, /* the most that a block with a narrow window is from four neighbours in all */
+    /* The most that a block with a narrow window is from its four neighbours, in all. */
+    MIP_NARROW_SPREAD = 32 * MIP_PIXEL,
 };
 
 typedef struct __attribute__((aligned(4))) MipShortVector {

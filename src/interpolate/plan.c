@@ -178,7 +178,7 @@ static void plan_search(MipPlan *plan, const MotioninterpInterpolatorOptions *op
         const bool is_base = level == base.level;
         const MipGrid grid = is_base ? base : grid_on(plan, level, 3);
         plan_seed(plan, grid, method, level == levels - 1);
-        if (!fast || level > base.level + (base.level > 0))
+        if (!fast || level > base.level + 2 * (base.level > 0))
             add_step(plan, grid, (MipStep){.spacing = 1, .corner_spacing = FAR_SPACING + is_base});
         refine_last(plan);
     }
