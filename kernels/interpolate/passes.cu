@@ -31,7 +31,7 @@ template <int LANES> MIP_SHARED bool find_item(MipPassHeader header, MipItem *it
  * Traffic: frames and fields are small enough to stay in the L2 cache from pass to pass.
  * Exact:   teams reduce by integer sums and minima, and atomics are integer sums and maxima. */
 #define DEFINE_PASS(name, function, Args, lanes)                   \
-    MIP_KERNEL(pass_##name, PassLaunch<Args>, MIP_PASS_THREADS, 4) \
+    MIP_KERNEL(pass_##name, PassLaunch<Args>, MIP_PASS_THREADS, 5) \
     {                                                              \
         MipItem item;                                              \
         if (find_item<lanes>(args.header, &item))                  \
