@@ -4,6 +4,7 @@
 #define MIP_KERNELS_INTERPOLATE_FINISH_H
 
 #include "kernels/interpolate/frames.h"
+#include "kernels/interpolate/overlays.h"
 #include "kernels/interpolate/project.h"
 
 typedef struct MipFinishArgs {

@@ -2,8 +2,10 @@
 #ifndef MIP_KERNELS_INTERPOLATE_PASSES_H
 #define MIP_KERNELS_INTERPOLATE_PASSES_H
 
+#include "kernels/interpolate/claims.h"
 #include "kernels/interpolate/estimate.h"
 #include "kernels/interpolate/finish.h"
+#include "kernels/interpolate/predict.h"
 #include "kernels/interpolate/shots.h"
 
 /* X(name, function, arguments, lanes in a team on the GPU). Small fields take whole warps, which finish
