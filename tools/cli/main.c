@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "commands/commands.h"
+#include "console/progress.h"
 #include "io/files.h"
-#include "progress.h"
 
 typedef struct Command {
     const char *name;

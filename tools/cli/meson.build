@@ -1,9 +1,11 @@
+# Each folder stands only on those before it: console, args, image, io, pipeline, bench, commands, main.c.
 # One line a file, so that the lists merge well.
 cli_command_sources = files(
-  'commands/bench.c',
-  'commands/demo.c',
   'commands/adm.c',
   'commands/adm_report.c',
+  'commands/arguments.c',
+  'commands/bench.c',
+  'commands/demo.c',
   'commands/demosaic.c',
   'commands/evaluate.c',
   'commands/info.c',
@@ -22,15 +24,20 @@ cli_bench_sources = files(
 
 # All that the commands stand on. The fuzzers link it too.
 cli_base_sources = files(
-  'common.c',
-  'comparison.c',
-  'convert.c',
-  'evaluation.c',
-  'help.c',
-  'history.c',
+  'args/help.c',
+  'args/options.c',
+  'args/rational.c',
+  'console/json.c',
+  'console/progress.c',
+  'console/report.c',
+  'image/comparison.c',
+  'image/convert.c',
+  'image/history.c',
+  'image/info.c',
+  'image/samples.c',
+  'image/scene.c',
   'io/files.c',
   'io/kinds.c',
-  'io/overlap.c',
   'io/pixel_format.c',
   'io/pnm.c',
   'io/raw.c',
@@ -38,15 +45,11 @@ cli_base_sources = files(
   'io/sequence.c',
   'io/writer.c',
   'io/y4m.c',
-  'json.c',
-  'options.c',
-  'progress.c',
-  'rational.c',
-  'report.c',
-  'retime.c',
-  'samples.c',
-  'scene.c',
-  'settings.c',
+  'pipeline/context.c',
+  'pipeline/evaluation.c',
+  'pipeline/overlap.c',
+  'pipeline/retime.c',
+  'pipeline/settings.c',
 )
 cli_include = include_directories('.')
 cli_deps = [motioninterp_dep, math_dep, threads_dep]

@@ -6,7 +6,7 @@
 #ifndef CLI_BENCH_H
 #define CLI_BENCH_H
 
-#include "report.h"
+#include "console/report.h"
 
 typedef struct Bench Bench;
 

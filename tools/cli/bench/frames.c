@@ -1,7 +1,7 @@
 /* The pictures that jobs are timed on. */
 #include "bench/session.h"
-#include "convert.h"
-#include "scene.h"
+#include "image/convert.h"
+#include "image/scene.h"
 
 enum { SCENE_WIDTH = 1920, SCENE_HEIGHT = 1080, SCENE_RATE = 25, CPU_FRAMES = 5, OUTPUTS = 8 };
 

@@ -1,7 +1,7 @@
 /* New frames a second at twice the rate. A step pushes one frame, and pulls a source frame and a new one. */
 #include "bench/bench.h"
-#include "common.h"
-#include "settings.h"
+#include "pipeline/context.h"
+#include "pipeline/settings.h"
 
 typedef enum Place { ON_DEVICE, IN_PINNED_MEMORY, IN_ORDINARY_MEMORY } Place;
 

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "bench/session.h"
-#include "common.h"
-#include "progress.h"
+#include "console/progress.h"
+#include "pipeline/context.h"
 
 MotioninterpContext *bench_context(const Bench *bench)
 {

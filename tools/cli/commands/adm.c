@@ -7,8 +7,8 @@
 
 #include "commands/adm_report.h"
 #include "commands/commands.h"
-#include "io/overlap.h"
-#include "progress.h"
+#include "console/progress.h"
+#include "pipeline/overlap.h"
 
 enum { REFERENCE, DISTORTED, CLIPS };
 
@@ -161,7 +161,7 @@ static bool start_scorer(Scoring *scoring)
     scoring->options.depth = info->depth;
     scoring->options.width = info->width;
     scoring->options.height = info->height;
-    scoring->context = context_open(&scoring->common);
+    scoring->context = context_open(&scoring->common.context);
     if (!scoring->context)
         return false;
     const MotioninterpStatus status =

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "json.h"
+#include "console/json.h"
 
 enum { EXACT_DIGITS = 17 };
 

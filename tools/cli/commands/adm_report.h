@@ -1,8 +1,8 @@
 /* The output of `motioninterp adm`. Frames are printed as they come, so a film takes no memory. */
-#ifndef CLI_ADM_REPORT_H
-#define CLI_ADM_REPORT_H
+#ifndef CLI_COMMANDS_ADM_REPORT_H
+#define CLI_COMMANDS_ADM_REPORT_H
 
-#include "report.h"
+#include "console/report.h"
 
 typedef enum AdmStyle { ADM_SUMMARY, ADM_CSV, ADM_JSON } AdmStyle;
 

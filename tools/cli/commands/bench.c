@@ -3,7 +3,7 @@
 
 #include "bench/session.h"
 #include "commands/commands.h"
-#include "json.h"
+#include "console/json.h"
 
 static bool (*const jobs[])(Bench *bench) = {
 #define BENCH_JOB(name) bench_##name,
@@ -90,7 +90,7 @@ bool command_bench(int argc, char **argv)
     arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT, &common, argc, argv);
     if (clip && !(bench.clip = video_reader_open(clip, &common.input)))
         return false;
-    bench.context = context_open(&common);
+    bench.context = context_open(&common.context);
     const bool measured = bench.context && run_jobs(&bench);
     bench_free_frames(&bench);
     motioninterp_context_destroy(bench.context);

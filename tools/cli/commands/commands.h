@@ -3,7 +3,8 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "common.h"
+#include "commands/arguments.h"
+#include "pipeline/context.h"
 
 #define COMMAND(name, summary) bool command_##name(int argc, char **argv);
 #include "commands/table.h"

@@ -3,14 +3,14 @@
 #include <unistd.h>
 
 #include "commands/commands.h"
-#include "comparison.h"
-#include "evaluation.h"
+#include "console/progress.h"
+#include "image/comparison.h"
+#include "image/samples.h"
+#include "image/scene.h"
 #include "io/container.h"
-#include "io/overlap.h"
-#include "progress.h"
-#include "samples.h"
-#include "scene.h"
-#include "settings.h"
+#include "pipeline/evaluation.h"
+#include "pipeline/overlap.h"
+#include "pipeline/settings.h"
 
 enum { WIDTH = 768, HEIGHT = 432, SOURCE_RATE = 15, FACTOR = 4, OUTPUT_RATE = SOURCE_RATE * FACTOR };
 
@@ -142,7 +142,7 @@ bool command_demo(int argc, char **argv)
     read_arguments(&demo, argc, argv);
     set_up(&demo);
     VideoWriter *writer = video_writer_open(demo.out, &demo.joined, &demo.common.output, NULL);
-    demo.evaluation.context = writer ? context_open(&demo.common) : NULL;
+    demo.evaluation.context = writer ? context_open(&demo.common.context) : NULL;
     const bool kept = video_writer_close(writer, demo.evaluation.context && play_scene(&demo, writer));
     if (kept && strcmp(demo.out, "-") != 0) {
         evaluation_print_table(&demo.evaluation);

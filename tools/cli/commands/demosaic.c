@@ -3,9 +3,9 @@
 #include <strings.h>
 
 #include "commands/commands.h"
+#include "console/progress.h"
 #include "io/formats.h"
-#include "io/overlap.h"
-#include "progress.h"
+#include "pipeline/overlap.h"
 
 typedef struct Arguments {
     CommonOptions common;
@@ -139,7 +139,7 @@ static bool plan(Arguments *arguments, Run *run)
 
 static bool create_job(const Arguments *arguments, Run *run)
 {
-    run->context = context_open(&arguments->common);
+    run->context = context_open(&arguments->common.context);
     if (!run->context || !library_ok(run->context, motioninterp_demosaic_create(
                                                        run->context, &arguments->options, &run->demosaic)))
         return false;

@@ -1,8 +1,8 @@
 #include "commands/commands.h"
-#include "evaluation.h"
-#include "io/overlap.h"
-#include "progress.h"
-#include "settings.h"
+#include "console/progress.h"
+#include "pipeline/evaluation.h"
+#include "pipeline/overlap.h"
+#include "pipeline/settings.h"
 
 typedef struct Arguments {
     CommonOptions common;
@@ -78,7 +78,7 @@ bool command_evaluate(int argc, char **argv)
     VideoReader *reader = video_reader_open(arguments.clip, &arguments.common.input);
     Evaluation evaluation = {.factor = arguments.factor};
     bool evaluated = reader && check_progressive(reader, arguments.allow_interlaced) &&
-                     (evaluation.context = context_open(&arguments.common));
+                     (evaluation.context = context_open(&arguments.common.context));
     if (evaluated) {
         evaluation.info = *video_reader_info(reader);
         enter_contestants(&evaluation, &arguments);

@@ -26,7 +26,7 @@ static bool print_cpu(CommonOptions common)
 {
     common.context.backend = MOTIONINTERP_BACKEND_CPU;
     common.context.device = 0;
-    MotioninterpContext *context = context_open(&common);
+    MotioninterpContext *context = context_open(&common.context);
     if (!context)
         return false;
     printf("cpu:        %s\n", context_describe(context).name);
@@ -36,7 +36,7 @@ static bool print_cpu(CommonOptions common)
 
 static bool print_choice(const CommonOptions *common)
 {
-    MotioninterpContext *context = context_open(common);
+    MotioninterpContext *context = context_open(&common->context);
     if (!context)
         return false;
     const MotioninterpContextInfo info = context_describe(context);

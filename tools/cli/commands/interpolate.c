@@ -1,13 +1,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "args/rational.h"
 #include "commands/commands.h"
-#include "comparison.h"
+#include "console/progress.h"
+#include "image/comparison.h"
 #include "io/container.h"
-#include "progress.h"
-#include "rational.h"
-#include "retime.h"
-#include "settings.h"
+#include "pipeline/retime.h"
+#include "pipeline/settings.h"
 
 typedef struct Arguments {
     CommonOptions common;
@@ -158,7 +158,7 @@ static void summarise(const Arguments *arguments, const RetimeResult *result, do
 static bool convert(Arguments *arguments)
 {
     RetimeJob *job = &arguments->job;
-    job->context = context_open(&arguments->common);
+    job->context = context_open(&arguments->common.context);
     const double started = seconds_now();
     RetimeResult result = {0};
     const bool kept = video_writer_close(job->writer, job->context && retime(job, &result));

@@ -7,10 +7,10 @@
 
 #include "commands/commands.h"
 #include "commands/vectors_field.h"
-#include "convert.h"
-#include "io/overlap.h"
-#include "progress.h"
-#include "samples.h"
+#include "console/progress.h"
+#include "image/convert.h"
+#include "image/samples.h"
+#include "pipeline/overlap.h"
 
 typedef struct Totals {
     int64_t frames;
@@ -149,7 +149,7 @@ static bool start(Searching *searching)
     const VideoInfo *info = video_reader_info(searching->reader);
     const MotioninterpSearchOptions options =
         MOTIONINTERP_SEARCH_OPTIONS(.width = info->width, .height = info->height);
-    MotioninterpContext *context = searching->context = context_open(&searching->common);
+    MotioninterpContext *context = searching->context = context_open(&searching->common.context);
     if (!context || !library_ok(context, motioninterp_search_create(context, &options, &searching->search)) ||
         !create_field(searching, info) || !create_converted(searching, info))
         return false;

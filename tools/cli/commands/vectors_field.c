@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "samples.h"
+#include "image/samples.h"
 
 /* At 8 bits, as Y, U, V and as R, G, B. */
 typedef struct Colour {

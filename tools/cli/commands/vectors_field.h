@@ -1,6 +1,6 @@
 /* One frame's motion vectors, as `motioninterp vectors` prints and draws them. */
-#ifndef CLI_VECTORS_FIELD_H
-#define CLI_VECTORS_FIELD_H
+#ifndef CLI_COMMANDS_VECTORS_FIELD_H
+#define CLI_COMMANDS_VECTORS_FIELD_H
 
 #include "io/video.h"
 

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report.h"
+#include "console/report.h"
 
 enum { PIPE_BYTES = 1 << 20, MAX_UNFINISHED = 4, MAX_STEM = 200, NAME_ATTEMPTS = 100 };
 

@@ -1,8 +1,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "console/report.h"
 #include "io/formats.h"
-#include "report.h"
 
 static const struct {
     FileKind kind;

@@ -1,5 +1,5 @@
+#include "console/report.h"
 #include "io/container.h"
-#include "report.h"
 
 const char *container_support(void)
 {

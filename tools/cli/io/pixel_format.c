@@ -1,8 +1,9 @@
 #include "io/pixel_format.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#include "options.h"
+#include "args/options.h"
 
 const char pixel_format_names[] =
     "yuv420p, yuv422p, yuv444p, yuv440p, yuv411p, gray, gbrp and rgbp, each also with a depth (yuv420p10le); "
@@ -42,4 +43,17 @@ bool pixel_format_parse(const char *name, InputOptions *options)
         return true;
     }
     return false;
+}
+
+void pixel_format_name(uint32_t format, uint32_t depth, char name[PIXEL_FORMAT_NAME_BYTES])
+{
+    name[0] = '\0';
+    for (size_t i = 0; i < COUNT(layouts) && !name[0]; i++) {
+        if (layouts[i].format != format || (layouts[i].depth && layouts[i].depth != depth))
+            continue;
+        if (depth > 8 && !layouts[i].depth)
+            (void)snprintf(name, PIXEL_FORMAT_NAME_BYTES, "%s%ule", layouts[i].name, depth);
+        else
+            (void)snprintf(name, PIXEL_FORMAT_NAME_BYTES, "%s%s", layouts[i].name, depth > 8 ? "le" : "");
+    }
 }

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "convert.h"
+#include "console/report.h"
+#include "image/convert.h"
+#include "image/samples.h"
 #include "io/formats.h"
-#include "report.h"
-#include "samples.h"
 
 typedef struct PnmHeader {
     int type; /* the digit after P */

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "console/report.h"
+#include "image/samples.h"
 #include "io/formats.h"
-#include "report.h"
-#include "samples.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "deep samples are read and written in the host's byte order, which must be little-endian"

@@ -5,19 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "console/report.h"
 #include "io/container.h"
-#include "report.h"
-
-MotioninterpPicture video_picture(const VideoInfo *info)
-{
-    return (MotioninterpPicture)MOTIONINTERP_PICTURE(.format = info->format, .depth = info->depth,
-                                                     .width = info->width, .height = info->height);
-}
-
-uint32_t video_maxval(const VideoInfo *info)
-{
-    return info->maxval ? info->maxval : (1U << info->depth) - 1;
-}
 
 bool reader_check_size(const char *name, int64_t width, int64_t height)
 {

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "args/options.h"
 #include "io/formats.h"
-#include "options.h"
 
 enum { MAX_DIGITS = 18 };
 

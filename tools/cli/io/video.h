@@ -1,42 +1,10 @@
 /* Reading and writing video, whatever the kind of file: Y4M, raw, PNM, numbered image sequences and, with
  * FFmpeg, containers and other images. "-" is standard input or output. Failures are reported as report.h
- * says. Pictures are in host or pinned memory with any stride. io/overlap.h does the same on threads. */
+ * says. Pictures are in host or pinned memory with any stride. pipeline/overlap.h adds threads. */
 #ifndef CLI_IO_VIDEO_H
 #define CLI_IO_VIDEO_H
 
-#include <stdbool.h>
-
-#include <motioninterp/motioninterp.h>
-
-typedef enum ColourRange { RANGE_UNKNOWN, RANGE_LIMITED, RANGE_FULL } ColourRange;
-typedef enum ChromaSiting { SITING_UNKNOWN, SITING_LEFT, SITING_CENTRE, SITING_TOP_LEFT } ChromaSiting;
-/* The matrices that the program itself knows; others may occur. */
-enum { MATRIX_UNKNOWN = 0, MATRIX_BT709 = 1, MATRIX_BT601 = 6, MATRIX_BT2020 = 9 };
-
-/* Frames a second, where a rate is needed and none is known. */
-enum { ASSUMED_RATE = 25 };
-
-/* Zero means unknown in everything but the first four fields. */
-typedef struct VideoInfo {
-    uint32_t format, depth, width, height;
-    /* White, where it is not 2^depth - 1, as in a PGM with the maximum 1000. Samples are never rescaled on
-     * reading, and `depth` is the least that holds them. See video_maxval(). */
-    uint32_t maxval;
-    MotioninterpRational rate;      /* nominal frames a second */
-    MotioninterpRational time_base; /* seconds a tick; if unknown, timestamps count frames from 0 */
-    int64_t first_timestamp;
-    int64_t frames;              /* expected; only an estimate for containers and PNM */
-    MotioninterpRational aspect; /* of a pixel */
-    char interlace;              /* as in Y4M: 'p', 't', 'b', 'm' or '?' */
-    ColourRange range;
-    ChromaSiting siting;
-    uint32_t matrix, primaries, transfer; /* code points of ITU-T H.273 */
-} VideoInfo;
-
-/* A picture of the video's format, depth and size, in host memory but without samples yet. */
-MotioninterpPicture video_picture(const VideoInfo *info);
-/* The value of white: `maxval`, or else 2^depth - 1. */
-uint32_t video_maxval(const VideoInfo *info);
+#include "image/info.h"
 
 typedef struct InputOptions {
     uint32_t width, height;    /* of raw input; 0 if not given */

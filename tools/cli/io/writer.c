@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "convert.h"
+#include "console/report.h"
+#include "image/convert.h"
+#include "image/samples.h"
 #include "io/container.h"
-#include "report.h"
-#include "samples.h"
 
 static FileKind kind_without_extension(const WriteRequest *request)
 {

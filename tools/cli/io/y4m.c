@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "convert.h"
+#include "args/options.h"
+#include "image/convert.h"
+#include "image/samples.h"
 #include "io/formats.h"
-#include "options.h"
-#include "samples.h"
 
 enum { MAX_LINE = 1 << 16, MAX_COLOUR_TAG = 16 };
 

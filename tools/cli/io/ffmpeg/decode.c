@@ -7,11 +7,11 @@
 
 #include <libavutil/fifo.h>
 
+#include "image/samples.h"
 #include "io/container.h"
 #include "io/ffmpeg/describe.h"
 #include "io/ffmpeg/hdr10plus.h"
 #include "io/ffmpeg/pixels.h"
-#include "samples.h"
 
 struct ContainerReader {
     VideoReader base;

@@ -2,9 +2,9 @@
 #ifndef CLI_IO_FFMPEG_DESCRIBE_H
 #define CLI_IO_FFMPEG_DESCRIBE_H
 
+#include "image/samples.h"
 #include "io/ffmpeg/demuxer.h"
 #include "io/video.h"
-#include "samples.h"
 
 /* Still images have no rate or timestamps of their own. */
 bool holds_images(const Demuxer *demuxer);

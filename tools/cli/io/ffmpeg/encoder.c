@@ -3,10 +3,10 @@
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 
+#include "image/samples.h"
 #include "io/container.h"
 #include "io/ffmpeg/muxer.h"
 #include "io/ffmpeg/pixels.h"
-#include "samples.h"
 
 /* `quality` makes the loss invisible, and yields to any rate control of the user's. */
 static const struct {

@@ -7,7 +7,7 @@
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 
-#include "report.h"
+#include "console/report.h"
 
 /* Silences the libraries and forgets their last complaint. Call it before opening anything. An
  * AVFormatContext whose `opaque` points to an atomic_int has its complaints counted there: some demuxers

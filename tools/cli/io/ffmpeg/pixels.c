@@ -3,27 +3,13 @@
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
 
+#include "io/pixel_format.h"
+
 enum AVPixelFormat pixel_format_of(uint32_t format, uint32_t depth)
 {
-    static const struct {
-        const char *shallow, *deep;
-        uint32_t scale; /* a deep name ends in the depth times this */
-    } names[] = {
-        [MOTIONINTERP_FORMAT_YUV420] = {"yuv420p", "yuv420p", 1},
-        [MOTIONINTERP_FORMAT_YUV422] = {"yuv422p", "yuv422p", 1},
-        [MOTIONINTERP_FORMAT_YUV444] = {"yuv444p", "yuv444p", 1},
-        [MOTIONINTERP_FORMAT_YUV440] = {"yuv440p", "yuv440p", 1},
-        [MOTIONINTERP_FORMAT_YUV411] = {"yuv411p", "yuv411p", 1},
-        [MOTIONINTERP_FORMAT_GRAY] = {"gray", "gray", 1},
-        [MOTIONINTERP_FORMAT_NV12] = {"nv12", "p0", 1},
-        [MOTIONINTERP_FORMAT_RGB_PLANAR] = {"gbrp", "gbrp", 1},
-        [MOTIONINTERP_FORMAT_RGB] = {"rgb24", "rgb", 3},
-        [MOTIONINTERP_FORMAT_RGBA] = {"rgba", "rgba", 4},
-        [MOTIONINTERP_FORMAT_BGRA] = {"bgra", "bgra", 4},
-    };
-    char deep[32];
-    (void)snprintf(deep, sizeof deep, "%s%ule", names[format].deep, depth * names[format].scale);
-    return av_get_pix_fmt(depth > 8 ? deep : names[format].shallow);
+    char name[PIXEL_FORMAT_NAME_BYTES];
+    pixel_format_name(format, depth, name);
+    return av_get_pix_fmt(name);
 }
 
 bool pixel_format_is_rgb(enum AVPixelFormat format)

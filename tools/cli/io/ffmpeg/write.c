@@ -1,5 +1,5 @@
 /* The writer of containers and compressed images. */
-#include "convert.h"
+#include "image/convert.h"
 #include "io/container.h"
 #include "io/ffmpeg/encoder.h"
 #include "io/ffmpeg/pixels.h"

@@ -1,0 +1,82 @@
+#include "commands/arguments.h"
+
+#include "io/pixel_format.h"
+
+static const Choice backends[] = {
+    {"auto", MOTIONINTERP_BACKEND_AUTO},
+    {"cpu", MOTIONINTERP_BACKEND_CPU},
+    {"cuda", MOTIONINTERP_BACKEND_CUDA},
+    {0},
+};
+
+bool parse_rate(const char *text, void *target)
+{
+    MotioninterpMessage error;
+    return motioninterp_rate_parse(text, target, &error) == MOTIONINTERP_OK || fail_usage("%s", error.text);
+}
+
+static bool parse_size(const char *text, void *target)
+{
+    InputOptions *input = target;
+    const char *at = text;
+    int64_t width, height;
+    if (!scan_integer(&at, UINT32_MAX, &width) || *at++ != 'x' || !scan_integer(&at, UINT32_MAX, &height) ||
+        *at || width == 0 || height == 0)
+        return fail_usage("--size takes WIDTHxHEIGHT, such as 1920x1080, not '%s'", text);
+    input->width = (uint32_t)width;
+    input->height = (uint32_t)height;
+    return true;
+}
+
+static bool parse_pixel_format(const char *text, void *target)
+{
+    return pixel_format_parse(text, target) ||
+           fail_usage("unknown --pixel-format '%s'; the names are %s", text, pixel_format_names);
+}
+
+void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, int argc, char **argv)
+{
+    uint32_t depth = 0;
+    const Option input[] = {
+        {"size", "WxH", "The size of raw input, which has no header.", .parse = parse_size,
+         .target = &common->input},
+        {"pixel-format", "NAME",
+         "The layout of raw input, by FFmpeg's names: yuv420p, yuv422p10le, gray, ...",
+         .parse = parse_pixel_format, .target = &common->input},
+        {"depth", "BITS", "Bits a sample of raw input, 8 to 16; above 8, two bytes, the low one first.",
+         .integer = &depth, .min = 8, .max = 16},
+        {"input-rate", "RATE", "Frames a second of an input that states none, or a wrong one.",
+         .parse = parse_rate, .target = &common->input.rate},
+        {0},
+    };
+    const Option output[] = {
+        {"overwrite", NULL, "Replace an output file that exists.", 'y', .flag = &common->output.overwrite},
+        {"output-format", "NAME",
+         "y4m, raw, pnm or an FFmpeg muxer such as matroska. Default: by the extension.",
+         .text = &common->output.format},
+        {"encoder", "NAME",
+         "An FFmpeg encoder such as libx265 or ffv1. Default: visually lossless H.264 or HEVC.",
+         .text = &common->output.encoder},
+        {"encoder-options", "KEY=VALUE:...",
+         "The encoder's options, such as crf=20:preset=slow, and pix_fmt.",
+         .text = &common->output.encoder_options},
+        {0},
+    };
+    const Option backend[] = {
+        {"backend", NULL, "Where to compute; all give the same bits. Default: CUDA if it works.",
+         .integer = &common->context.backend, .choices = backends},
+        {"device", "N", "The CUDA device, as 'motioninterp info' lists them. Default: 0.",
+         .integer = &common->context.device, .max = 1023},
+        {"threads", "N", "CPU threads. Default: one per core.", .integer = &common->context.threads,
+         .max = 256},
+        {0},
+    };
+    const OptionGroup groups[] = {
+        {"Input", takes & TAKES_INPUT ? input : NULL},
+        {"Output", takes & TAKES_OUTPUT ? output : NULL},
+        {"Backend", takes & TAKES_BACKEND ? backend : NULL},
+    };
+    options_parse(usage, groups, COUNT(groups), argc, argv);
+    if (depth)
+        common->input.depth = depth;
+}
