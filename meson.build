@@ -1,5 +1,6 @@
 project('motioninterp', 'c',
-  version: '1.0.0',
+  version: '.'.join(run_command('sed', '-En', 's/^#define MOTIONINTERP_VERSION_(MAJOR|MINOR|PATCH) //p',
+                                files('include/motioninterp/version.h'), check: true).stdout().split()),
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=3', 'buildtype=release'],
 )

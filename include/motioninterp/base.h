@@ -13,6 +13,7 @@
 #ifndef MOTIONINTERP_BASE_H
 #define MOTIONINTERP_BASE_H
 
+#include <motioninterp/version.h>
 #include <stddef.h>
 #include <stdint.h>
 

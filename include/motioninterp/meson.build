@@ -7,5 +7,6 @@ public_headers = files(
   'motioninterp.h',
   'picture.h',
   'search.h',
+  'version.h',
 )
 install_headers(public_headers, subdir: 'motioninterp')

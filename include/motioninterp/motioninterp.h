@@ -12,5 +12,6 @@
 #include <motioninterp/interpolate.h>
 #include <motioninterp/picture.h>
 #include <motioninterp/search.h>
+#include <motioninterp/version.h>
 
 #endif

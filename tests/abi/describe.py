@@ -1,12 +1,7 @@
-#!/usr/bin/env python3
-"""Prints the binary interface of the public headers, one fact a line.
-
-After adding to the API:  tests/abi/describe.py cc > tests/abi/released.txt
-"""
+"""The binary interface of the public headers, one fact a line. record.py keeps them in released.txt."""
 
 import re
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -61,20 +56,27 @@ def struct_facts(compiler: list[str], name: str, fields: list[tuple[str, str]]) 
         yield f"padding {name}"
 
 
+def macro_facts(text: str) -> Iterator[str]:
+    """Of a constant, the value is promised. Of an initialiser, its struct. Of any other macro, only its name."""
+    definition = r"^#define (MOTIONINTERP_\w*[^\W_])(\(.*?\))? +(\S.*)"
+    for name, parameters, body in re.findall(definition, text.replace("\\\n", " "), re.MULTILINE):
+        if struct := re.search(r"\.struct_size = sizeof\((\w+)\)", body):
+            yield f"initialiser {name}: {struct[1]}"
+        elif parameters or name.startswith("MOTIONINTERP_VERSION_"):
+            yield f"macro {name}"
+        elif name != "MOTIONINTERP_API":
+            yield f"macro {name}: {tidy(body)}"
+
+
 def facts(compiler: list[str]) -> Iterator[str]:
     text = declarations()
     for name, signature in functions().items():
         yield f"function {name}{signature}"
-    for result, name, parameters in re.findall(r"typedef (\w+) \(\*(\w+)\)\((.*?)\);", text, re.DOTALL):
+    for result, name, parameters in re.findall(r"typedef ([\w *]+?) ?\(\*(\w+)\)\((.*?)\);", text, re.DOTALL):
         yield f"callback {name}({parameter_types(parameters)}) -> {result}"
-    for name, value in re.findall(r"^#define (MOTIONINTERP_\w+) +([-(\d].*?) *$", text, re.MULTILINE):
-        yield f"macro {name}: {value}"
+    yield from macro_facts(text)
     enums = "".join(re.findall(r"typedef enum \w+ (\{.*?\})", text, re.DOTALL))
     for name, number in evaluate(compiler, re.findall(r"[{,]\s*(MOTIONINTERP_\w+)", enums)).items():
         yield f"enum {name}: {number}"
     for name, fields in structs():
         yield from struct_facts(compiler, name, fields)
-
-
-if __name__ == "__main__":
-    print("\n".join(facts(sys.argv[1:] or ["cc"])))

@@ -9,12 +9,13 @@ import re
 import shlex
 import subprocess
 import unittest
-from pathlib import Path
 
 import describe
+import record
 
 ROOT = describe.INCLUDE.parent
 CC, CXX = shlex.split(os.environ["CC"]), shlex.split(os.environ["CXX"])
+RECORDED = record.RECORD.read_text().splitlines()
 
 
 def readelf(option: str) -> str:
@@ -23,18 +24,19 @@ def readelf(option: str) -> str:
 
 
 class Headers(unittest.TestCase):
-    def test_nothing_released_has_changed_and_no_struct_has_padding(self) -> None:
-        now = set(describe.facts(CC))
-        released = Path(__file__).with_name("released.txt").read_text().splitlines()
-        self.assertEqual([fact for fact in released if fact not in now], [])
-        self.assertEqual([fact for fact in now if fact.startswith("padding")], [])
+    def test_they_equal_the_record(self) -> None:
+        unrecorded = record.additions(RECORDED, list(describe.facts(CC)), record.header_release())
+        self.assertEqual(unrecorded, [], "run tests/abi/record.py")
+
+    def test_the_first_release_is_sealed_as_it_was(self) -> None:
+        self.assertIn("release 1.0: 35685e4034d59beff02bc2f05c9b65000e4dbfef9a926e59d91bf5ab468165ab", RECORDED)
 
     def test_each_compiles_alone_as_c_and_cpp(self) -> None:
         for header in describe.HEADERS:
             for language in [*CC, "-xc", "-std=c11"], [*CXX, "-xc++", "-std=c++11"]:
                 subprocess.run([*language, "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only",
                                 f"-I{describe.INCLUDE}", "-"], check=True, text=True,
-                               input=f"#include <motioninterp/{header.name}>\n")
+                               input=f"#include <motioninterp/{header.name}>\nextern int not_empty;\n")
 
     def test_the_readme_shows_the_compiled_example(self) -> None:
         example = (ROOT / "tools/examples/basic.c").read_text()
@@ -47,10 +49,12 @@ class Headers(unittest.TestCase):
 
 @unittest.skipUnless("LIBRARY" in os.environ, "the library is static")
 class Library(unittest.TestCase):
-    def test_it_exports_the_declared_functions_with_a_version(self) -> None:
+    def test_it_exports_the_declared_functions_in_the_node_of_their_release(self) -> None:
         defined = re.findall(r"(?:GLOBAL|WEAK) +DEFAULT +\d+ (\S+)", readelf("--dyn-syms"))
-        self.assertEqual({re.sub(r"@@MOTIONINTERP_1\.\d+$", "@", symbol) for symbol in defined},
-                         {f"{name}@" for name in describe.functions()})
+        releases = record.releases(RECORDED, record.header_release())
+        self.assertEqual(set(defined), {f"{name}@@MOTIONINTERP_{release}" for fact, release in releases.items()
+                                        for name in re.findall(r"^function (\w+)", fact)},
+                         "see src/motioninterp.map")
 
     def test_it_has_its_soname_and_needs_only_the_c_library(self) -> None:
         section = readelf("--dynamic")
