@@ -8,6 +8,7 @@ suites += [
   {'name': 'searches', 'sources': files('test_searches.c', 'scene.c')},
   {'name': 'equality', 'sources': files('test_equality.c', 'scene.c')},
   {'name': 'options', 'sources': files('test_options.c'), 'backends': ['cpu']},
+  {'name': 'pinned', 'sources': files('test_pinned.c')},
   {'name': 'ranges', 'sources': files('test_ranges.c', 'film.c')},
   {'name': 'time', 'sources': files('test_time.c', 'film.c')},
   {'name': 'timeline', 'sources': files('test_timeline.c', 'film.c'), 'backends': ['cpu'], 'link_args': fake_engine},
