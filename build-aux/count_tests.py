@@ -2,6 +2,7 @@
 """Sums up Meson's testlog.json by case: those of cmocka and of unittest, and one for any other test."""
 
 import json
+import os
 import re
 import sys
 from collections import Counter
@@ -36,12 +37,20 @@ def cases(result: str, output: str) -> Counter[str]:
 
 def main() -> int:
     log = Path(sys.argv[1])
+    needs_gpu = os.environ.get("MOTIONINTERP_TEST_REQUIRE_GPU", "") not in ("", "0")
     total: Counter[str] = Counter()
     for line in log.read_text().splitlines() if log.exists() else []:
         test = json.loads(line)
-        total += cases(test["result"], f"{test.get('stdout') or ''}\n{test.get('stderr') or ''}")
+        result = test["result"]
+        # The examples know nothing of the switch, and skip all the same.
+        if result == "SKIP" and needs_gpu and re.search(r"\bgpu\b", test["name"]):
+            print(f"{test['name']} was skipped, but MOTIONINTERP_TEST_REQUIRE_GPU is set")
+            result = "FAIL"
+        total += cases(result, f"{test.get('stdout') or ''}\n{test.get('stderr') or ''}")
+    if not total["passed"] and not total["failed"]:
+        print("No test ran, which is not a pass.")
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
-    return 1 if total["failed"] or not total else 0
+    return 1 if total["failed"] or not total["passed"] else 0
 
 
 if __name__ == "__main__":

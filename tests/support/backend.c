@@ -70,6 +70,18 @@ static bool choose_backend(const char *name)
     return false;
 }
 
+/* Returns the exit status of a "gpu" suite that cannot run. */
+static int without_gpu(const char *cause)
+{
+    const char *required = getenv("MOTIONINTERP_TEST_REQUIRE_GPU");
+    if (required && *required && strcmp(required, "0") != 0) {
+        (void)fprintf(stderr, "failed, MOTIONINTERP_TEST_REQUIRE_GPU is set: %s\n", cause);
+        return EXIT_FAILURE;
+    }
+    (void)printf("skipped: %s\n", cause);
+    return EXIT_SKIPPED;
+}
+
 /* Returns 0, or the exit status. */
 static int open_contexts(void)
 {
@@ -87,15 +99,11 @@ static int open_contexts(void)
     const MotioninterpContextOptions scalar =
         MOTIONINTERP_CONTEXT_OPTIONS(.backend = MOTIONINTERP_BACKEND_CPU, .threads = 1,
                                      .cpu_level = MOTIONINTERP_CPU_SCALAR);
-    if (backend == TEST_GPU && strcmp(mip_image_core.architectures, "none") == 0) {
-        (void)printf("skipped, this build has no GPU code\n");
-        return EXIT_SKIPPED;
-    }
+    if (backend == TEST_GPU && strcmp(mip_image_core.architectures, "none") == 0)
+        return without_gpu("this build has no GPU code");
     uint32_t devices = 0;
-    if (backend == TEST_GPU && motioninterp_device_count(&devices, &error) != MOTIONINTERP_OK) {
-        (void)printf("skipped, there is no GPU: %s\n", error.text);
-        return EXIT_SKIPPED;
-    }
+    if (backend == TEST_GPU && motioninterp_device_count(&devices, &error) != MOTIONINTERP_OK)
+        return without_gpu(error.text);
     if (motioninterp_context_create(&options, &under_test, &error) != MOTIONINTERP_OK ||
         motioninterp_context_create(&scalar, &reference, &error) != MOTIONINTERP_OK) {
         (void)fprintf(stderr, "%s\n", error.text);

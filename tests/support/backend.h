@@ -54,7 +54,7 @@ void test_check_refusal(const char *file, int line, const MotioninterpContext *c
 extern const char test_needs_cuda, test_needs_emulator;
 
 /* The whole of a suite's main(). Without a GPU, or in a build without CUDA, "gpu" says so, lists its cases
- * as skipped and exits with 77. */
+ * as skipped and exits with 77; with MOTIONINTERP_TEST_REQUIRE_GPU=1 it fails. */
 #define RUN_SUITE(tests, argc, argv) \
     test_run_suite(#tests, tests, sizeof(tests) / sizeof((tests)[0]), argc, argv)
 int test_run_suite(const char *name, const struct CMUnitTest *tests, size_t count, int argc, char **argv);
