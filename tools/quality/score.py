@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Scores a command that interpolates frames, on each clip of a folder, and prints a Markdown table.
+
+The shell runs COMMAND once for a clip. {in} is a Y4M file with the frames that were kept. The command writes the
+Y4M file {out}, with {factor} times as many frames, which is {fps} a second.
+"""
+
+import argparse
+import re
+import shlex
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import fmean
+
+import video
+from measures import MEASURES, SSIM_WINDOW, Measure
+from video import Frame, QualityError
+
+INPUT_RATE = 10
+CLIP_SUFFIXES = ".avi", ".mkv", ".mov", ".mp4", ".webm", ".y4m"
+
+Scores = dict[Measure, float]
+
+
+def find_clips(folder: Path) -> list[Path]:
+    clips = sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in CLIP_SUFFIXES)
+    if not clips:
+        raise QualityError(f"{folder} is not a folder with clips ({', '.join(CLIP_SUFFIXES)})")
+    return clips
+
+
+def interpolate(kept: Sequence[Frame], command: str, factor: int) -> list[Frame]:
+    with tempfile.TemporaryDirectory() as folder:
+        given, made = Path(folder, "kept.y4m"), Path(folder, "rebuilt.y4m")
+        video.write(given, kept, INPUT_RATE)
+        values = {"{in}": given, "{out}": made, "{factor}": factor, "{fps}": INPUT_RATE * factor}
+        line = re.sub(
+            r"\{\w+\}", lambda name: shlex.quote(str(values[name[0]])) if name[0] in values else name[0], command
+        )
+        video.run(["sh", "-c", line])
+        if not made.exists():
+            raise QualityError(f"the command wrote nothing to {{out}}: {command}")
+        return video.read(made)
+
+
+def score(clip: Path, command: str, factor: int = 2) -> Scores:
+    """Each measure's mean over the frames that are dropped between two kept ones."""
+    truth = video.read(clip)
+    kept = truth[::factor]
+    dropped = [number for number in range((len(kept) - 1) * factor) if number % factor]
+    if not dropped:
+        raise QualityError(f"{clip} has {len(truth)} frames, and factor {factor} needs {factor + 1}")
+    if min(truth[0].luma.shape) < SSIM_WINDOW:
+        raise QualityError(f"{clip} is smaller than {SSIM_WINDOW} pixels a side")
+    rebuilt = interpolate(kept, command, factor)
+    if len(rebuilt) <= dropped[-1]:
+        raise QualityError(f"for {clip} the command made {len(rebuilt)} frames, and {dropped[-1] + 1} are needed")
+    if rebuilt[0].luma.shape != truth[0].luma.shape:
+        raise QualityError(f"for {clip} the command changed the picture's size")
+    return {measure: fmean(measure.compare(truth[n], rebuilt[n]) for n in dropped) for measure in MEASURES}
+
+
+def mean(scores: Sequence[Scores]) -> Scores:
+    return {measure: fmean(each[measure] for each in scores) for measure in MEASURES}
+
+
+def print_row(title: str, cells: Iterable[str]) -> None:
+    print("|", " | ".join(cell.replace("|", "\\|") for cell in (title, *cells)), "|", flush=True)
+
+
+def print_heading(title: str, columns: Sequence[str]) -> None:
+    print_row(title, columns)
+    print("|---" * (1 + len(columns)) + "|")
+
+
+def print_scores(clips: Sequence[Path], command: str, factor: int) -> None:
+    print_heading("Clip", [measure.name for measure in MEASURES])
+    scores = []
+    for clip in clips:
+        scores.append(score(clip, command, factor))
+        print_row(f"`{clip.stem}`", (measure.format(value) for measure, value in scores[-1].items()))
+    print_row("Mean", (measure.format(value) for measure, value in mean(scores).items()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clips", metavar="CLIPS", type=Path, help="a folder of short clips, without cuts")
+    parser.add_argument("command", metavar="COMMAND")
+    parser.add_argument("--factor", metavar="K", type=int, default=2, help="keep every K-th frame; 2 by default")
+    arguments = parser.parse_args()
+    if arguments.factor < 2:
+        parser.error(f"--factor is {arguments.factor}, and must be 2 or more")
+    try:
+        print_scores(find_clips(arguments.clips), arguments.command, arguments.factor)
+    except QualityError as error:
+        sys.exit(f"{parser.prog}: {error}")
+
+
+if __name__ == "__main__":
+    main()
