@@ -1,7 +1,5 @@
 """Containers and compressed images, made and checked with ffmpeg and ffprobe."""
 
-import array
-import json
 import os
 import re
 import resource
@@ -9,49 +7,16 @@ import shutil
 import subprocess
 import unittest
 from pathlib import Path
-from typing import Any
 
-from support import BLEND, PROGRAM, ROOT, ProgramTest, decode_y4m, doubled, noise, panning_clip
+from media import PICTURE, SOUND, TWICE, MediaTest, ffmpeg, frames_of, probe, tone_start
+from support import BLEND, PROGRAM, ROOT, decode_y4m, doubled, noise, panning_clip
 
-TWICE = ("--factor", "2", *BLEND)
-PICTURE = "-f lavfi -i testsrc2=64x48:24000/1001:d=1"
-# Silence, then a tone from half a second on.
-SOUND = "-f lavfi -i aevalsrc=gte(t\\,0.5)*sin(3000*t):s=44100:d=1"
 SUBTITLES = "1\n00:00:00,200 --> 00:00:00,700\nHello\n"
 CHAPTERS = ";FFMETADATA1\ntitle=Trip\n[CHAPTER]\nTIMEBASE=1/10\nSTART=0\nEND=4\ntitle=One\n" \
            "[CHAPTER]\nTIMEBASE=1/10\nSTART=4\nEND=10\ntitle=Two\n"
 
 
-def ffmpeg(line: str) -> bytes:
-    return subprocess.run(["ffmpeg", "-v", "error", "-nostdin", "-y", *line.split()], check=True,
-                          stdout=subprocess.PIPE).stdout
-
-
-def probe(path: str, *more: str) -> Any:
-    command = ["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_format", "-show_chapters", *more]
-    return json.loads(subprocess.run([*command, f"file:{path}"], check=True, stdout=subprocess.PIPE).stdout)
-
-
-def frames_of(path: str) -> list[bytes]:
-    """Upright."""
-    return decode_y4m(ffmpeg(f"-i {path} -map 0:V -fps_mode passthrough -strict -1 -f yuv4mpegpipe -")).frames
-
-
-def tone_start(path: str) -> float:
-    """In seconds after the first picture."""
-    report = probe(path, "-show_frames")
-    first = {kind: next(float(frame["pts_time"]) for frame in report["frames"] if frame["media_type"] == kind)
-             for kind in ("audio", "video")}
-    samples = array.array("h", ffmpeg(f"-i {path} -vn -ar 8000 -f s16le -"))
-    return next(i for i, value in enumerate(samples) if abs(value) > 8000) / 8000 + first["audio"] - first["video"]
-
-
-@unittest.skipUnless(os.environ["MOTIONINTERP_HAS_FFMPEG"] == "true", "built without FFmpeg's libraries")
-@unittest.skipUnless(shutil.which("ffmpeg") and shutil.which("ffprobe"), "ffmpeg is not installed")
-class Containers(ProgramTest):
-    def frames_from(self, path: str, *options: str) -> list[bytes]:
-        return decode_y4m(self.interpolate(path, "-", *options).out).frames
-
+class Containers(MediaTest):
     def write_rotated(self, degrees: int, source: str) -> None:
         is_new = b"-display_rotation" in ffmpeg("-h full")
         before, after = (f"-display_rotation {degrees}", "") if is_new else ("", f"-metadata:s:v rotate={degrees}")

@@ -15,9 +15,10 @@ static void read_all(VideoReader *reader)
     if (picture.width * picture.height > MOST_PIXELS)
         return;
     fuzz_picture_alloc(&picture);
-    int64_t timestamp, previous = -1;
-    for (; video_read(reader, &picture, &timestamp) == READ_FRAME; previous = timestamp)
-        expect(timestamp > previous);
+    FrameStamp stamp;
+    for (int64_t previous = -1; video_read(reader, &picture, &stamp) == READ_FRAME;
+         previous = stamp.timestamp)
+        expect(stamp.timestamp > previous);
     fuzz_picture_free(&picture);
 }
 

@@ -1,9 +1,9 @@
 #include "args/options.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "args/help.h"
@@ -55,27 +55,10 @@ void suggestion_consider(Suggestion *suggestion, const char *candidate)
     }
 }
 
-bool scan_integer(const char **text, int64_t max, int64_t *value)
-{
-    const char *at = *text;
-    int64_t sum = 0;
-    for (; isdigit((unsigned char)*at); at++) {
-        const int digit = *at - '0';
-        if (digit > max || sum > (max - digit) / 10)
-            return false;
-        sum = sum * 10 + digit;
-    }
-    if (at == *text)
-        return false;
-    *text = at;
-    *value = sum;
-    return true;
-}
-
 static bool store_choice(const Option *option, const char *text)
 {
     for (const Choice *choice = option->choices; choice->name; choice++) {
-        if (strcmp(choice->name, text) == 0) {
+        if (strcasecmp(choice->name, text) == 0) {
             *option->integer = choice->value;
             return true;
         }
@@ -98,9 +81,11 @@ static bool store_integer(const Option *option, const char *text)
 
 static bool store_number(const Option *option, const char *text)
 {
-    char *end;
-    const double value = strtod(text, &end);
-    if (end == text || *end || !(value >= option->min && value <= option->max))
+    char number[MAX_NUMBER_BYTES], *end;
+    if (!number_with_point(text, number))
+        return false;
+    const double value = strtod(number, &end);
+    if (end == number || *end || !(value >= option->min && value <= option->max))
         return fail_usage("--%s takes a number from %g to %g, not '%s'", option->name, option->min,
                           option->max, text);
     *option->number = value;

@@ -2,6 +2,7 @@
 #ifndef CLI_ARGS_OPTIONS_H
 #define CLI_ARGS_OPTIONS_H
 
+#include "args/scan.h"
 #include "console/report.h"
 
 typedef struct Choice {
@@ -59,8 +60,5 @@ typedef struct Suggestion {
     size_t distance;
 } Suggestion;
 void suggestion_consider(Suggestion *suggestion, const char *candidate);
-
-/* Reads decimal digits at `*text` and moves past them. False if there are none or they exceed `max`. */
-bool scan_integer(const char **text, int64_t max, int64_t *value);
 
 #endif

@@ -1,13 +1,14 @@
 #include "args/rational.h"
 
-#include "args/options.h"
+#include <stdio.h>
+#include <string.h>
 
-enum { MAX_DECIMALS = 9 };
+#include "args/scan.h"
+#include "console/report.h"
 
-bool rational_reduce(int64_t num, int64_t den, MotioninterpRational *result)
+bool rational_multiply(MotioninterpRational a, MotioninterpRational b, MotioninterpRational *result)
 {
-    if (num <= 0 || den <= 0)
-        return false;
+    const int64_t num = (int64_t)a.num * b.num, den = (int64_t)a.den * b.den;
     int64_t divisor = num;
     for (int64_t rest = den; rest;) {
         const int64_t next = divisor % rest;
@@ -20,31 +21,30 @@ bool rational_reduce(int64_t num, int64_t den, MotioninterpRational *result)
     return true;
 }
 
-bool rational_multiply(MotioninterpRational a, MotioninterpRational b, MotioninterpRational *result)
-{
-    return rational_reduce((int64_t)a.num * b.num, (int64_t)a.den * b.den, result);
-}
-
 double rational_value(MotioninterpRational rational)
 {
     return (double)rational.num / rational.den;
 }
 
-bool rational_parse(const char *text, MotioninterpRational *result)
+bool parse_rate(const char *text, void *target)
 {
-    int64_t num, den = 1;
-    if (!scan_integer(&text, INT32_MAX, &num))
+    MotioninterpMessage error;
+    return motioninterp_rate_parse(text, target, &error) == MOTIONINTERP_OK || fail_usage("%s", error.text);
+}
+
+/* The library reads it as a rate. Given a divisor, it does not take 59.94 for 60000/1001. */
+bool parse_factor(const char *text, void *target)
+{
+    char number[MAX_NUMBER_BYTES], fraction[MAX_NUMBER_BYTES + 4];
+    if (!number_with_point(text, number))
         return false;
-    if (*text == '/') {
-        text++;
-        if (!scan_integer(&text, INT32_MAX, &den))
-            return false;
-    } else if (*text == '.') {
-        text++;
-        for (int i = 0; i < MAX_DECIMALS && *text >= '0' && *text <= '9'; i++) {
-            num = num * 10 + (*text++ - '0');
-            den *= 10;
-        }
-    }
-    return !*text && rational_reduce(num, den, result);
+    const char *start = number + strspn(number, " ");
+    (void)scan_times(&start);
+    const int length = (int)strspn(start, "0123456789./");
+    const char *rest = start + length;
+    (void)scan_times(&rest);
+    (void)snprintf(fraction, sizeof fraction, "%s%.*s%s", *start == '.' ? "0" : "", length, start,
+                   strchr(start, '/') ? "" : "/1");
+    return (!rest[strspn(rest, " ")] && motioninterp_rate_parse(fraction, target, NULL) == MOTIONINTERP_OK) ||
+           fail_usage("K is a number above 0, such as 2, 2.5 or 5/2, not '%s'", text);
 }

@@ -1,4 +1,4 @@
-/* Arithmetic on positive fractions. */
+/* Positive fractions: factors and rates. */
 #ifndef CLI_ARGS_RATIONAL_H
 #define CLI_ARGS_RATIONAL_H
 
@@ -7,11 +7,12 @@
 #include <motioninterp/motioninterp.h>
 
 /* In lowest terms. False if that does not fit. */
-bool rational_reduce(int64_t num, int64_t den, MotioninterpRational *result);
 bool rational_multiply(MotioninterpRational a, MotioninterpRational b, MotioninterpRational *result);
 double rational_value(MotioninterpRational rational);
 
-/* Reads "2", "2.5" or "5/2". */
-bool rational_parse(const char *text, MotioninterpRational *result);
+/* Option.parse functions; `target` is a MotioninterpRational. A factor is written like 2, 2x, .5, 2,5 or 5/2.
+ */
+bool parse_rate(const char *text, void *target);
+bool parse_factor(const char *text, void *target);
 
 #endif

@@ -1,5 +1,6 @@
 #include "commands/arguments.h"
 
+#include "args/rational.h"
 #include "io/pixel_format.h"
 
 static const Choice backends[] = {
@@ -9,19 +10,13 @@ static const Choice backends[] = {
     {0},
 };
 
-bool parse_rate(const char *text, void *target)
-{
-    MotioninterpMessage error;
-    return motioninterp_rate_parse(text, target, &error) == MOTIONINTERP_OK || fail_usage("%s", error.text);
-}
-
 static bool parse_size(const char *text, void *target)
 {
     InputOptions *input = target;
     const char *at = text;
     int64_t width, height;
-    if (!scan_integer(&at, UINT32_MAX, &width) || *at++ != 'x' || !scan_integer(&at, UINT32_MAX, &height) ||
-        *at || width == 0 || height == 0)
+    if (!scan_integer(&at, UINT32_MAX, &width) || !scan_times(&at) ||
+        !scan_integer(&at, UINT32_MAX, &height) || *at || width == 0 || height == 0)
         return fail_usage("--size takes WIDTHxHEIGHT, such as 1920x1080, not '%s'", text);
     input->width = (uint32_t)width;
     input->height = (uint32_t)height;
@@ -52,7 +47,7 @@ void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, 
     const Option output[] = {
         {"overwrite", NULL, "Replace an output file that exists.", 'y', .flag = &common->output.overwrite},
         {"output-format", "NAME",
-         "y4m, raw, pnm or an FFmpeg muxer such as matroska. Default: by the extension.",
+         "An extension such as y4m, raw or mkv, or an FFmpeg muxer. Default: by the name.",
          .text = &common->output.format},
         {"encoder", "NAME",
          "An FFmpeg encoder such as libx265 or ffv1. Default: visually lossless H.264 or HEVC.",

@@ -22,7 +22,4 @@ typedef struct CommonOptions {
  * after --help and after wrong usage, so call it before anything is opened. */
 void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, int argc, char **argv);
 
-/* An Option.parse for a frame rate; `target` is a MotioninterpRational. */
-bool parse_rate(const char *text, void *target);
-
 #endif

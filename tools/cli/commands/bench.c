@@ -4,6 +4,7 @@
 #include "bench/session.h"
 #include "commands/commands.h"
 #include "console/json.h"
+#include "console/text.h"
 
 static bool (*const jobs[])(Bench *bench) = {
 #define BENCH_JOB(name) bench_##name,
@@ -45,9 +46,11 @@ static void print_json(const Bench *bench)
 
 static bool run_jobs(Bench *bench)
 {
-    if (!bench->json && !bench->only_list)
-        printf("%s, on %s; the median of %u runs\n\n", context_describe(bench->context).name,
-               source_name(bench), bench->runs);
+    if (!bench->json && !bench->only_list) {
+        printf("%s, on ", context_describe(bench->context).name);
+        text_print(stdout, source_name(bench));
+        printf("; the median of %u runs\n\n", bench->runs);
+    }
     for (size_t i = 0; i < COUNT(jobs); i++) {
         if (!jobs[i](bench))
             return false;

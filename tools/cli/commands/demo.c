@@ -4,6 +4,7 @@
 
 #include "commands/commands.h"
 #include "console/progress.h"
+#include "console/text.h"
 #include "image/comparison.h"
 #include "image/samples.h"
 #include "image/scene.h"
@@ -146,7 +147,9 @@ bool command_demo(int argc, char **argv)
     const bool kept = video_writer_close(writer, demo.evaluation.context && play_scene(&demo, writer));
     if (kept && strcmp(demo.out, "-") != 0) {
         evaluation_print_table(&demo.evaluation);
-        printf("\nWrote %s: %d fps on the left, %d fps on the right.\n", demo.out, SOURCE_RATE, OUTPUT_RATE);
+        printf("\nWrote ");
+        text_print(stdout, demo.out);
+        printf(": %d fps on the left, %d fps on the right.\n", SOURCE_RATE, OUTPUT_RATE);
     }
     evaluation_free(&demo.evaluation);
     motioninterp_context_destroy(demo.evaluation.context);

@@ -154,8 +154,7 @@ static bool demosaic_frames(Run *run, ReadAhead *ahead, WriteBehind *behind)
         if (!read_ahead_is_ready(ahead) && !write_behind_flush(behind))
             return false;
         const MotioninterpPicture *mosaic;
-        int64_t timestamp;
-        const ReadResult read = read_ahead_next(ahead, &mosaic, &timestamp);
+        const ReadResult read = read_ahead_next(ahead, &mosaic, NULL);
         if (read != READ_FRAME) {
             run->input_failed = read == READ_FAILED;
             return run->frames > 0 ||

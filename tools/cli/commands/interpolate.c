@@ -9,6 +9,9 @@
 #include "pipeline/retime.h"
 #include "pipeline/settings.h"
 
+/* Far above any display and any slow motion, so that a slip of the finger does not fill the disk. */
+enum { GREATEST_RATE = 100000, GREATEST_FACTOR = 10000 };
+
 typedef struct Arguments {
     CommonOptions common;
     const char *in, *out;
@@ -17,12 +20,6 @@ typedef struct Arguments {
     bool dedupe, allow_interlaced, has_range;
     RetimeJob job;
 } Arguments;
-
-static bool parse_multiple(const char *text, void *target)
-{
-    return rational_parse(text, target) ||
-           fail_usage("K is a number above 0, such as 2, 2.5 or 5/2, not '%s'", text);
-}
 
 static bool parse_range(const char *text, void *target)
 {
@@ -40,11 +37,13 @@ static void read_arguments(Arguments *arguments, int argc, char **argv)
 {
     RetimeJob *job = &arguments->job;
     const Option options[] = {
-        {"fps", "RATE", "Output frames a second: 60, 60000/1001, or 59.94, which means the same.",
+        {"fps", "RATE",
+         "Output frames a second, up to 100000: 60, 60000/1001, or 59.94, which means the same.",
          .text = &arguments->fps},
-        {"factor", "K", "K times the frame rate.", .parse = parse_multiple, .target = &arguments->factor},
+        {"factor", "K", "K times the frame rate: 2, 2.5 or 5/2, up to 10000.", .parse = parse_factor,
+         .target = &arguments->factor},
         {"slow", "K", "Slow motion: K times as long at the same frame rate, without sound.",
-         .parse = parse_multiple, .target = &arguments->slow},
+         .parse = parse_factor, .target = &arguments->slow},
         {"preset", NULL, "Speed against picture quality. Default: balanced.", .integer = &job->options.preset,
          .choices = presets},
         {"set", "KEY=VALUE:...",
@@ -77,6 +76,25 @@ static void read_arguments(Arguments *arguments, int argc, char **argv)
     job->options.dedupe |= arguments->dedupe;
 }
 
+static bool check_rate(MotioninterpRational rate)
+{
+    return rate.num <= (int64_t)GREATEST_RATE * rate.den ||
+           fail_usage("%.10g frames a second are too many; the greatest output rate is %d",
+                      rational_value(rate), GREATEST_RATE);
+}
+
+static bool check_factor(double factor)
+{
+    return factor <= GREATEST_FACTOR ||
+           fail_usage("%.10g output frames for each source frame are too many; the greatest factor is %d",
+                      factor, GREATEST_FACTOR);
+}
+
+static MotioninterpRational given_multiple(const Arguments *arguments)
+{
+    return arguments->slow.num ? arguments->slow : arguments->factor;
+}
+
 static bool check_rate_options(Arguments *arguments)
 {
     MotioninterpRational *rate = &arguments->job.options.output_rate;
@@ -85,10 +103,11 @@ static bool check_rate_options(Arguments *arguments)
     if (given != 1)
         return fail_usage("give %s of --fps RATE, --factor K and --slow K%s", given ? "only one" : "one",
                           rate->num ? "; fps= in --set counts as --fps" : "");
-    if (arguments->fps && !parse_rate(arguments->fps, rate))
+    if (given_multiple(arguments).num)
+        return check_factor(rational_value(given_multiple(arguments)));
+    if ((arguments->fps && !parse_rate(arguments->fps, rate)) || !check_rate(*rate))
         return false;
-    if (rate->num && 1001 % rate->den == 0 && rate->den > 1 &&
-        !(arguments->fps && strchr(arguments->fps, '/')))
+    if (1001 % rate->den == 0 && rate->den > 1 && !(arguments->fps && strchr(arguments->fps, '/')))
         note("%.5g fps is taken as %" PRId64 "/1001.", rational_value(*rate),
              (int64_t)rate->num * (1001 / rate->den));
     return true;
@@ -104,7 +123,9 @@ static bool choose_rates(Arguments *arguments, const VideoInfo *source)
     options->input_rate = source->rate;
     if (options->output_rate.num) {
         job->output.rate = options->output_rate;
-        return source->rate.num || source->time_base.num ||
+        if (source->rate.num)
+            return check_factor(rational_value(options->output_rate) / rational_value(source->rate));
+        return source->time_base.num ||
                fail_usage(
                    "%s states no frame rate: give the input rate with --input-rate RATE, or use --factor K",
                    name);
@@ -112,13 +133,14 @@ static bool choose_rates(Arguments *arguments, const VideoInfo *source)
     /* Any rate gives the same frames; this one keeps `max_gap` meaningful. */
     if (!source->rate.num)
         options->input_rate = (MotioninterpRational){ASSUMED_RATE, 1};
-    const MotioninterpRational multiple = arguments->slow.num ? arguments->slow : arguments->factor;
+    const MotioninterpRational multiple = given_multiple(arguments);
     if (!rational_multiply(options->input_rate, multiple, &options->output_rate))
         return fail_usage("%d/%d times the %d/%d fps of %s is no fraction of 32-bit numbers; give --fps",
                           multiple.num, multiple.den, options->input_rate.num, options->input_rate.den, name);
-    if (source->rate.num && !arguments->slow.num)
-        job->output.rate = options->output_rate;
-    return true;
+    if (!source->rate.num || arguments->slow.num)
+        return true;
+    job->output.rate = options->output_rate;
+    return check_rate(job->output.rate);
 }
 
 static bool open_output(Arguments *arguments)

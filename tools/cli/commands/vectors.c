@@ -57,10 +57,8 @@ static bool parse_range(const char *text, void *target)
     int64_t across = 0;
     bool valid = scan_integer(&rest, MOTIONINTERP_SEARCH_MAX_RANGE, &across);
     int64_t down = across;
-    if (valid && *rest == 'x') {
-        rest++;
+    if (valid && scan_times(&rest))
         valid = scan_integer(&rest, MOTIONINTERP_SEARCH_MAX_RANGE, &down);
-    }
     if (!valid || *rest)
         return fail_usage("--range takes pixels from 0 to %d, such as 16 or 16x12, not '%s'",
                           MOTIONINTERP_SEARCH_MAX_RANGE, text);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "console/text.h"
+
 void json_number(double value, int digits)
 {
     if (isfinite(value))
@@ -14,13 +16,13 @@ void json_number(double value, int digits)
 void json_string(const char *text)
 {
     putchar('"');
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            printf("\\%c", *at);
-        else if (*at < ' ')
-            printf("\\u%04x", *at);
+    for (const char *at = text; *at; at++) {
+        const size_t control = control_bytes(at);
+        at += control > 1;
+        if (control)
+            printf("\\u%04x", (unsigned char)*at);
         else
-            putchar(*at);
+            printf("%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
     }
     putchar('"');
 }

@@ -4,38 +4,47 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "console/progress.h"
+#include "console/text.h"
 
 static const char *command_name;
 static bool is_quiet;
 static atomic_bool usage_was_wrong;
-static _Thread_local HeldError *held_error;
+static _Thread_local HeldMessages *holder;
 
-__attribute__((format(printf, 2, 0))) static void print_line(const char *prefix, const char *format,
-                                                             va_list arguments)
+static void emit(const char *line)
 {
+    if (holder) {
+        const size_t size = strlen(line) + 1;
+        if (size <= sizeof holder->lines - holder->used) {
+            memcpy(holder->lines + holder->used, line, size);
+            holder->used += size;
+        }
+        return;
+    }
     flockfile(stderr);
     progress_erase();
-    (void)fputs(prefix, stderr);
-    (void)vfprintf(stderr, format, arguments);
+    text_print(stderr, line);
     (void)fputc('\n', stderr);
     funlockfile(stderr);
 }
 
-__attribute__((format(printf, 1, 0))) static void print_error(const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void print_line(const char *prefix, const char *format,
+                                                             va_list arguments)
 {
-    if (!held_error)
-        print_line("motioninterp: error: ", format, arguments);
-    else if (!held_error->text[0])
-        (void)vsnprintf(held_error->text, sizeof held_error->text, format, arguments);
+    char line[MAX_MESSAGE_BYTES];
+    const size_t start = (size_t)snprintf(line, sizeof line, "%s", prefix);
+    (void)vsnprintf(line + start, sizeof line - start, format, arguments);
+    emit(line);
 }
 
 bool fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_error(format, arguments);
+    print_line("motioninterp: error: ", format, arguments);
     va_end(arguments);
     return false;
 }
@@ -44,12 +53,19 @@ bool fail_usage(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_error(format, arguments);
+    print_line("motioninterp: error: ", format, arguments);
     va_end(arguments);
     usage_was_wrong = true;
-    if (!held_error)
-        (void)fprintf(stderr, "See 'motioninterp %s%s--help'.\n", command_name ? command_name : "",
-                      command_name ? " " : "");
+    return advise("See 'motioninterp %s%s--help'.", command_name ? command_name : "",
+                  command_name ? " " : "");
+}
+
+bool advise(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("", format, arguments);
+    va_end(arguments);
     return false;
 }
 
@@ -104,9 +120,16 @@ bool report_is_quiet(void)
     return is_quiet;
 }
 
-void report_hold_errors(HeldError *held)
+HeldMessages *report_hold(HeldMessages *held)
 {
-    if (held)
-        held->text[0] = '\0';
-    held_error = held;
+    HeldMessages *previous = holder;
+    holder = held;
+    return previous;
+}
+
+void report_release(HeldMessages *held)
+{
+    for (size_t at = 0; at < held->used; at += strlen(held->lines + at) + 1)
+        emit(held->lines + at);
+    held->used = 0;
 }

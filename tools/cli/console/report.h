@@ -1,5 +1,6 @@
 /* Messages and exit statuses. Whoever finds a failure reports it, once, and returns false or NULL; callers
- * only pass that on. All messages go to standard error and may come from any thread. */
+ * only pass that on. A message is one line on standard error, with control characters spelled out, and may
+ * come from any thread. */
 #ifndef CLI_CONSOLE_REPORT_H
 #define CLI_CONSOLE_REPORT_H
 
@@ -16,6 +17,8 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 bool fail(const char *format, ...) PRINTF_LIKE;
 /* Prints an error about the command line, and where to find help. Returns false. */
 bool fail_usage(const char *format, ...) PRINTF_LIKE;
+/* Prints a further line after an error. Returns false. */
+bool advise(const char *format, ...) PRINTF_LIKE;
 /* Prints a warning, even with --quiet. */
 void warning(const char *format, ...) PRINTF_LIKE;
 /* Prints a line of information, unless --quiet was given. */
@@ -33,11 +36,17 @@ void report_set_command(const char *name);
 void report_set_quiet(bool quiet);
 bool report_is_quiet(void);
 
-typedef struct HeldError {
-    char text[2048];
-} HeldError;
-/* Until called with NULL, this thread's first error goes into `held` (which starts empty) and none is
- * printed. */
-void report_hold_errors(HeldError *held);
+enum { MAX_MESSAGE_BYTES = 4608 };
+
+/* Start it zeroed. */
+typedef struct HeldMessages {
+    char lines[3 * MAX_MESSAGE_BYTES];
+    size_t used;
+} HeldMessages;
+/* From now on this thread's messages go into `held`; with NULL, to standard error. Returns where they went
+ * before. */
+HeldMessages *report_hold(HeldMessages *held);
+/* Passes the messages on, and empties `held`. */
+void report_release(HeldMessages *held);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -12,7 +13,7 @@
 
 #include "console/report.h"
 
-enum { PIPE_BYTES = 1 << 20, MAX_UNFINISHED = 4, MAX_STEM = 200, NAME_ATTEMPTS = 100 };
+enum { PIPE_BYTES = 1 << 20, MAX_UNFINISHED = 4, MAX_STEM = 200, NAME_ATTEMPTS = 100, MAX_LINKS = 40 };
 
 typedef struct FileIdentity {
     dev_t device;
@@ -82,14 +83,23 @@ static bool protect(const struct stat *status)
     return has_room || fail("out of memory");
 }
 
+/* A socket or a terminal carries two separate streams, one each way. */
 static bool is_input(const struct stat *status)
 {
+    if (S_ISSOCK(status->st_mode) || S_ISCHR(status->st_mode))
+        return false;
     bool found = false;
     pthread_mutex_lock(&inputs.lock);
     for (size_t i = 0; i < inputs.count && !found; i++)
         found = inputs.files[i].device == status->st_dev && inputs.files[i].inode == status->st_ino;
     pthread_mutex_unlock(&inputs.lock);
     return found;
+}
+
+bool path_is_input(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && is_input(&status);
 }
 
 bool input_protect(const char *path)
@@ -117,7 +127,11 @@ static bool check_input(FILE *file, const char *path)
         return fail("%s is a folder; name numbered images by a pattern such as %s/%%04d.png", path, path);
     if (isatty(fileno(file)))
         return fail_usage("the input is a terminal; name a file, or pipe video in");
-    return protect(&status);
+    if (!protect(&status))
+        return false;
+    /* Every command may print results there. */
+    return fstat(STDOUT_FILENO, &status) != 0 || !is_input(&status) ||
+           fail("standard output is the input; write the output to another file");
 }
 
 FILE *input_open(const char *path)
@@ -174,12 +188,10 @@ bool output_check(const char *path, bool overwrite)
         return fail_usage("standard output is a terminal; name a file, or pipe the video on");
     if (S_ISDIR(status.st_mode))
         return fail("%s is a folder; name a file in it", path);
-    if (!S_ISREG(status.st_mode))
-        return true;
     if (is_input(&status))
         return fail("%s is the input; write the output to another file",
                     is_stdout ? "standard output" : path);
-    if (is_stdout)
+    if (is_stdout || !S_ISREG(status.st_mode))
         return true;
     if (!overwrite)
         return fail_exists(path);
@@ -210,6 +222,24 @@ static FILE *open_temporary(OutputFile *output)
     return NULL;
 }
 
+/* Unlike realpath(), also for a link to a file that does not exist yet. Leaves errno set after a failure. */
+static char *follow_links(const char *path)
+{
+    char *current = strdup(path), link[PATH_MAX];
+    ssize_t length;
+    for (int links = 0; current && (length = readlink(current, link, sizeof link)) > 0; links++) {
+        const char *slash = link[0] == '/' ? NULL : strrchr(current, '/');
+        char *next;
+        if (links == MAX_LINKS || asprintf(&next, "%.*s%.*s", slash ? (int)(slash + 1 - current) : 0, current,
+                                           (int)length, link) < 0)
+            next = NULL;
+        free(current);
+        current = next;
+        errno = links == MAX_LINKS ? ELOOP : ENOMEM;
+    }
+    return current;
+}
+
 static FILE *open_named(OutputFile *output, const char *path)
 {
     struct stat old;
@@ -217,7 +247,7 @@ static FILE *open_named(OutputFile *output, const char *path)
     if (exists && !S_ISREG(old.st_mode))
         return fopen(path, "wbe");
     /* A symbolic link stays one, and what it points to is replaced. */
-    output->target = exists ? realpath(path, NULL) : strdup(path);
+    output->target = follow_links(path);
     FILE *file = output->target ? open_temporary(output) : NULL;
     if (file && exists)
         (void)fchmod(fileno(file), old.st_mode & 0777);

@@ -15,6 +15,7 @@ FILE *input_open(const char *path);
 void input_close(FILE *file);
 /* No output may replace this file. False, without a message, if it does not exist. */
 bool input_protect(const char *path);
+bool path_is_input(const char *path);
 /* The bytes from here to the end of a regular file; -1 for anything else. */
 int64_t input_remaining(FILE *file);
 /* Copies up to `size` of the next bytes, at most 4, and leaves them to be read. Returns how many. */

@@ -10,10 +10,13 @@
 
 typedef enum FileKind { KIND_UNKNOWN, KIND_Y4M, KIND_RAW, KIND_PNM, KIND_IMAGE, KIND_CONTAINER } FileKind;
 
+FileKind extension_kind(const char *extension);
 /* What the extension of `path` says. */
 FileKind file_kind_of(const char *path);
 /* What follows the last dot of the file's name, or "". */
 const char *file_extension(const char *path);
+/* What --output-format says, which may be an extension too; else the extension of `path`. */
+const char *output_extension(const char *path, const OutputOptions *options);
 
 struct VideoReader {
     VideoInfo info;
@@ -22,9 +25,10 @@ struct VideoReader {
     FILE *file;
     bool owns_file;
     bool green_first;
-    int64_t next; /* the number of the next frame, from 0; video_read() advances it */
-    /* `*timestamp` arrives as `next`. */
-    ReadResult (*read)(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp);
+    int64_t next;              /* the number of the next frame, from 0; video_read() advances it */
+    MotioninterpPicture first; /* if it has samples: frame 0, read on opening */
+                               /* `stamp` arrives with the timestamp `next`. */
+    ReadResult (*read)(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
     bool (*seek)(VideoReader *reader, int64_t timestamp, uint32_t preroll); /* optional */
     void (*release)(VideoReader *reader);                                   /* optional */
 };

@@ -21,13 +21,23 @@ const char *file_extension(const char *path)
     return dot && !strchr(dot, '/') ? dot + 1 : "";
 }
 
-FileKind file_kind_of(const char *path)
+FileKind extension_kind(const char *extension)
 {
     for (size_t i = 0; i < COUNT(kinds); i++) {
-        for (const char *const *extension = kinds[i].extensions; *extension; extension++) {
-            if (strcasecmp(file_extension(path), *extension) == 0)
+        for (const char *const *known = kinds[i].extensions; *known; known++) {
+            if (strcasecmp(extension, *known) == 0)
                 return kinds[i].kind;
         }
     }
     return KIND_UNKNOWN;
+}
+
+FileKind file_kind_of(const char *path)
+{
+    return extension_kind(file_extension(path));
+}
+
+const char *output_extension(const char *path, const OutputOptions *options)
+{
+    return options->format ? options->format + (options->format[0] == '.') : file_extension(path);
 }

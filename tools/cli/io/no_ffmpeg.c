@@ -10,11 +10,10 @@ VideoReader *container_reader_open(FILE *file, const char *name, const InputOpti
 {
     (void)file;
     (void)options;
-    fail("%s is not Y4M or PNM, and this build has no FFmpeg libraries. Let ffmpeg decode it:\n"
-         "  ffmpeg -i IN -strict -1 -f yuv4mpegpipe - | motioninterp interpolate - - --fps 60 | ffmpeg -i - "
-         "OUT\n"
-         "For raw frames, give --size and --pixel-format.",
-         name);
+    fail("%s is not Y4M or PNM, and this build has no FFmpeg libraries. Let ffmpeg decode it:", name);
+    advise("  ffmpeg -i IN -strict -1 -f yuv4mpegpipe - | motioninterp interpolate - - --fps 60 | ffmpeg -i "
+           "- OUT");
+    advise("For raw frames, give --size and --pixel-format.");
     return NULL;
 }
 
@@ -22,9 +21,9 @@ VideoWriter *container_writer_open(OutputFile *output, const WriteRequest *reque
 {
     (void)request;
     fail("cannot write %s: this build has no FFmpeg libraries, and writes .y4m, .yuv, .raw, .pgm and .ppm. "
-         "Let ffmpeg encode it:\n"
-         "  motioninterp interpolate IN - --fps 60 | ffmpeg -i - OUT",
+         "Let ffmpeg encode it:",
          output->name);
+    advise("  motioninterp interpolate IN - --fps 60 | ffmpeg -i - OUT");
     return NULL;
 }
 

@@ -2,8 +2,10 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
-#include "args/options.h"
+#include "args/scan.h"
+#include "console/report.h"
 
 const char pixel_format_names[] =
     "yuv420p, yuv422p, yuv444p, yuv440p, yuv411p, gray, gbrp and rgbp, each also with a depth (yuv420p10le); "
@@ -29,13 +31,13 @@ bool pixel_format_parse(const char *name, InputOptions *options)
 {
     for (size_t i = 0; i < COUNT(layouts); i++) {
         const size_t length = strlen(layouts[i].name);
-        if (strncmp(name, layouts[i].name, length) != 0)
+        if (strncasecmp(name, layouts[i].name, length) != 0)
             continue;
         const char *rest = name + length;
         int64_t depth = layouts[i].depth;
         if (!depth && !scan_integer(&rest, 16, &depth))
             depth = 8;
-        if (depth < 8 || (*rest && strcmp(rest, "le") != 0))
+        if (depth < 8 || (*rest && strcasecmp(rest, "le") != 0))
             continue;
         options->format = layouts[i].format;
         options->depth = (uint32_t)depth;

@@ -119,9 +119,9 @@ static ReadResult read_samples(VideoReader *reader, const PnmHeader *header,
     return READ_FRAME;
 }
 
-static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp)
+static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    (void)timestamp;
+    (void)stamp;
     const PnmHeader *first = &((PnmReader *)reader)->header;
     if (reader->next == 0)
         return read_samples(reader, first, picture);
@@ -192,7 +192,10 @@ VideoWriter *pnm_writer_open(OutputFile *output, const WriteRequest *request)
 {
     (void)output;
     const VideoInfo *info = request->info;
-    const char *extension = file_extension(request->path);
+    /* "pnm" leaves the choice to the name. */
+    const char *extension = output_extension(request->path, request->options);
+    if (strcasecmp(extension, "pnm") == 0)
+        extension = file_extension(request->path);
     const bool is_grey = strcasecmp(extension, "pgm") == 0 ||
                          (info->format == MOTIONINTERP_FORMAT_GRAY && strcasecmp(extension, "ppm") != 0);
     const uint32_t format = is_grey ? MOTIONINTERP_FORMAT_GRAY : MOTIONINTERP_FORMAT_RGB;

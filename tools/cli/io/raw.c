@@ -87,9 +87,9 @@ static bool fail_length(const char *name, const VideoInfo *info, int64_t length)
                 motioninterp_format_name(info->format), info->depth);
 }
 
-static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp)
+static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    (void)timestamp;
+    (void)stamp;
     const MotioninterpPicture view = in_file_order(picture, reader->green_first);
     const int64_t got = (int64_t)planes_read(reader->file, &view), wanted = frame_bytes(&reader->info);
     if (got == wanted)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "console/report.h"
+#include "image/samples.h"
 #include "io/container.h"
 
 bool reader_check_size(const char *name, int64_t width, int64_t height)
@@ -52,17 +53,37 @@ static VideoReader *open_by_content(FILE *file, const char *name, const InputOpt
     return NULL;
 }
 
+/* A header can claim gigabytes. Unless the file is seen to have them, its first frame is read before any job
+ * or encoder is made for that size; memory is then touched only as far as the bytes come. */
+static bool prove_size(VideoReader *reader)
+{
+    enum { TRUSTED_BYTES = 32 << 20 };
+    reader->first = video_picture(&reader->info);
+    const int64_t bytes = (int64_t)picture_bytes(&reader->first);
+    if (reader->kind == KIND_IMAGE || reader->kind == KIND_CONTAINER || bytes <= TRUSTED_BYTES ||
+        input_remaining(reader->file) >= bytes)
+        return true;
+    const ReadResult result =
+        picture_create(&reader->first) ? reader->read(reader, &reader->first, &(FrameStamp){0}) : READ_FAILED;
+    return result == READ_FRAME ||
+           (result == READ_END && fail("%s is cut off before its first frame", reader->name));
+}
+
 VideoReader *file_reader_open(const char *path, const InputOptions *options)
 {
     FILE *file = input_open(path);
     if (!file)
         return NULL;
     VideoReader *reader = open_by_content(file, file == stdin ? "standard input" : path, options);
-    if (reader)
-        reader->owns_file = true;
-    else
+    if (!reader) {
         input_close(file);
-    return reader;
+        return NULL;
+    }
+    reader->owns_file = true;
+    if (prove_size(reader))
+        return reader;
+    video_reader_close(reader);
+    return NULL;
 }
 
 VideoReader *video_reader_open(const char *path, const InputOptions *options)
@@ -89,12 +110,18 @@ const char *video_reader_name(const VideoReader *reader)
     return reader->name;
 }
 
-ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp)
+ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    int64_t stated = reader->next;
-    const ReadResult result = reader->read(reader, picture, &stated);
-    if (timestamp)
-        *timestamp = reader->info.time_base.num ? stated : reader->next;
+    FrameStamp stated = {reader->next};
+    ReadResult result = READ_FRAME;
+    if (reader->first.data[0]) {
+        picture_copy(picture, &reader->first);
+        picture_destroy(&reader->first);
+    } else {
+        result = reader->read(reader, picture, &stated);
+    }
+    if (stamp)
+        *stamp = reader->info.time_base.num ? stated : (FrameStamp){reader->next, 0, stated.follows_damage};
     reader->next += result == READ_FRAME;
     return result;
 }
@@ -112,5 +139,6 @@ void video_reader_close(VideoReader *reader)
         reader->release(reader);
     if (reader->owns_file)
         input_close(reader->file);
+    picture_destroy(&reader->first);
     free(reader);
 }

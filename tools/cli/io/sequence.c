@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "args/options.h"
+#include "args/scan.h"
+#include "console/report.h"
 #include "io/formats.h"
 
 enum { MAX_DIGITS = 18 };
@@ -105,9 +106,9 @@ static bool find_files(SequenceReader *reader)
     return *count > 0 || fail("no file matches %s", pattern->text);
 }
 
-static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *picture, int64_t *timestamp)
+static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    (void)timestamp;
+    (void)stamp;
     SequenceReader *reader = (SequenceReader *)base;
     if (base->next == base->info.frames)
         return READ_END;

@@ -22,13 +22,21 @@ typedef enum ReadResult {
     READ_FAILED, /* reported, with the frame's number; the frames before it were sound */
 } ReadResult;
 
+/* Times are in ticks of the video's time base. */
+typedef struct FrameStamp {
+    int64_t timestamp; /* they rise strictly */
+    int64_t duration;  /* counts for the last frame; 0 if unknown */
+    /* The reader has stepped over damage since the frame before. It will say so by READ_FAILED at the end. */
+    bool follows_damage;
+} FrameStamp;
+
 /* NULL after a failure. The format is found from the content. `path` must outlive the reader. */
 VideoReader *video_reader_open(const char *path, const InputOptions *options);
 const VideoInfo *video_reader_info(const VideoReader *reader);
 /* The path, or "standard input". */
 const char *video_reader_name(const VideoReader *reader);
-/* Fills `picture`, which matches the reader's info. Timestamps rise strictly; `timestamp` may be NULL. */
-ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp);
+/* Fills `picture`, which matches the reader's info. `stamp` may be NULL. */
+ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
 /* Before the first read: skips frames, where the input allows it, but leaves at least `preroll` of them
  * before the last one whose timestamp is at most `timestamp`. */
 bool video_reader_seek(VideoReader *reader, int64_t timestamp, uint32_t preroll);

@@ -19,13 +19,8 @@ static FileKind kind_without_extension(const WriteRequest *request)
 
 static FileKind kind_to_write(const WriteRequest *request)
 {
-    const char *format = request->options->format;
-    if (format)
-        return strcmp(format, "y4m") == 0   ? KIND_Y4M
-               : strcmp(format, "raw") == 0 ? KIND_RAW
-               : strcmp(format, "pnm") == 0 ? KIND_PNM
-                                            : KIND_CONTAINER;
-    return file_extension(request->path)[0] ? file_kind_of(request->path) : kind_without_extension(request);
+    const char *extension = output_extension(request->path, request->options);
+    return extension[0] ? extension_kind(extension) : kind_without_extension(request);
 }
 
 static VideoWriter *open_kind(OutputFile *output, const WriteRequest *request)

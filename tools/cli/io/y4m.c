@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "args/options.h"
+#include "args/scan.h"
+#include "console/report.h"
 #include "image/convert.h"
 #include "image/samples.h"
 #include "io/formats.h"
@@ -173,9 +174,9 @@ static ReadResult fail_marker(const VideoReader *reader, int64_t frame, const ch
     return READ_FAILED;
 }
 
-static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, int64_t *timestamp)
+static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    (void)timestamp;
+    (void)stamp;
     char *line = ((Y4mReader *)reader)->line;
     size_t length;
     const bool is_whole = read_line(reader->file, line, &length);

@@ -36,12 +36,13 @@ typedef struct Ring {
 struct ReadAhead {
     Ring ring;
     VideoReader *reader;
-    int64_t timestamps[MAX_SLOTS];
+    FrameStamp stamps[MAX_SLOTS];
+    HeldMessages messages[MAX_SLOTS]; /* shown only if the command gets as far as their frame */
     int64_t lent;
     int held;
     ReadResult ending;
-    HeldError error; /* shown only if the command gets as far as the bad frame */
-    bool finished;   /* guarded by the ring's lock */
+
+    bool finished; /* guarded by the ring's lock */
 };
 
 struct WriteBehind {
@@ -139,10 +140,11 @@ static void *read_frames(void *opaque)
 {
     ReadAhead *ahead = opaque;
     Ring *ring = &ahead->ring;
-    report_hold_errors(&ahead->error);
+
     for (int64_t frame = 0; ring_wait_for_room(ring, frame); frame++) {
-        ahead->ending =
-            video_read(ahead->reader, ring_picture(ring, frame), &ahead->timestamps[frame % ring->size]);
+        const int64_t slot = frame % ring->size;
+        report_hold(&ahead->messages[slot]);
+        ahead->ending = video_read(ahead->reader, ring_picture(ring, frame), &ahead->stamps[slot]);
         if (ahead->ending != READ_FRAME)
             break;
         ring_advance(ring, &ring->filled);
@@ -165,21 +167,21 @@ ReadAhead *read_ahead_start(MotioninterpContext *context, VideoReader *reader, i
     return NULL;
 }
 
-ReadResult read_ahead_next(ReadAhead *ahead, const MotioninterpPicture **picture, int64_t *timestamp)
+ReadResult read_ahead_next(ReadAhead *ahead, const MotioninterpPicture **picture, FrameStamp *stamp)
 {
     Ring *ring = &ahead->ring;
     while (ring->emptied + ahead->held + ring->lag <= ahead->lent) {
         if (!ring_hand_over(ring, &ring->emptied))
             return READ_FAILED;
     }
-    if (!ring_wait_for_frame(ring, ahead->lent)) {
-        if (ahead->ending == READ_FAILED)
-            fail("%s", ahead->error.text);
+    const int64_t slot = ahead->lent % ring->size;
+    const bool has_frame = ring_wait_for_frame(ring, ahead->lent);
+    report_release(&ahead->messages[slot]);
+    if (!has_frame)
         return ahead->ending;
-    }
     *picture = ring_picture(ring, ahead->lent);
-    if (timestamp)
-        *timestamp = ahead->timestamps[ahead->lent % ring->size];
+    if (stamp)
+        *stamp = ahead->stamps[slot];
     ahead->lent++;
     return READ_FRAME;
 }

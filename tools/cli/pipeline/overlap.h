@@ -11,7 +11,7 @@ typedef struct ReadAhead ReadAhead;
 /* The latest `held` pictures, 1..8, stay valid. Open any writer first. NULL after a failure. */
 ReadAhead *read_ahead_start(MotioninterpContext *context, VideoReader *reader, int held);
 /* Like video_read(), but lends a picture, which you may read and pass to the library. */
-ReadResult read_ahead_next(ReadAhead *ahead, const MotioninterpPicture **picture, int64_t *timestamp);
+ReadResult read_ahead_next(ReadAhead *ahead, const MotioninterpPicture **picture, FrameStamp *stamp);
 /* Whether read_ahead_next() would return without waiting for the input. */
 bool read_ahead_is_ready(ReadAhead *ahead);
 /* Ends the thread, even in a blocked read. The reader stays open but is of no more use. Accepts NULL. */

@@ -17,6 +17,7 @@ typedef struct Run {
     ReadAhead *ahead;
     WriteBehind *behind;
     History history;
+    int64_t latest; /* the timestamp that was pushed last */
     bool ended;
 } Run;
 
@@ -27,14 +28,14 @@ static void count_decision(void *opaque, const MotioninterpDecision *decision)
     result->repeats += decision->repeat;
 }
 
-/* The time of the next output frame in ticks of the source, rounded down. */
-static int64_t due_timestamp(const Run *run)
+/* The time of a frame of the range, in ticks of the source, rounded down. */
+static int64_t output_time(const Run *run, int64_t frame)
 {
     const MotioninterpInterpolatorOptions *options = &run->job->options;
     const MotioninterpRational tick =
         options->time_base.num ? options->time_base
                                : (MotioninterpRational){options->input_rate.den, options->input_rate.num};
-    __extension__ const __int128 index = run->job->first + run->result->written;
+    __extension__ const __int128 index = run->job->first + frame;
     __extension__ const __int128 due =
         run->source->first_timestamp +
         index * options->output_rate.den * tick.den / ((int64_t)options->output_rate.num * tick.num);
@@ -58,8 +59,9 @@ static bool pull_frames(Run *run, int64_t limit)
             return library_ok(run->job->context, status);
         if (run->job->compare) {
             /* The library knows when a source frame is due although its timestamp was rounded up. */
-            const int64_t shown =
-                info.kind == MOTIONINTERP_FRAME_SOURCE ? (int64_t)info.tag : due_timestamp(run);
+            const int64_t shown = info.kind == MOTIONINTERP_FRAME_SOURCE
+                                      ? (int64_t)info.tag
+                                      : output_time(run, run->result->written);
             comparison_show_source(picture, history_at(&run->history, shown));
         }
         if (!write_behind_submit(run->behind))
@@ -70,12 +72,13 @@ static bool pull_frames(Run *run, int64_t limit)
 }
 
 /* Pulls only to make room, so that the GPU has the next frame to analyse while it draws. */
-static bool push_frame(Run *run, const MotioninterpPicture *picture, int64_t timestamp)
+static bool push_frame(Run *run, const MotioninterpPicture *picture, const FrameStamp *stamp)
 {
+    const int64_t timestamp = run->latest = stamp->timestamp;
     if (run->job->compare) {
         if (!history_add(&run->history, picture, timestamp))
             return false;
-        history_advance(&run->history, due_timestamp(run));
+        history_advance(&run->history, output_time(run, run->result->written));
     }
     const MotioninterpFrameHints hints = MOTIONINTERP_FRAME_HINTS(.tag = (uint64_t)timestamp);
     while (!run->ended) {
@@ -89,22 +92,34 @@ static bool push_frame(Run *run, const MotioninterpPicture *picture, int64_t tim
     return true;
 }
 
+/* From here on a frame is taken only if the range needs it, so that no count or message depends on how far
+ * the reader has got. The tick to spare is for rounded clocks. */
+static bool range_may_be_complete(const Run *run)
+{
+    return run->job->count && run->result->read && run->latest >= output_time(run, run->job->count - 1) - 1;
+}
+
 static bool convert_frames(Run *run)
 {
     ReadResult read = READ_FRAME;
-    while (!run->ended && read == READ_FRAME) {
-        if (!read_ahead_is_ready(run->ahead) &&
+    bool met_damage = false;
+    while (!run->ended) {
+        if ((range_may_be_complete(run) || !read_ahead_is_ready(run->ahead)) &&
             !(pull_frames(run, INT64_MAX) && write_behind_flush(run->behind)))
             return false;
         const MotioninterpPicture *picture;
-        int64_t timestamp;
-        if (run->ended || (read = read_ahead_next(run->ahead, &picture, &timestamp)) != READ_FRAME)
+        FrameStamp stamp;
+        if (run->ended || (read = read_ahead_next(run->ahead, &picture, &stamp)) != READ_FRAME)
             break;
         run->result->read++;
-        if (!push_frame(run, picture, timestamp))
+        met_damage |= stamp.follows_damage && stamp.timestamp >= output_time(run, 0);
+        if (!push_frame(run, picture, &stamp))
             return false;
     }
-    run->result->input_failed = read == READ_FAILED;
+    if (met_damage && read != READ_FAILED)
+        fail("%s is damaged within the range; all that could be decoded was used",
+             video_reader_name(run->job->reader));
+    run->result->input_failed = met_damage || read == READ_FAILED;
     return library_ok(run->job->context, motioninterp_interpolator_flush(run->interpolator)) &&
            pull_frames(run, INT64_MAX);
 }

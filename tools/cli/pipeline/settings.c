@@ -29,9 +29,8 @@ bool check_progressive(const VideoReader *reader, bool allowed)
     const char interlace = video_reader_info(reader)->interlace;
     if (allowed || !interlace || !strchr("tbm", interlace))
         return true;
-    return fail(
-        "%s is interlaced, and moving its two fields as one picture would smear them. Deinterlace it first:\n"
-        "  ffmpeg -i IN -vf bwdif -c:v ffv1 -c:a copy progressive.mkv\n"
-        "or give --allow-interlaced to go on anyway.",
-        video_reader_name(reader));
+    fail("%s is interlaced, and moving its two fields as one picture would smear them. Deinterlace it first:",
+         video_reader_name(reader));
+    advise("  ffmpeg -i IN -vf bwdif -c:v ffv1 -c:a copy progressive.mkv");
+    return advise("or give --allow-interlaced to go on anyway.");
 }

@@ -126,13 +126,13 @@ static ReadResult finish_reading(const ContainerReader *reader)
     return reader->read_error || reader->is_damaged ? READ_FAILED : READ_END;
 }
 
-static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *picture, int64_t *timestamp)
+static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
     ContainerReader *reader = (ContainerReader *)base;
     if (!reader->has_frame && !decode_frame(reader))
         return finish_reading(reader);
     reader->has_frame = false;
-    *timestamp = reader->frame->best_effort_timestamp;
+    stamp->timestamp = reader->frame->best_effort_timestamp;
 
     const Planes to =
         planes_of_picture(reader->facts.is_turned ? &reader->unturned : picture, base->info.range);

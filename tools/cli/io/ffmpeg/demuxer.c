@@ -129,10 +129,10 @@ Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64
 {
     if (original->size < 0 || original->format->iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS))
         return NULL;
-    HeldError ignored;
-    report_hold_errors(&ignored);
+    HeldMessages ignored = {0};
+    HeldMessages *holder = report_hold(&ignored);
     Demuxer *demuxer = open_range(original->file, original->name, original->start, original->size);
-    report_hold_errors(NULL);
+    report_hold(holder);
     int64_t margin = FFMAX(1, av_rescale_q(1, (AVRational){1, 4}, original->video->time_base)), count;
     for (; demuxer && margin < av_sat_sub64(timestamp, first_timestamp);
          margin = av_sat_add64(margin, margin)) {

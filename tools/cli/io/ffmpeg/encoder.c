@@ -70,13 +70,16 @@ bool container_writes_mp4(void)
 
 static const AVCodec *choose_encoder(const AVOutputFormat *kind, const WriteRequest *request, uint32_t depth)
 {
-    const char *name = request->options->encoder;
-    if (!name) {
+    if (!request->options->encoder) {
         const AVCodec *codec = default_encoder(kind, request->path, depth);
         if (!codec)
             fail("there is no video encoder for %s (%s); name one with --encoder", request->path, kind->name);
         return codec;
     }
+    char name[64];
+    (void)snprintf(name, sizeof name, "%s", request->options->encoder);
+    for (char *at = name; *at; at++)
+        *at = (char)av_tolower(*at);
     const AVCodecDescriptor *by_format = avcodec_descriptor_get_by_name(name);
     const AVCodec *codec = avcodec_find_encoder_by_name(name);
     if (!codec && by_format)
@@ -226,8 +229,9 @@ static bool configure(AVCodecContext *encoder, const AVOutputFormat *kind, const
     if (!apply_options(encoder, *options))
         return false;
     libav_listen();
-    const int error = avcodec_open2(encoder, encoder->codec, NULL);
-    return error >= 0 || libav_fail(error, "the encoder %s cannot start for %dx%d %s", encoder->codec->name,
+    const AVCodec *codec = encoder->codec; /* a failure clears that field */
+    const int error = avcodec_open2(encoder, codec, NULL);
+    return error >= 0 || libav_fail(error, "the encoder %s cannot start for %dx%d %s", codec->name,
                                     encoder->width, encoder->height, av_get_pix_fmt_name(encoder->pix_fmt));
 }
 

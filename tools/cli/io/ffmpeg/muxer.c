@@ -12,8 +12,11 @@ enum { BUFFER_BYTES = 1 << 16 };
 const AVOutputFormat *muxer_kind(const char *path, const OutputOptions *options)
 {
     char name[24];
-    (void)snprintf(name, sizeof name, "output.%.8s", file_extension(path));
-    const AVOutputFormat *kind = av_guess_format(options->format, options->format ? NULL : name, NULL);
+    const char *extension = output_extension(path, options);
+    (void)snprintf(name, sizeof name, "output.%.8s", extension);
+    const AVOutputFormat *kind = options->format ? av_guess_format(extension, NULL, NULL) : NULL;
+    if (!kind)
+        kind = av_guess_format(NULL, name, NULL);
     if (kind && muxer_kind_is(kind, "image2"))
         return av_guess_format("image2pipe", NULL, NULL);
     /* The others of this sort open files or connections of their own. */
