@@ -3,7 +3,8 @@ foreach function : ['reach', 'create', 'load', 'copy', 'is_repeat', 'analyse', '
   fake_engine += '-Wl,--wrap=mip_engine_' + function
 endforeach
 suites += [
-  {'name': 'footage', 'sources': files('test_footage.c', 'scene.c')},
+  {'name': 'footage', 'sources': files('test_footage.c', 'measures.c', 'scene.c')},
+  {'name': 'heuristics', 'sources': files('test_heuristics.c', 'measures.c', 'scene.c')},
   {'name': 'routines', 'sources': files('test_routines.c'), 'backends': ['cpu']},
   {'name': 'searches', 'sources': files('test_searches.c', 'scene.c')},
   {'name': 'equality', 'sources': files('test_equality.c', 'scene.c')},

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BLACK = 16, WHITE = 235, FENCE_LEVEL = 40, GLYPH_CELLS = 6, GLYPH_PITCH = 8 };
+enum { BLACK = 16, WHITE = 235, FENCE_LEVEL = 40, GLYPH_CELLS = 6, GLYPH_ROWS = 9, GLYPH_PITCH = 8 };
 
 static uint32_t hash(int seed, int x, int y)
 {
@@ -38,22 +38,80 @@ static double coverage(double distance_inside)
     return fmin(fmax(distance_inside + 0.5, 0), 1);
 }
 
+static int text_left(MipShape shape)
+{
+    return (int)shape.width / 5;
+}
+
+static int text_top(MipShape shape)
+{
+    return (int)shape.height * 2 / 3;
+}
+
+bool scene_in_text_line(const Scene *scene, MipShape shape, int x, int y)
+{
+    return x >= text_left(shape) && x < (int)shape.width - text_left(shape) && y >= text_top(shape) &&
+           y < text_top(shape) + GLYPH_ROWS * scene->text_stroke;
+}
+
 /* Glyphs are random choices among the strokes of a figure of eight. */
 bool scene_has_text(const Scene *scene, MipShape shape, int x, int y)
 {
-    if (!scene->text_stroke)
+    if (!scene_in_text_line(scene, shape, x, y))
         return false;
-    const int left = (int)shape.width / 5, top = (int)shape.height * 2 / 3;
-    if (x < left || x >= (int)shape.width - left || y < top)
-        return false;
+    const int left = text_left(shape), top = text_top(shape);
     const int glyph = (x - left) / scene->text_stroke / GLYPH_PITCH;
     const int column = (x - left) / scene->text_stroke % GLYPH_PITCH, row = (y - top) / scene->text_stroke;
-    if (column >= GLYPH_CELLS || row > 8)
+    if (column >= GLYPH_CELLS)
         return false;
     const uint32_t strokes = hash(1, glyph, 0) | hash(2, glyph, 0);
     const bool upright = column == 0 || column == GLYPH_CELLS - 1;
     return (row % 4 == 0 && strokes >> row / 4 & 1) ||
            (upright && strokes >> (3 + 2 * (column > 0) + (row > 4)) & 1);
+}
+
+typedef struct Place {
+    double x, y;
+} Place;
+
+static Place from_figure_centre(const Figure *figure, double x, double y, double time)
+{
+    return (Place){x - figure->x - (figure->speed_x + figure->acceleration_x * time / 2) * time,
+                   y - figure->y - figure->speed_y * time};
+}
+
+double scene_figure_depth(const Scene *scene, double x, double y, double time)
+{
+    const Figure *figure = &scene->figure;
+    const Place place = from_figure_centre(figure, x, y, time);
+    const double across = figure->pitch > 0 ? remainder(place.x, figure->pitch) : place.x;
+    return fmin(figure->width / 2 - fabs(across), figure->height / 2 - fabs(place.y));
+}
+
+static double figure_level(const Scene *scene, int component, double x, double y, double time)
+{
+    const Figure *figure = &scene->figure;
+    const Scene surface = {.seed = ~scene->seed, .level = figure->level, .contrast = figure->contrast};
+    const Place place = from_figure_centre(figure, x, y, time);
+    return texture(&surface, component, place.x, place.y);
+}
+
+static Place on_background(const Scene *scene, double x, double y, double time)
+{
+    Place place = {x - (scene->pan_x + scene->acceleration_x * time / 2) * time, y - scene->pan_y * time};
+    if (scene->shake > 0) {
+        const double angle = 2 * M_PI * time / scene->shake_period;
+        place.x -= scene->shake * cos(angle);
+        place.y -= scene->shake * sin(angle);
+    }
+    return place;
+}
+
+/* The share of the light that reaches a row between the bars. */
+static double row_light(const Scene *scene, MipShape shape, int y)
+{
+    const int from_bar = mip_min(y, (int)shape.height - 1 - y) - scene->bar_height;
+    return from_bar < 0 || from_bar >= scene->dimmed_lines ? 1 : (from_bar + 1.0) / (scene->dimmed_lines + 1);
 }
 
 static double level_at(const Scene *scene, MipShape shape, int component, double x, double y, double time)
@@ -65,20 +123,23 @@ static double level_at(const Scene *scene, MipShape shape, int component, double
         return black;
     if (scene_has_text(scene, shape, (int)x, (int)y))
         return is_chroma ? 128 : WHITE;
-    const double u = x - (scene->pan_x + scene->acceleration_x * time / 2) * time,
-                 v = y - scene->pan_y * time;
-    double level = texture(scene, component, u, v);
+    const Place place = on_background(scene, x, y, time);
+    double level = texture(scene, component, place.x, place.y);
     if (scene->fence_period) {
         const double period = scene->fence_period,
-                     from_middle = fabs(u - period * floor(u / period) - period / 2);
+                     from_middle = fabs(place.x - period * floor(place.x / period) - period / 2);
         level += ((is_chroma ? 128 : FENCE_LEVEL) - level) * coverage(period / 5 - from_middle);
     }
+    const double covered = scene->figure.width > 0 ? coverage(scene_figure_depth(scene, x, y, time)) : 0;
+    if (covered > 0)
+        level += (figure_level(scene, component, x, y, time) - level) * covered;
     if (scene->ball_size > 0) {
         const double distance = hypot(x - scene->ball_x - scene->ball_speed_x * time,
                                       y - scene->ball_y - scene->ball_speed_y * time);
         level += (scene->ball_level - level) * coverage(scene->ball_size / 2 - distance);
     }
-    return black + (level - black) * fmax(1 - scene->fade * time, 0);
+    const double fading_time = scene->fade_start > 0 ? fmax(time - scene->fade_start, 0) : time;
+    return black + (level - black) * fmax(1 - scene->fade * fading_time, 0) * row_light(scene, shape, (int)y);
 }
 
 void scene_paint(const Scene *scene, double time, const MotioninterpPicture *picture)
@@ -93,6 +154,8 @@ void scene_paint(const Scene *scene, double time, const MotioninterpPicture *pic
                 double level =
                     level_at(scene, shape, c, (x + 0.5) * (1 << shift_x), (y + 0.5) * (1 << shift_y), time);
                 level += scene->noise ? test_random_range(&random, -scene->noise, scene->noise) : 0;
+                if (scene->text_noise && scene_has_text(scene, shape, x << shift_x, y << shift_y))
+                    level += test_random_range(&random, -scene->text_noise, scene->text_noise);
                 test_set_sample(
                     picture, c, x, y,
                     mip_clamp((int)(level * (1 << (shape.depth - 8)) + 0.5), 0, (1 << shape.depth) - 1));

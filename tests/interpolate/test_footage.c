@@ -2,29 +2,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tests/interpolate/scene.h"
+#include "tests/interpolate/measures.h"
 
 static const char *const presets[] = {"preset=balanced", "preset=best", "preset=fast"};
 static const MipShape small = {MOTIONINTERP_FORMAT_GRAY, 8, 224, 128};
-
-static size_t cases(size_t count)
-{
-    return test_backend() == TEST_EMULATED ? 1 : count;
-}
-
-static MipShape gray(uint32_t width, uint32_t height)
-{
-    return (MipShape){MOTIONINTERP_FORMAT_GRAY, 8, width, height};
-}
 
 #define assert_at_least(value, least) check_at_least(#value, value, least, __LINE__)
 
 static void check_at_least(const char *what, double value, double least, int line)
 {
-    if (value >= least)
-        return;
-    print_error("%s is %g, below %g\n", what, value, least);
-    _fail(__FILE__, line);
+    if (!is_at_least(what, value, least))
+        _fail(__FILE__, line);
 }
 
 /* A figure of merit for a new frame. */
@@ -50,24 +38,10 @@ static double worst_of(const Scene *scene, MipShape shape, const char *settings,
     return worst;
 }
 
-static int error_at(const TestPicture *got, const TestPicture *truth, int x, int y)
-{
-    return test_sample(&got->view, 0, x, y) - test_sample(&truth->view, 0, x, y);
-}
-
-#define FOR_EACH_PIXEL(picture)                           \
-    for (int y = 0; y < (int)(picture)->view.height; y++) \
-        for (int x = 0; x < (int)(picture)->view.width; x++)
-
-static double decibels(double squares, double count)
-{
-    return squares > 0 ? 10 * log10(255 * 255 * count / squares) : 99;
-}
-
 static double inner_psnr(const Scene *scene, const TestPicture *got, const TestPicture *truth, double time)
 {
     (void)scene, (void)time;
-    return picture_psnr(got, truth, 0, 16);
+    return picture_psnr(got, truth, 0, BORDER);
 }
 
 static double chroma_psnr(const Scene *scene, const TestPicture *got, const TestPicture *truth, double time)
@@ -76,26 +50,9 @@ static double chroma_psnr(const Scene *scene, const TestPicture *got, const Test
     return fmin(picture_psnr(got, truth, 1, 4), picture_psnr(got, truth, 2, 4));
 }
 
-static bool is_inside(const TestPicture *picture, double x, double y, int margin)
-{
-    return x >= margin && y >= margin && x < picture->view.width - margin &&
-           y < picture->view.height - margin;
-}
-
-/* The outer 16 pixels, where a source frame shows them, at t = 1/2. */
 static double border_psnr(const Scene *scene, const TestPicture *got, const TestPicture *truth, double time)
 {
-    (void)time;
-    double squares = 0, count = 0;
-    FOR_EACH_PIXEL (got) {
-        const double dx = scene->pan_x / 2, dy = scene->pan_y / 2;
-        if (is_inside(got, x, y, 16) ||
-            !(is_inside(got, x - dx, y - dy, 0) || is_inside(got, x + dx, y + dy, 0)))
-            continue;
-        squares += pow(error_at(got, truth, x, y), 2);
-        count++;
-    }
-    return decibels(squares, count);
+    return region_psnr(shown_border, scene, got, truth, time);
 }
 
 /* Minus the size of the error in mean luma. */
@@ -201,20 +158,14 @@ static void text_stays_put_over_a_pan(void **state)
     }
 }
 
-/* Minus the greatest error in the bars, or the PSNR of the three rows beside them. */
-static double beside_bars(const Scene *scene, const TestPicture *got, const TestPicture *truth, double time)
+/* Minus the first error in the bars, or the PSNR of the rows beside them. */
+static double bars_psnr(const Scene *scene, const TestPicture *got, const TestPicture *truth, double time)
 {
-    (void)time;
-    double squares = 0, count = 0;
     FOR_EACH_PIXEL (got) {
-        const int depth = mip_min(y, (int)got->view.height - 1 - y) - scene->bar_height,
-                  error = error_at(got, truth, x, y);
-        if (depth < 0 && error)
-            return -abs(error);
-        squares += depth >= 0 && depth < 3 ? error * error : 0;
-        count += depth >= 0 && depth < 3;
+        if (mip_min(y, (int)got->view.height - 1 - y) < scene->bar_height && error_at(got, truth, x, y))
+            return -abs(error_at(got, truth, x, y));
     }
-    return decibels(squares, count);
+    return region_psnr(beside_bars, scene, got, truth, time);
 }
 
 static void letterbox_bars_stay_black_and_do_not_leak(void **state)
@@ -223,7 +174,7 @@ static void letterbox_bars_stay_black_and_do_not_leak(void **state)
     const Scene scenes[] = {{.seed = 15, .bar_height = 13, .pan_y = 6},
                             {.seed = 16, .bar_height = 21, .pan_y = -2.6, .grain = 5}};
     for (size_t i = 0; i < cases(3 * MIP_COUNT(scenes)); i++)
-        assert_at_least(worst_of(&scenes[i / 3], small, presets[i % 3], 3, beside_bars), 38);
+        assert_at_least(worst_of(&scenes[i / 3], small, presets[i % 3], 3, bars_psnr), 38);
 }
 
 /* Bars that enter the picture are seen in one frame only, so its sides are left out. */
@@ -258,9 +209,10 @@ static void fences_move_as_one(void **state)
 static double ball_intact(const Scene *scene, const TestPicture *got, const TestPicture *truth, double time)
 {
     (void)time;
+    const MipShape shape = mip_picture_shape(&got->view);
     double wrong = 0;
     FOR_EACH_PIXEL (got)
-        wrong += is_inside(got, x, y, 8) && abs(error_at(got, truth, x, y)) > 32;
+        wrong += is_inside(shape, x, y, 8) && abs(error_at(got, truth, x, y)) > 32;
     return 1 - wrong / (M_PI / 4 * scene->ball_size * scene->ball_size);
 }
 
@@ -298,7 +250,7 @@ static void a_fast_ball_is_neither_gone_nor_doubled(void **state)
         {.ball_size = 12, .ball_x = 70, .ball_y = 64, .ball_speed_x = 20, .ball_level = 200, .level = 100},
     };
     for (size_t i = 0; i < cases(2 * MIP_COUNT(scenes)); i++)
-        assert_at_least(worst_of(&scenes[i / 2], small, presets[i % 2], 2 + (int)i % 2, ball_intact), 0.75);
+        assert_at_least(worst_of(&scenes[i / 2], small, presets[i % 2], 2 + (int)i % 2, ball_intact), 0.9);
     if (test_backend() != TEST_EMULATED)
         assert_at_least(worst_of(&scenes[0], gray(720, 720), "", 2, ball_intact), 0.75);
 }
@@ -357,29 +309,56 @@ static void cuts_hold_the_nearer_frame(void **state)
     clip_destroy(&source);
 }
 
-/* Unrelated frames, with cut detection off, leave every vector wrong. Broken blocks would show as greater
- * steps between neighbouring pixels on the block grid than within the blocks. */
+/* Unrelated frames, with cut detection off, leave every vector wrong. Adds up the squared steps between
+ * neighbouring pixels of the frame between them, by their place in a block. */
+static void add_steps_between_shots(Scene shot, const char *settings, double steps[BLOCK])
+{
+    Clip source = clip_of_scene(&shot, small, 1);
+    shot.seed++;
+    clip_add(&source, &shot, small, 0);
+    Clip result = clip_interpolate(test_context(), &source, settings, 2, NULL);
+    const TestPicture *middle = &result.frames[1];
+    FOR_EACH_PIXEL (middle) {
+        if (!is_inside(small, x, y, BORDER))
+            continue;
+        const int here = test_sample(&middle->view, 0, x, y);
+        steps[x % BLOCK] += pow(here - test_sample(&middle->view, 0, x - 1, y), 2);
+        steps[y % BLOCK] += pow(here - test_sample(&middle->view, 0, x, y - 1), 2);
+    }
+    clip_destroy(&result);
+    clip_destroy(&source);
+}
+
+/* Broken blocks would show as greater steps on the grid of whole and half blocks than within them. */
 static void hopeless_motion_shows_no_block_edges(void **state)
 {
     (void)state;
-    Clip source = clip_of_scene(&(Scene){.seed = 36, .grain = 7}, small, 1);
-    clip_add(&source, &(Scene){.seed = 37, .grain = 7}, small, 0);
     static const char *const settings[] = {"scd=none", "preset=best:scd=none", "preset=fast:scd=none"};
     for (size_t i = 0; i < cases(MIP_COUNT(settings)); i++) {
-        Clip result = clip_interpolate(test_context(), &source, settings[i], 2, NULL);
-        const TestPicture *middle = &result.frames[1];
-        double steps[4] = {0};
-        FOR_EACH_PIXEL (middle) {
-            if (!is_inside(middle, x, y, 16))
-                continue;
-            const int here = test_sample(&middle->view, 0, x, y);
-            steps[x % 4] += pow(here - test_sample(&middle->view, 0, x - 1, y), 2);
-            steps[y % 4] += pow(here - test_sample(&middle->view, 0, x, y - 1), 2);
+        double steps[BLOCK] = {0}, on_grid = 0, within = 0;
+        add_steps_between_shots((Scene){.seed = 36, .grain = 7}, settings[i], steps);
+        for (int place = 0; place < BLOCK; place += BLOCK / 2) {
+            on_grid += steps[place];
+            within += (steps[place + 1] + steps[place + 2] + steps[place + 3]) / 3;
         }
-        assert_at_least((steps[1] + steps[2] + steps[3]) / 3 / steps[0], 0.75);
-        clip_destroy(&result);
+        assert_at_least(within / on_grid, 0.75);
     }
-    clip_destroy(&source);
+}
+
+/* Its narrow windows alone would leave no edges, but a quilt: steep at some places of a block, flat at
+ * others. */
+static void fast_widens_its_windows_in_hopeless_motion(void **state)
+{
+    (void)state;
+    double steps[BLOCK] = {0}, least = INFINITY, greatest = 0;
+    for (size_t pair = 0; pair < cases(4); pair++)
+        add_steps_between_shots((Scene){.seed = 36 + 2 * (int)pair, .grain = 14}, "preset=fast:scd=none",
+                                steps);
+    for (int place = 0; place < BLOCK; place++) {
+        least = fmin(least, steps[place]);
+        greatest = fmax(greatest, steps[place]);
+    }
+    assert_at_least(least / greatest, 0.7);
 }
 
 static void fades_get_the_brightness_between_without_warping(void **state)
@@ -486,6 +465,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_flat_background_is_untouched),
         cmocka_unit_test(cuts_hold_the_nearer_frame),
         cmocka_unit_test(hopeless_motion_shows_no_block_edges),
+        cmocka_unit_test(fast_widens_its_windows_in_hopeless_motion),
         cmocka_unit_test(fades_get_the_brightness_between_without_warping),
         cmocka_unit_test(flashes_warp_nothing),
         cmocka_unit_test(curved_motion_is_followed_at_uneven_times),
