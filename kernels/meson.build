@@ -1,5 +1,7 @@
 # Each entry, a path from this folder, becomes one fatbin, embedded as mip_image_NAME.
-kernel_modules = {'core': 'core/copy.cu'}
+kernel_modules = {}
+subdir('frame')
+subdir('motion')
 subdir('adm')
 subdir('demosaic')
 subdir('interpolate')

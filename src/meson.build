@@ -1,28 +1,21 @@
-library_sources = files(
-  'core/abi.c',
-  'core/context.c',
-  'core/format.c',
-  'core/memory.c',
-  'core/message.c',
-  'core/picture.c',
-  'core/pool.c',
-  'core/transfer.c',
-  'cuda/copy.c',
-  'cuda/dispatch.c',
-  'cuda/driver.c',
-  'cuda/gpu.c',
-)
+library_sources = []
 # Built only for x86-64, and called only at MOTIONINTERP_CPU_AVX2.
 avx2_sources = []
+subdir('base')
+subdir('cuda')
+subdir('core')
+subdir('window')
+subdir('motion')
+subdir('warp')
 subdir('adm')
 subdir('demosaic')
 subdir('interpolate')
 subdir('search')
 
-internal_args = ['-DMIP_VERSION="@0@"'.format(meson.project_version())]
+internal_args = []
 library_deps = [math_dep, threads_dep, dl_dep]
 library_parts = []
-if host_machine.cpu_family() == 'x86_64' and avx2_sources.length() > 0
+if host_machine.cpu_family() == 'x86_64'
   internal_args += '-DMIP_HAVE_AVX2'
   library_parts += static_library('motioninterp_avx2', avx2_sources,
     c_args: [internal_args, '-mavx2'],

@@ -12,7 +12,8 @@ if not have_cuda
     )
   endforeach
 endif
-test_support = static_library('test_support', test_images, 'support/backend.c', 'support/pictures.c',
+test_support = static_library('test_support', test_images, 'support/backend.c', 'support/dsp.c',
+  'support/pictures.c',
   c_args: internal_args,
   include_directories: internal_include,
   dependencies: cmocka_dep,
@@ -25,18 +26,26 @@ test_dep = declare_dependency(
   dependencies: [cmocka_dep, library_deps],
 )
 
-# Each entry: {'name', 'sources'} and optionally 'backends' (default: all three), 'link_args', 'c_args'.
+# Each entry: {'name', 'sources'} and optionally 'backends' (default: all three), 'c_args', and 'wraps':
+# the functions that the suite replaces (support/wrap.h).
 suites = []
 subdir('adm')
 subdir('core')
 subdir('demosaic')
 subdir('interpolate')
+subdir('motion')
 subdir('search')
+subdir('warp')
+subdir('window')
 
 foreach suite : suites
+  wraps = []
+  foreach function : suite.get('wraps', [])
+    wraps += '-Wl,--wrap=' + function
+  endforeach
   program = executable('test_' + suite['name'], suite['sources'],
     c_args: suite.get('c_args', []),
-    link_args: suite.get('link_args', []),
+    link_args: wraps,
     dependencies: test_dep,
   )
   foreach backend : suite.get('backends', ['cpu', 'emulated', 'gpu'])

@@ -2,7 +2,7 @@
 #ifndef MIP_KERNELS_ADM_SCALE_H
 #define MIP_KERNELS_ADM_SCALE_H
 
-#include "kernels/common/portable.h"
+#include "kernels/common/geometry.h"
 
 enum { MIP_ADM_SCALES = 4, MIP_ADM_TAPS = 4 };
 

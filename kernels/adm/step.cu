@@ -10,7 +10,7 @@ struct Place {
     bool owns_row, scores_row;
 };
 
-template <int positions> MIP_SHARED Place find_place(const MipAdmPass &pass, unsigned tile)
+template <int positions> MIP_SHARED Place find_place(const MipAdmScaleWork &pass, unsigned tile)
 {
     constexpr int owned_columns = MIP_WARP * positions - 2 * MIP_ADM_TILE_MARGIN;
     const MipAdmScale &scale = pass.scale;
@@ -50,7 +50,7 @@ MIP_SHARED uint64_t fold_lanes(uint64_t lower, uint64_t upper, int lane, int bit
 }
 
 /* Adds the warp's sums to its row's. Eight lanes end up with each band. */
-MIP_SHARED void add_to_row(const MipAdmPass &pass, const Place &place, int kind,
+MIP_SHARED void add_to_row(const MipAdmScaleWork &pass, const Place &place, int kind,
                            const uint64_t (&sums)[MIP_ADM_BANDS])
 {
     const uint64_t straight = fold_lanes(sums[MIP_ADM_H], sums[MIP_ADM_V], place.lane, 8);
@@ -63,7 +63,7 @@ MIP_SHARED void add_to_row(const MipAdmPass &pass, const Place &place, int kind,
 }
 
 template <bool finest, int positions>
-MIP_SHARED void sum_energy(const MipAdmPass &pass, const Place &place,
+MIP_SHARED void sum_energy(const MipAdmScaleWork &pass, const Place &place,
                            const int32_t (&reference)[positions][MIP_ADM_BANDS])
 {
     uint64_t sums[MIP_ADM_BANDS] = {};
@@ -111,7 +111,7 @@ MIP_SHARED void cast_mask(const MipAdmScale &scale, const Place &place,
 }
 
 template <bool finest, int positions>
-MIP_SHARED void sum_excess(const MipAdmPass &pass, const Place &place, int kind,
+MIP_SHARED void sum_excess(const MipAdmScaleWork &pass, const Place &place, int kind,
                            const int32_t (&part)[positions][MIP_ADM_BANDS], const TileSpread<positions> &tile,
                            const int32_t (&thresholds)[positions])
 {
@@ -133,7 +133,7 @@ MIP_SHARED void sum_excess(const MipAdmPass &pass, const Place &place, int kind,
     add_to_row(pass, place, kind, sums);
 }
 
-template <class Sample, int scored_parts> MIP_SHARED void run_tile(const MipAdmPass &pass, unsigned tile)
+template <class Sample, int scored_parts> MIP_SHARED void run_tile(const MipAdmScaleWork &pass, unsigned tile)
 {
     constexpr bool finest = Lane<Sample>::finest;
     constexpr int positions = Lane<Sample>::positions;
@@ -171,7 +171,7 @@ template <class Sample, int scored_parts> MIP_SHARED void run_tile(const MipAdmP
 }
 
 /* Rounds and adds the rows that the previous step summed, and zeroes them for the next. */
-MIP_SHARED void total_rows(const MipAdmPass &pass)
+MIP_SHARED void total_rows(const MipAdmScaleWork &pass)
 {
     constexpr int per_row = MIP_ADM_SUM_KINDS * MIP_ADM_BANDS, groups = MIP_ADM_THREADS / per_row;
     __shared__ uint64_t partial[groups][per_row];

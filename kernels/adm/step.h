@@ -19,7 +19,7 @@ enum {
 };
 
 /* One scale of one pair. */
-typedef struct MipAdmPass {
+typedef struct MipAdmScaleWork {
     MipAdmScale scale;
     MipPlane inputs[MIP_ADM_PICTURES];
     MipPlane approximations[MIP_ADM_PICTURES]; /* NULL at the last scale */
@@ -30,11 +30,11 @@ typedef struct MipAdmPass {
 
     MipAdmSums *previous_rows;
     MipAdmSums *total; /* of the previous rows, in pinned memory; NULL if the previous step had none */
-} MipAdmPass;
+} MipAdmScaleWork;
 
 /* The grid has a block for each scale's total, then the tiles of each scale. */
 typedef struct MipAdmStepArgs {
-    MipAdmPass passes[MIP_ADM_SCALES];
+    MipAdmScaleWork passes[MIP_ADM_SCALES];
 } MipAdmStepArgs;
 
 #endif

@@ -46,7 +46,7 @@ MIP_SHARED void load_folded(const Sample *row, int first, int size, uint32_t (&w
 
 /* The input under the positions from (x, y) on, in both pictures. `windows` is zero on entry. */
 template <class Sample>
-MIP_SHARED void load_windows(const MipAdmPass &pass, int x, int y,
+MIP_SHARED void load_windows(const MipAdmScaleWork &pass, int x, int y,
                              Window<Sample> (&windows)[MIP_ADM_PICTURES])
 {
     const MipAdmScale &scale = pass.scale;

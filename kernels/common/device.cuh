@@ -1,7 +1,10 @@
 /* What every kernel source includes. The emulated driver of the tests compiles the same sources as host
- * C++, with its own definitions of CUDA's built-ins and of the two macros below. */
-#ifndef MIP_KERNELS_DEVICE_CUH
-#define MIP_KERNELS_DEVICE_CUH
+ * C++, after its own definitions of CUDA's built-ins and of the two macros below. */
+#ifndef MIP_KERNELS_COMMON_DEVICE_CUH
+#define MIP_KERNELS_COMMON_DEVICE_CUH
+
+/* For the shared headers: this is a kernel, on a GPU or emulated. */
+#define MIP_IN_KERNEL
 
 #ifdef __CUDACC__
 
@@ -13,11 +16,9 @@
 extern __shared__ __align__(16) unsigned char mip_dynamic_shared_bytes[];
 #define MIP_DYNAMIC_SHARED(Type) (reinterpret_cast<Type *>(mip_dynamic_shared_bytes))
 
-#else
-#include "tests/emulator/builtins.hpp"
 #endif
 
-#include "kernels/common/portable.h"
+#include "kernels/common/geometry.h"
 #include "kernels/common/ptx.cuh"
 
 constexpr int MIP_WARP = 32;

@@ -1,6 +1,6 @@
 /* All inline PTX, and the instructions that only some GPUs have. Each has a portable twin. */
-#ifndef MIP_KERNELS_PTX_CUH
-#define MIP_KERNELS_PTX_CUH
+#ifndef MIP_KERNELS_COMMON_PTX_CUH
+#define MIP_KERNELS_COMMON_PTX_CUH
 
 /* sum + the absolute differences of four unsigned bytes. */
 MIP_SHARED uint32_t mip_sad4(uint32_t a, uint32_t b, uint32_t sum)
@@ -111,18 +111,6 @@ MIP_SHARED bool mip_all_present(bool holds)
     return __all_sync(__activemask(), holds);
 #else
     return holds;
-#endif
-}
-
-/* The sum over a whole warp, in every lane. */
-MIP_SHARED uint32_t mip_warp_sum(uint32_t value)
-{
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-    for (int distance = 16; distance; distance >>= 1)
-        value += __shfl_xor_sync(0xffffffffu, value, distance);
-    return value;
-#else
-    return __reduce_add_sync(0xffffffffu, value);
 #endif
 }
 

@@ -6,13 +6,13 @@
 #ifndef MIP_KERNELS_DEMOSAIC_ARGS_H
 #define MIP_KERNELS_DEMOSAIC_ARGS_H
 
-#include "kernels/common/portable.h"
+#include "kernels/common/geometry.h"
 
-typedef struct MipLevels {
+typedef struct MipDemosaicLevels {
     bool active;
     int black;
     uint32_t scales[2][2]; /* times 65536, by the parity of y and x in a tile */
-} MipLevels;
+} MipDemosaicLevels;
 
 typedef struct MipDemosaicArgs {
     MipPlane mosaic;
@@ -20,7 +20,7 @@ typedef struct MipDemosaicArgs {
     int width, height;
     int first_row; /* 0 or -1 */
     int depth, maximum;
-    MipLevels levels;
+    MipDemosaicLevels levels;
 
     int channels; /* samples of a pixel in one plane of the result: 1, 3 or 4 */
     bool swapped; /* the colour of a tile's even rows is the result's third component, not its first */
@@ -43,7 +43,7 @@ enum {
 enum { MIP_LINEAR_HALO = 2, MIP_HQ_HALO = 16 };
 
 /* mip_row() in one instruction: a picture's stride fits 32 bits. */
-MIP_SHARED uint8_t *mip_picture_row(MipPlane plane, int y)
+MIP_SHARED uint8_t *mip_demosaic_row(MipPlane plane, int y)
 {
     return plane.data + (int64_t)(int32_t)plane.stride * y;
 }

@@ -6,7 +6,7 @@
 #ifndef MIP_KERNELS_DEMOSAIC_LANES_H
 #define MIP_KERNELS_DEMOSAIC_LANES_H
 
-#include "kernels/common/portable.h"
+#include "kernels/common/integers.h"
 
 typedef int32_t MipLanes;
 typedef uint32_t MipUnsignedLanes;

@@ -5,7 +5,7 @@
 #include "kernels/demosaic/args.h"
 
 /* min(((sample - black) * scale + 32768) >> 16, maximum). With the scale in halves it fits 32 bits. */
-MIP_SHARED MipLanes mip_apply_level(MipLanes sample, int black, uint32_t scale, int maximum)
+MIP_SHARED MipLanes mip_demosaic_apply_level(MipLanes sample, int black, uint32_t scale, int maximum)
 {
     const MipUnsignedLanes light = (MipUnsignedLanes)lanes_max(sample - black, lanes_of(0));
     const MipUnsignedLanes scaled = light * (scale >> 16) + ((light * (scale & 0xffff) + 0x8000) >> 16);

@@ -43,8 +43,9 @@ template <class Sample> MIP_SHARED uint4 prepare_run(const MipDemosaicArgs &args
         return run;
     const uint32_t *scales = args.levels.scales[tile_row & 1];
     return change_pairs(run, [&](uint32_t pair) {
-        return mip_apply_level(pair & 0xffff, args.levels.black, scales[0], args.maximum) |
-               uint32_t(mip_apply_level(pair >> 16, args.levels.black, scales[1], args.maximum)) << 16;
+        return mip_demosaic_apply_level(pair & 0xffff, args.levels.black, scales[0], args.maximum) |
+               uint32_t(mip_demosaic_apply_level(pair >> 16, args.levels.black, scales[1], args.maximum))
+                   << 16;
     });
 }
 
@@ -84,7 +85,7 @@ MIP_SHARED void load_samples(const MipDemosaicArgs &args, int left, int top, Kee
     int rows[ROUNDS];
     mirror_all(rows, top + first_row, ROWS_AT_ONCE, args.height);
     const auto samples = [&](int i) {
-        return reinterpret_cast<const Sample *>(mip_picture_row(args.mosaic, rows[i]));
+        return reinterpret_cast<const Sample *>(mip_demosaic_row(args.mosaic, rows[i]));
     };
     const auto wanted = [&](int i) { return i < ROUNDS - 1 || first_row + i * ROWS_AT_ONCE < ROWS; };
 

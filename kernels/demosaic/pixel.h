@@ -2,7 +2,7 @@
 #ifndef MIP_KERNELS_DEMOSAIC_PIXEL_H
 #define MIP_KERNELS_DEMOSAIC_PIXEL_H
 
-#include "kernels/common/portable.h"
+#include "kernels/common/integers.h"
 
 typedef struct MipSitePixel {
     MipLanes own; /* red or blue, whichever the mosaic has in this row */

@@ -94,7 +94,7 @@ template <class L> MIP_SHARED typename L::Packed pack_quad(const Quad &quad, int
 
 template <class L> MIP_SHARED uint8_t *pixel_address(const MipDemosaicArgs &args, int plane, int x, int y)
 {
-    return mip_picture_row(args.result[plane], y) + x * L::PIXEL_BYTES;
+    return mip_demosaic_row(args.result[plane], y) + x * L::PIXEL_BYTES;
 }
 
 /* Stores what lies inside the picture of the quad at (x, y); x is a multiple of QUAD. */

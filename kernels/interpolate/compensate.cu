@@ -1,4 +1,6 @@
-#include "kernels/interpolate/patch.cuh"
+#include "kernels/common/device.cuh"
+#include "kernels/interpolate/draw.h"
+#include "kernels/warp/patch.cuh"
 
 constexpr int PATCHES_ACROSS_WARP = MIP_DRAW_UNIT_WIDTH / MIP_PATCH,
               PATCHES_ACROSS_TILE = MIP_TILE / MIP_PATCH;
@@ -10,7 +12,7 @@ struct Tables {
 
 /* What flaws change in a patch, row by row. */
 struct Remedies {
-    MipRemedy rows[MIP_PATCH];
+    MipPackedRemedy rows[MIP_PATCH];
 };
 
 MIP_SHARED_CALL Remedies find_remedies(MipRect active, MipSurface claims, MipVector earlier, MipVector later,
@@ -19,22 +21,22 @@ MIP_SHARED_CALL Remedies find_remedies(MipRect active, MipSurface claims, MipVec
     Remedies remedies;
     MIP_UNROLL
     for (int y = 0; y < MIP_PATCH; y++)
-        remedies.rows[y] = mip_remedy(mip_flaws(active, claims, 0, earlier.x, earlier.y + y),
-                                      mip_flaws(active, claims, 1, later.x, later.y + y), outer);
+        remedies.rows[y] =
+            mip_packed_remedy(mip_packed_flaws(active, claims, 0, earlier.x, earlier.y + y),
+                              mip_packed_flaws(active, claims, 1, later.x, later.y + y), outer);
     return remedies;
 }
 
 /* A subsampled sample does as the first pixel that it covers. */
 template <class Sample, int SIDE>
-MIP_SHARED void use_alone(Patch<Sample, SIDE> (&patches)[2], const Remedies &remedies, int shift_x,
-                          int shift_y)
+MIP_SHARED void use_alone(Patch<Sample, SIDE> (&patches)[2], const Remedies &remedies, MipVector shift)
 {
     MIP_UNROLL
     for (int i = 0; i < 2 * SIDE; i++) {
         const int y = i / 2, kept = i % 2;
         const uint32_t alone =
-            shift_y ? remedies.rows[2 * y % MIP_PATCH].alone[kept] : remedies.rows[y].alone[kept];
-        patches[!kept].take(patches[kept], y, shift_x ? __byte_perm(alone, 0, 0x4420) : alone);
+            shift.y ? remedies.rows[2 * y % MIP_PATCH].alone[kept] : remedies.rows[y].alone[kept];
+        patches[!kept].take(patches[kept], y, shift.x ? __byte_perm(alone, 0, 0x4420) : alone);
     }
 }
 
@@ -81,8 +83,8 @@ template <> struct SumFor<uint16_t> {
     using Type = uint64_t;
 };
 
-/* One thread's 4x4 pixels. With SIDE 2 the other components are those of 4:2:0; with SIDE 4 they have any
- * subsampling, and the samples beyond it are computed and dropped. */
+/* One thread's 4x4 pixels. With SIDE 2 the other components are the chroma of 4:2:0. With SIDE 4 chroma has
+ * any subsampling, whose surplus samples are computed and dropped, and alpha may follow. */
 template <class Sample, int SIDE> struct Canvas {
     using Sum = typename SumFor<Sample>::Type;
     static constexpr int OTHERS = SIDE == 2 ? 2 : 3;
@@ -104,13 +106,16 @@ template <class Sample, int SIDE> struct Canvas {
         return known;
     }
 
-    __device__ __forceinline__ MipVector subsampled_corner() const
+    __device__ __forceinline__ MipVector corner_of(int component) const
     {
-        return mip_vector(corner.x >> sampling().shift_x, corner.y >> sampling().shift_y);
+        const MipVector shift = mip_subsampling(sampling(), component);
+        return mip_vector(corner.x >> shift.x, corner.y >> shift.y);
     }
 
-    __device__ __forceinline__ Footprint footprint(MipVector at, MipVector offset) const
+    __device__ __forceinline__ Footprint footprint(int component, MipVector full_offset) const
     {
+        const MipVector at = corner_of(component),
+                        offset = mip_subsample_offset(full_offset, mip_subsampling(sampling(), component));
         return {at.x + (offset.x >> 4) - 1, at.y + (offset.y >> 4) - 1, tables.taps[offset.x & 15],
                 tables.taps[offset.y & 15]};
     }
@@ -127,13 +132,13 @@ template <class Sample, int SIDE> struct Canvas {
 
     template <int N>
     __device__ __forceinline__ void accumulate(Sum (&sums)[N][N], const Patch<Sample, N> (&patches)[2],
-                                               const uint32_t (&weights)[MIP_PATCH][MIP_PATCH], bool is_first,
+                                               const uint32_t (&weights)[MIP_PATCH][MIP_PATCH], int component,
                                                int mix) const
     {
         MIP_UNROLL
         for (int i = 0; i < N * N; i++) {
             const int x = i % N, y = i / N;
-            sums[y][x] += Sum(is_first ? weights[y][x] : covered(weights, x, y)) *
+            sums[y][x] += Sum(mip_is_chroma(component) ? covered(weights, x, y) : weights[y][x]) *
                           patches[0].mixed(patches[1], x, y, mix, sampling().depth);
         }
     }
@@ -157,14 +162,14 @@ template <class Sample, int SIDE> struct Canvas {
         MIP_UNROLL
         for (int y = 0; y < MIP_PATCH; y++)
             differences[y] = mip_remedied_differences(differences[y], remedies.rows[y].differences);
-        use_alone(lead, remedies, 0, 0);
+        use_alone(lead, remedies, mip_vector(0, 0));
         MIP_UNROLL
         for (int c = 0; c < OTHERS; c++)
-            use_alone(rest[c], remedies, sampling().shift_x, sampling().shift_y);
+            use_alone(rest[c], remedies, mip_subsampling(sampling(), c + 1));
     }
 
     __device__ __forceinline__ void add_layer(const MipLayerSet &set, MipSources sources,
-                                              MipWindowPlace across, MipWindowPlace down)
+                                              MipOverlapPlace across, MipOverlapPlace down)
     {
         const int depth = sampling().depth;
         const MipFrame &earlier = args.frames[sources.earlier], &later = args.frames[sources.later];
@@ -175,17 +180,16 @@ template <class Sample, int SIDE> struct Canvas {
         const MipVector offsets[2] = {{prediction.earlier_x, prediction.earlier_y},
                                       {prediction.later_x, prediction.later_y}};
 
+        const Footprint full[2] = {footprint(0, offsets[0]), footprint(0, offsets[1])};
         Patch<Sample, MIP_PATCH> lead[2];
-        sample_both(lead, earlier.planes[0], later.planes[0], areas[0],
-                    {footprint(corner, offsets[0]), footprint(corner, offsets[1])}, depth);
+        sample_both(lead, earlier.planes[0], later.planes[0], areas[0], full, depth);
         Patch<Sample, SIDE> rest[OTHERS][2] = {};
-        const Footprint at[2] = {
-            footprint(subsampled_corner(), mip_subsample_offset(offsets[0], sampling())),
-            footprint(subsampled_corner(), mip_subsample_offset(offsets[1], sampling()))};
+        const Footprint chroma[2] = {footprint(1, offsets[0]), footprint(1, offsets[1])};
         MIP_UNROLL
         for (int c = 0; c < OTHERS; c++) {
             if (c + 1 < args.sampling.components)
-                sample_both(rest[c], earlier.planes[c + 1], later.planes[c + 1], areas[1], at, depth);
+                sample_both(rest[c], earlier.planes[c + 1], later.planes[c + 1], areas[mip_is_chroma(c + 1)],
+                            mip_is_chroma(c + 1) ? chroma : full, depth);
         }
 
         uint32_t differences[MIP_PATCH];
@@ -208,36 +212,35 @@ template <class Sample, int SIDE> struct Canvas {
         for (int i = 0; i < MIP_PATCH * MIP_PATCH; i++) {
             const int x = i % MIP_PATCH, y = i / MIP_PATCH;
             weights[y][x] =
-                mip_weight(mip_window_weight(across.offset + x, side, set.window_scale) * prediction.gain >>
+                mip_weight(mip_overlap_weight(across.offset + x, side, set.window_scale) * prediction.gain >>
                                MIP_GAIN_BITS,
-                           mip_window_weight(down.offset + y, side, set.window_scale),
+                           mip_overlap_weight(down.offset + y, side, set.window_scale),
                            tables.trust[weights[y][x] >> MIP_DOUBT_SHIFT], !set.sparse);
             totals[y][x] += weights[y][x];
         }
 
-        accumulate(first, lead, weights, true, sources.mix);
+        accumulate(first, lead, weights, 0, sources.mix);
         MIP_UNROLL
         for (int c = 0; c < OTHERS; c++) {
             if (c + 1 >= args.sampling.components)
                 break;
-
-            accumulate(others[c], rest[c], weights, false, sources.mix);
+            accumulate(others[c], rest[c], weights, c + 1, sources.mix);
         }
     }
 
     template <int N> __device__ __forceinline__ void write(int component, const Sum (&sums)[N][N]) const
     {
         const MipSurface plane = args.frames[1].planes[component];
-        const MipVector at = component ? subsampled_corner() : corner;
-        const int columns = mip_min(MIP_PATCH >> (component ? sampling().shift_x : 0), plane.width - at.x);
-        const int rows = mip_min(MIP_PATCH >> (component ? sampling().shift_y : 0), plane.height - at.y);
+        const MipVector at = corner_of(component), shift = mip_subsampling(sampling(), component);
+        const int columns = mip_min(MIP_PATCH >> shift.x, plane.width - at.x);
+        const int rows = mip_min(MIP_PATCH >> shift.y, plane.height - at.y);
         const int step = args.picture.steps[component];
         MIP_UNROLL
         for (int y = 0; y < N; y++) {
             Row<Sample, N> means;
             MIP_UNROLL
             for (int x = 0; x < N; x++) {
-                const Sum total = (component ? covered(totals, x, y) : totals[y][x])
+                const Sum total = (mip_is_chroma(component) ? covered(totals, x, y) : totals[y][x])
                                   << mip_fraction_bits(sampling().depth);
                 means.at[x] = Sample((sums[y][x] + total / 2) / total << args.picture.shift);
             }
@@ -273,10 +276,10 @@ template <class Sample, int SIDE> struct Canvas {
                 continue;
 #pragma unroll 1
             for (int j = 0; j < set.overlap; j++) {
-                const MipWindowPlace down = mip_window_place(shift, set.overlap, j, corner.y);
+                const MipOverlapPlace down = mip_overlap_place(shift, set.overlap, j, corner.y);
 #pragma unroll 1
                 for (int i = 0; i < set.overlap; i++)
-                    add_layer(set, sources, mip_window_place(shift, set.overlap, i, corner.x), down);
+                    add_layer(set, sources, mip_overlap_place(shift, set.overlap, i, corner.x), down);
             }
         }
         write(0, first);
@@ -288,7 +291,7 @@ template <class Sample, int SIDE> struct Canvas {
     }
 };
 
-/* Overlapped compensation of all components. Reference: mip_draw_tile().
+/* Overlapped compensation of all components. Reference: mip_compensated_sample().
  * Mapping: a thread draws 4x4 pixels, and a warp two tiles side by side at a time. Every layer is
  *          filtered, weighed and summed in registers; only the ring of each 3x3 box crosses lanes.
  * Traffic: a layer reads 7x7 samples of each frame for 4x4, from the L1 cache, since the layers of a pixel

@@ -86,16 +86,16 @@ MIP_SHARED MipVector mip_median_departure(const MipProjection *projection, MipIt
     return mip_median_of_nine(nine);
 }
 
-/* Weights in 1/16. A camera's shake moves a wide area alike and may be violent. It also turns between frames
- * more sharply than a cubic does, which the trend shows, or else a greater weight allows for. An object's
- * own acceleration is trusted only while it is small. */
+/* Of the acceleration that a wide area shares, of its trend, and of a block's own departure from it. */
 typedef struct MipCurveWeights {
     int shared, trend, own;
 } MipCurveWeights;
 
 MIP_SHARED MipCurveWeights mip_curve_weights(const MipProjectArgs *args, int side)
 {
-    const MipCurveWeights one_sided = {11, 0, 11}, with_trend = {16, 9, 16}, without_trend = {20, 0, 16};
+    const MipCurveWeights one_sided = {MIP_ONE_SIDED_WEIGHT, 0, MIP_ONE_SIDED_WEIGHT};
+    const MipCurveWeights with_trend = {MIP_FULL_CURVE_WEIGHT, MIP_TREND_WEIGHT, MIP_FULL_CURVE_WEIGHT};
+    const MipCurveWeights without_trend = {MIP_SHAKE_WEIGHT, 0, MIP_FULL_CURVE_WEIGHT};
     if (!mip_continues(args->adjacent[!side][0]))
         return one_sided;
     return mip_continues(args->adjacent[side][1]) ? with_trend : without_trend;
@@ -109,14 +109,15 @@ MIP_SHARED MipVector mip_end_acceleration(const MipProjectArgs *args, const MipP
         return none;
     const MipGrid grid = projection->field.grid;
     const MipCurveWeights weights = mip_curve_weights(args, side);
-    const int wide = mip_max(mip_min(grid.columns, grid.rows) / 6, 1), limit = args->shake_limit;
+    const int wide = mip_max(mip_min(grid.columns, grid.rows) / MIP_SHAKE_SPREAD, 1),
+              limit = args->shake_limit;
     const MipVector shared =
         mip_median_departure(projection, item, MIP_ACCELERATION + side, wide, none, limit);
-    const MipVector own =
-        mip_median_departure(projection, item, MIP_ACCELERATION + side, 1, shared, limit * 3 / 8);
-    const MipVector trend =
-        weights.trend ? mip_median_departure(projection, item, MIP_TREND + side, wide, none, 2 * limit)
-                      : none;
+    const MipVector own = mip_median_departure(projection, item, MIP_ACCELERATION + side, 1, shared,
+                                               limit * MIP_OWN_LIMIT_EIGHTHS / 8);
+    const MipVector trend = weights.trend ? mip_median_departure(projection, item, MIP_TREND + side, wide,
+                                                                 none, MIP_TREND_LIMIT_TIMES * limit)
+                                          : none;
     return mip_scale(mip_add(mip_times(shared, weights.shared),
                              mip_add(mip_times(trend, weights.trend), mip_times(own, weights.own))),
                      1, 4);

@@ -3,12 +3,12 @@
 #ifndef MIP_KERNELS_INTERPOLATE_FINISH_H
 #define MIP_KERNELS_INTERPOLATE_FINISH_H
 
-#include "kernels/interpolate/frames.h"
+#include "kernels/frame/frame.h"
 #include "kernels/interpolate/overlays.h"
 #include "kernels/interpolate/project.h"
 
 typedef struct MipFinishArgs {
-    MipPicture picture;
+    MipPictureView picture;
     MipSampling sampling;
     MipFrame frames[2];
     MipSurface luma[4]; /* before, earlier, later, after */
@@ -65,13 +65,6 @@ MIP_SHARED int mip_coverage(MipSurface marks, int level, MipVector position)
     return coverage;
 }
 
-MIP_SHARED int mip_drawn_sample(const MipPicture *picture, int depth, int component, int x, int y)
-{
-    const uint8_t *row = mip_row(picture->planes[component], y);
-    const int at = x * picture->steps[component];
-    return depth > 8 ? ((const MipCallerWord *)row)[at] >> picture->shift : row[at];
-}
-
 MIP_SHARED void mip_put_blend(const MipFinishArgs *args, int component, int x, int y, int t)
 {
     const int depth = args->sampling.depth;
@@ -94,17 +87,19 @@ MIP_SHARED_CALL void mip_draw_object(const MipFinishArgs *args, MipVector v, int
         coverages[i] = mip_coverage(args->foreground.marks[i], args->foreground.grid.level, position);
     }
     const int opacity = mip_max(coverages[0], coverages[1]) << (MIP_T_BITS - 8);
-    for (int c = 0; c < mip_components_at(sampling, x, y); c++) {
-        const MipVector at = c ? mip_vector(x >> sampling.shift_x, y >> sampling.shift_y) : mip_vector(x, y);
+    for (int c = 0; c < sampling.components; c++) {
+        if (!mip_begins_sample(sampling, c, x, y))
+            continue;
+        const MipVector shift = mip_subsampling(sampling, c), at = mip_vector(x >> shift.x, y >> shift.y);
         int samples[2];
         for (int i = 0; i < 2; i++) {
             const MipSurface plane = args->frames[i].planes[c];
             const MipRect whole = {0, 0, plane.width, plane.height};
-            const MipVector offset = c ? mip_subsample_offset(offsets[i], sampling) : offsets[i];
+            const MipVector offset = mip_subsample_offset(offsets[i], shift);
             samples[i] =
                 mip_filtered_sample(plane, sampling.depth, whole, mip_add(mip_times(at, MIP_PIXEL), offset));
         }
-        const int background = mip_drawn_sample(&args->picture, sampling.depth, c, at.x, at.y);
+        const int background = mip_get_sample(&args->picture, sampling.depth, c, at.x, at.y);
         mip_put_sample(&args->picture, sampling.depth, c, at.x, at.y,
                        mip_blend(background, mip_blend(samples[0], samples[1], args->t), opacity));
     }
@@ -144,12 +139,13 @@ MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
             mip_draw_object(args, mip_noted_motion(foreground, mip_bidder(bid)), x, y);
         const bool still = cut || !mip_contains(active, x, y) ||
                            (claimed && (mip_stays_put(args, x, y) || (!bid && mip_is_hidden(args, x, y))));
-        if (still)
-            mip_put_blend(args, 0, x, y, t);
         if (!still && mip_contains(chroma, x >> sampling.shift_x, y >> sampling.shift_y))
             continue;
-        for (int c = 1; c < mip_components_at(sampling, x, y); c++)
-            mip_put_blend(args, c, x >> sampling.shift_x, y >> sampling.shift_y, t);
+        for (int c = 0; c < sampling.components; c++) {
+            const MipVector by = mip_subsampling(sampling, c);
+            if ((still || mip_is_chroma(c)) && mip_begins_sample(sampling, c, x, y))
+                mip_put_blend(args, c, x >> by.x, y >> by.y, t);
+        }
     }
 }
 

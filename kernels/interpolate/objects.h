@@ -4,28 +4,38 @@
 
 #include "kernels/interpolate/foreground.h"
 
-/* Whether a square, moved by `whole` pixels and up to one more, lies within the area. */
-MIP_SHARED bool mip_lands_inside(MipRect area, MipVector corner, int side, MipVector whole)
+/* Whether a square, moved by `whole` pixels and up to one more, lies within the bounds. */
+MIP_SHARED bool mip_lands_inside(MipRect bounds, MipVector corner, int side, MipVector whole)
 {
-    return mip_contains(area, corner.x + whole.x, corner.y + whole.y) &&
-           mip_contains(area, corner.x + whole.x + side, corner.y + whole.y + side);
+    return mip_contains(bounds, corner.x + whole.x, corner.y + whole.y) &&
+           mip_contains(bounds, corner.x + whole.x + side, corner.y + whole.y + side);
 }
 
 /* The mean of a ring two blocks away, which a small object does not reach. */
-MIP_SHARED int mip_surrounding_level(const MipForegroundArgs *args, MipItem item)
+MIP_SHARED int mip_surrounding_shade(const MipForegroundArgs *args, MipItem item)
 {
     int sum = 0;
-    MIP_SHARE (i, item, 0, 8) {
+    MIP_SHARE (i, item, 0, MIP_NEIGHBOURS) {
         const MipVector place = mip_block_centre(args->foreground.grid, item.x + 2 * mip_neighbour(i).x,
                                                  item.y + 2 * mip_neighbour(i).y);
         sum += mip_pixel(args->surroundings, place.x >> args->surroundings_level,
                          place.y >> args->surroundings_level);
     }
-    return mip_team_sum(item, sum) / 8;
+    return mip_team_sum(item, sum) / MIP_NEIGHBOURS;
 }
 
 /* Where an object was and where it goes are both unexplained. The pixel that differs more from its
- * surroundings is the object; the other is the background that it uncovers. */
+ * surroundings is the object; the other is the background that it uncovers. `in_place` is the other frame's
+ * pixel at the same place, `moved` the one that the surroundings' motion leads to. Returns 0 or the mark. */
+MIP_SHARED int mip_mark(int own, int in_place, const uint8_t *moved, ptrdiff_t stride, int mean)
+{
+    const bool stands_out = mip_abs(own - mean) > mip_abs(*moved - mean);
+    const bool changes = mip_abs(own - in_place) > MIP_STILL_NOISE;
+    return stands_out && changes && mip_is_unexplained(own, moved, stride) ? mip_max(own, MIP_DARKEST_MARK)
+                                                                           : 0;
+}
+
+/* The same for eight pixels, within bytes. */
 MIP_SHARED MipEight mip_mark_row(const uint8_t *own, const uint8_t *in_place, const uint8_t *moved,
                                  ptrdiff_t stride, uint8_t mean)
 {
@@ -50,10 +60,10 @@ MIP_SHARED int mip_mark_block(const MipForegroundArgs *args, MipItem item, MipVe
     const MipMatcher matcher = mip_matcher(&args->pair, false, grid, item.z, item.x, item.y);
     const MipVector corner = mip_vector(item.x * MIP_FOREGROUND_SIDE, item.y * MIP_FOREGROUND_SIDE);
     const MipVector whole = mip_vector(v.x >> 4, v.y >> 4);
-    const bool usable = mip_lands_inside(matcher.area, corner, MIP_FOREGROUND_SIDE, whole) &&
-                        mip_lands_inside(matcher.area, corner, MIP_FOREGROUND_SIDE - 1, mip_vector(0, 0)) &&
+    const bool usable = mip_lands_inside(matcher.bounds, corner, MIP_FOREGROUND_SIDE, whole) &&
+                        mip_lands_inside(matcher.bounds, corner, MIP_FOREGROUND_SIDE - 1, mip_vector(0, 0)) &&
                         !mip_is_fade(args->pair.facts);
-    const uint8_t mean = (uint8_t)mip_surrounding_level(args, item);
+    const uint8_t mean = (uint8_t)mip_surrounding_shade(args, item);
     const MipSurface marks = args->foreground.marks[item.z];
     const ptrdiff_t stride = matcher.stride;
     int count = 0;
@@ -80,15 +90,15 @@ MIP_SHARED bool mip_stands_alone(const MipForeground *foreground, MipItem item)
         far += marked;
     }
     near = mip_team_sum(item, near);
-    return near > MIP_LEAST_OBJECT && (mip_team_sum(item, far) - near) * 4 <= near * 3;
+    return near > MIP_LEAST_OBJECT && (mip_team_sum(item, far) - near) * 4 <= near * MIP_CROWD_QUARTERS;
 }
 
-/* The marked pixel of the window that is nearest to the centre of all its marked pixels. */
-MIP_SHARED MipVector mip_anchor(MipWindow window, MipItem item)
+/* The marked pixel of the area that is nearest to the centre of all its marked pixels. */
+MIP_SHARED MipVector mip_anchor(MipMatchArea area, MipItem item)
 {
     int count = 0, sum_x = 0, sum_y = 0;
-    MIP_SHARE (i, item, 0, 16 * window.height) {
-        const int marked = i % 16 < window.width && window.a[i / 16 * window.stride + i % 16];
+    MIP_SHARE (i, item, 0, 16 * area.height) {
+        const int marked = i % 16 < area.width && area.a[i / 16 * area.stride + i % 16];
         count += marked;
         sum_x += marked * (i % 16);
         sum_y += marked * (i / 16);
@@ -96,9 +106,9 @@ MIP_SHARED MipVector mip_anchor(MipWindow window, MipItem item)
     count = mip_max(mip_team_sum(item, count), 1);
     const MipVector centre = mip_vector(mip_team_sum(item, sum_x) / count, mip_team_sum(item, sum_y) / count);
     uint64_t nearest = UINT64_MAX;
-    MIP_SHARE (i, item, 0, 16 * window.height) {
+    MIP_SHARE (i, item, 0, 16 * area.height) {
         const uint64_t rank = (uint64_t)mip_distance(mip_vector(i % 16, i / 16), centre) << 8 | (uint64_t)i;
-        if (i % 16 < window.width && window.a[i / 16 * window.stride + i % 16] && rank < nearest)
+        if (i % 16 < area.width && area.a[i / 16 * area.stride + i % 16] && rank < nearest)
             nearest = rank;
     }
     const int place = (int)(mip_team_min(item, nearest) & 255);
@@ -106,12 +116,12 @@ MIP_SHARED MipVector mip_anchor(MipWindow window, MipItem item)
 }
 
 /* The same shape, and the same shades in it. */
-MIP_SHARED bool mip_marks_agree(MipWindow window, MipItem item)
+MIP_SHARED bool mip_marks_agree(MipMatchArea area, MipItem item)
 {
     int both = 0, either = 0, difference = 0;
-    MIP_SHARE (i, item, 0, 16 * window.height) {
-        const int at = i / 16 * window.stride + i % 16;
-        const int a = i % 16 < window.width ? window.a[at] : 0, b = i % 16 < window.width ? window.b[at] : 0;
+    MIP_SHARE (i, item, 0, 16 * area.height) {
+        const int at = i / 16 * area.stride + i % 16;
+        const int a = i % 16 < area.width ? area.a[at] : 0, b = i % 16 < area.width ? area.b[at] : 0;
         both += a && b;
         either += a || b;
         difference += a && b ? mip_abs(a - b) : 0;
@@ -129,26 +139,27 @@ MIP_SHARED void mip_pass_track(const MipForegroundArgs *args, MipItem item)
     MipNote *note = mip_note(foreground, item.z, item.x, item.y);
     if (!note->marked || !mip_stands_alone(foreground, item))
         return;
-    MipSearch search = {item, mip_matcher(&args->pair, false, foreground->grid, item.z, item.x, item.y)};
-    search.matcher.from = foreground->marks[item.z].data;
-    search.matcher.to = foreground->marks[!item.z].data;
-    search.limit = MIP_MAX_VECTOR >> foreground->grid.level;
-    search.best_score = MIP_NO_SCORE;
+    MipEstimate estimate = {item, mip_matcher(&args->pair, false, foreground->grid, item.z, item.x, item.y)};
+    estimate.matcher.from = foreground->marks[item.z].data;
+    estimate.matcher.to = foreground->marks[!item.z].data;
+    estimate.limit = MIP_MAX_VECTOR >> foreground->grid.level;
+    estimate.best_score = MIP_NO_SCORE;
 
     /* Only a vector that takes the anchor to a mark of its shade is worth a match, and every other one will
      * do. */
-    const MipRect area = search.matcher.area;
-    const MipVector around = mip_vector(note->x, note->y), corner = search.matcher.corner;
-    const MipVector anchor = mip_add(mip_anchor(mip_place_window(&search.matcher, mip_vector(0, 0), 0), item),
-                                     mip_vector(mip_max(corner.x, area.left), mip_max(corner.y, area.top)));
+    const MipRect bounds = estimate.matcher.bounds;
+    const MipVector around = mip_vector(note->x, note->y), corner = estimate.matcher.corner;
+    const MipVector anchor =
+        mip_add(mip_anchor(mip_match_area(&estimate.matcher, mip_vector(0, 0), 0), item),
+                mip_vector(mip_max(corner.x, bounds.left), mip_max(corner.y, bounds.top)));
     const MipVector middle = mip_add(anchor, mip_whole_pixels(around));
-    const uint8_t shade = search.matcher.from[anchor.y * search.matcher.stride + anchor.x];
-    const int left = mip_max(middle.x - MIP_OBJECT_REACH, area.left),
-              top = mip_max(middle.y - MIP_OBJECT_REACH, area.top);
-    const int columns = (mip_min(middle.x + MIP_OBJECT_REACH, area.right) - left + 1) / 2;
+    const uint8_t shade = estimate.matcher.from[anchor.y * estimate.matcher.stride + anchor.x];
+    const int left = mip_max(middle.x - MIP_OBJECT_REACH, bounds.left),
+              top = mip_max(middle.y - MIP_OBJECT_REACH, bounds.top);
+    const int columns = (mip_min(middle.x + MIP_OBJECT_REACH, bounds.right) - left + 1) / 2;
     uint64_t rank = MIP_NO_RANK;
-    MIP_SHARE (row, item, 0, (mip_min(middle.y + MIP_OBJECT_REACH, area.bottom) - top + 1) / 2) {
-        const uint8_t *marks = search.matcher.to + (top + 2 * row) * search.matcher.stride + left;
+    MIP_SHARE (row, item, 0, (mip_min(middle.y + MIP_OBJECT_REACH, bounds.bottom) - top + 1) / 2) {
+        const uint8_t *marks = estimate.matcher.to + (top + 2 * row) * estimate.matcher.stride + left;
         uint32_t alike = 0;
         MIP_UNROLL
         for (int i = 0; i < MIP_OBJECT_REACH; i++)
@@ -156,18 +167,18 @@ MIP_SHARED void mip_pass_track(const MipForegroundArgs *args, MipItem item)
                      << i;
         for (; alike; alike &= alike - 1) {
             const MipVector target = mip_vector(left + 2 * mip_lowest_bit(alike), top + 2 * row);
-            rank = mip_consider(&search, rank, mip_times(mip_subtract(target, anchor), MIP_PIXEL));
+            rank = mip_consider(&estimate, rank, mip_times(mip_subtract(target, anchor), MIP_PIXEL));
         }
     }
-    if (!mip_conclude(&search, rank))
+    if (!mip_conclude(&estimate, rank))
         return;
-    mip_try_square(&search, search.best, 1);
-    if (mip_distance(search.best, around) < MIP_LEAST_OBJECT_SPEED ||
-        !mip_marks_agree(mip_place_window(&search.matcher, search.best, 0), item))
+    mip_try_square(&estimate, estimate.best, 1);
+    if (mip_distance(estimate.best, around) < MIP_LEAST_OBJECT_SPEED ||
+        !mip_marks_agree(mip_match_area(&estimate.matcher, estimate.best, 0), item))
         return;
     if (item.lane == 0) {
-        note->x = (int16_t)search.best.x;
-        note->y = (int16_t)search.best.y;
+        note->x = (int16_t)estimate.best.x;
+        note->y = (int16_t)estimate.best.y;
         note->tracked = true;
     }
 }

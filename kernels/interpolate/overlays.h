@@ -4,7 +4,21 @@
 
 #include "kernels/interpolate/foreground.h"
 
-/* Which of eight pixels keep their value, though the picture two pixels away is very different. */
+/* Whether a pixel of the earlier frame `a` keeps its value in `b`, though the picture two pixels away is very
+ * different. A stroke goes on to the right or downwards; a pixel that is steady by chance does not. */
+MIP_SHARED bool mip_is_still_edge(const uint8_t *a, const uint8_t *b, ptrdiff_t stride)
+{
+    bool stands_out = false;
+    for (int i = 0; i < MIP_EDGE_NEIGHBOURS; i++)
+        stands_out |=
+            mip_abs(*a - a[2 * (mip_neighbour(i).y * stride + mip_neighbour(i).x)]) > MIP_STILL_CONTRAST;
+    const bool goes_right = mip_abs(*a - a[1]) <= MIP_STILL_NOISE && mip_abs(*a - b[1]) <= MIP_STILL_NOISE;
+    const bool goes_down =
+        mip_abs(*a - a[stride]) <= MIP_STILL_NOISE && mip_abs(*a - b[stride]) <= MIP_STILL_NOISE;
+    return stands_out && mip_abs(*a - *b) <= MIP_STILL_NOISE && (goes_right || goes_down);
+}
+
+/* The same for eight pixels, within bytes: non-zero for true. */
 MIP_SHARED MipEight mip_still_edges(const uint8_t *a, const uint8_t *b, ptrdiff_t stride)
 {
     MipEight found;
@@ -14,7 +28,6 @@ MIP_SHARED MipEight mip_still_edges(const uint8_t *a, const uint8_t *b, ptrdiff_
             mip_greater_byte(mip_byte_distance(a[x], a[x - 2]), mip_byte_distance(a[x], a[x + 2])),
             mip_greater_byte(mip_byte_distance(a[x], a[x - 2 * stride]),
                              mip_byte_distance(a[x], a[x + 2 * stride])));
-        /* A stroke goes on to the right or downwards; a pixel that is steady by chance does not. */
         const uint8_t change =
             mip_greater_byte(mip_byte_distance(a[x], b[x]),
                              mip_lesser_byte(mip_greater_byte(mip_byte_distance(a[x], a[x + 1]),
@@ -34,7 +47,7 @@ MIP_SHARED int mip_still_evidence(const MipForegroundArgs *args, MipItem item)
     const MipVector v = mip_surrounding_motion(args, item, MIP_OVERLAY_SPACING);
     const int level = args->foreground.grid.level, side = MIP_FOREGROUND_SIDE << level,
               stride = args->luma[0].stride;
-    if (mip_length(v) < 2 * MIP_PIXEL)
+    if (mip_length(v) < MIP_LEAST_BACKGROUND_SPEED)
         return 0;
     const MipRect active = args->pair.facts->active,
                   sources = {active.left, active.top, active.right - 1, active.bottom - 1};
@@ -63,15 +76,15 @@ MIP_SHARED int mip_still_evidence(const MipForegroundArgs *args, MipItem item)
     return mip_min(mip_team_sum(item, count), UINT8_MAX);
 }
 
-/* By how much a still pixel may change. Codecs are careless at sharp edges, which is all that text has. */
+/* By how much a still pixel may change. */
 MIP_SHARED int mip_still_tolerance(MipSurface luma, int x, int y)
 {
     int contrast = 0;
     MIP_UNROLL
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < MIP_EDGE_NEIGHBOURS; i++)
         contrast = mip_max(contrast, mip_abs(mip_pixel(luma, x, y) - mip_pixel(luma, x + mip_neighbour(i).x,
                                                                                y + mip_neighbour(i).y)));
-    return MIP_STILL_NOISE + contrast / 8;
+    return MIP_STILL_NOISE + contrast / MIP_EDGE_TOLERANCE;
 }
 
 MIP_SHARED bool mip_is_steady(const MipSurface luma[2], int x, int y, int tolerance)
@@ -86,12 +99,13 @@ MIP_SHARED int mip_still_claim(const MipForegroundArgs *args, int x, int y)
     const int tolerance = mip_still_tolerance(args->luma[0], x, y);
     int steady_neighbours = 0;
     MIP_UNROLL
-    for (int i = 0; i < 8; i++)
+    for (int i = 0; i < MIP_NEIGHBOURS; i++)
         steady_neighbours +=
             mip_is_steady(args->luma, x + mip_neighbour(i).x, y + mip_neighbour(i).y, tolerance);
     if (mip_is_steady(args->luma, x, y, tolerance) && steady_neighbours > 0)
         return MIP_CLAIM_STILL | MIP_CLAIM_FULL << MIP_CLAIM_BITS | MIP_CLAIM_FULL;
-    return steady_neighbours >= 3 ? MIP_CLAIM_FRINGE << MIP_CLAIM_BITS | MIP_CLAIM_FRINGE : 0;
+    return steady_neighbours >= MIP_FRINGE_NEIGHBOURS ? MIP_CLAIM_FRINGE << MIP_CLAIM_BITS | MIP_CLAIM_FRINGE
+                                                      : 0;
 }
 
 #endif

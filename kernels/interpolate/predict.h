@@ -4,13 +4,6 @@
 
 #include "kernels/interpolate/curves.h"
 
-enum {
-    MIP_USUAL_GAIN = 64, /* leaves room for MIP_GAIN_PER_MARK */
-    MIP_GAIN_PER_MARK = 24,
-    /* The most that a block with a narrow window is from its four neighbours, in all. */
-    MIP_NARROW_SPREAD = 32 * MIP_PIXEL,
-};
-
 MIP_SHARED bool mip_touches_claims(const MipForeground *foreground, MipVector centre, MipVector offset,
                                    int reach)
 {
@@ -63,14 +56,14 @@ MIP_SHARED int mip_block_gain(const MipForeground *foreground, MipDraft draft)
         const int index = mip_block_index(foreground->grid, side, place.x >> shift, place.y >> shift);
         const MipNote note = foreground->notes[index];
         const bool parts =
-            note.tracked || mip_distance(mip_noted_motion(foreground, index), draft.v) > 2 * MIP_PIXEL;
+            note.tracked || mip_distance(mip_noted_motion(foreground, index), draft.v) > MIP_LEAST_LIMB_SPEED;
         marked = mip_min(marked, parts ? note.marked : 0);
     }
     return mip_min(MIP_USUAL_GAIN + marked * MIP_GAIN_PER_MARK, 1 << MIP_GAIN_BITS);
 }
 
 /* Carries the block on into the outer frames. They lessen noise and aliasing, but only where the motion is
- * steady to within a pixel; elsewhere the neighbouring pair has probably followed something else. */
+ * steady. */
 MIP_SHARED MipDraft mip_outer_draft(const MipProjectArgs *args, MipDraft draft)
 {
     int unsteadiness = 0;
@@ -84,8 +77,8 @@ MIP_SHARED MipDraft mip_outer_draft(const MipProjectArgs *args, MipDraft draft)
         unsteadiness = mip_max(unsteadiness, mip_distance(mip_speed(next, adjacent.span), draft.v));
         draft.offsets[side] = mip_add(draft.offsets[side], mip_times(mip_vector_of(next), side ? 1 : -1));
     }
-    draft.bias += 2 * unsteadiness;
-    draft.gain = unsteadiness > MIP_PIXEL ? 0 : MIP_USUAL_GAIN;
+    draft.bias += MIP_UNSTEADINESS_BIAS * unsteadiness;
+    draft.gain = unsteadiness > MIP_MOST_UNSTEADINESS ? 0 : MIP_USUAL_GAIN;
     return draft;
 }
 
@@ -96,7 +89,7 @@ MIP_SHARED int mip_wide_share(const MipProjection *projection, MipItem item, Mip
     const MipGrid grid = projection->field.grid;
     int apart = 0;
     MIP_FLATTEN
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < MIP_EDGE_NEIGHBOURS; i++) {
         const int beside = mip_block_index(grid, 0, item.x + mip_neighbour(i).x, item.y + mip_neighbour(i).y);
         apart += mip_distance(mip_vector_of(projection->courses[beside].motion), v);
     }
@@ -121,14 +114,13 @@ MIP_SHARED void mip_pass_predict(const MipProjectArgs *args, MipItem item)
         mip_subtract(mip_times(mip_acceleration(args, projection, item), bend), mip_times(draft.v, 4 * t)), 1,
         MIP_T_BITS + 2);
     draft.offsets[1] = mip_add(draft.offsets[0], draft.v);
-    /* A level of the block's cost counts as much as three of doubt. */
     draft.bias = (MIP_LEAST_DOUBT << MIP_DOUBT_SHIFT) +
-                 (args->adaptive ? motion.cost * (3 << MIP_DOUBT_SHIFT) / MIP_COST_ONE : 0);
+                 (args->adaptive ? motion.cost * (MIP_DOUBT_PER_LEVEL << MIP_DOUBT_SHIFT) / MIP_COST_ONE : 0);
     draft.gain = args->adaptive ? mip_block_gain(&args->foreground, draft) : MIP_USUAL_GAIN;
     if (projection->wide) {
         MipDraft wide = draft;
         wide.gain = draft.gain * mip_wide_share(projection, item, draft.v) >> MIP_GAIN_BITS;
-        draft.gain -= wide.gain * 7 / 8;
+        draft.gain -= wide.gain * MIP_WIDE_TAKES_EIGHTHS / 8;
         projection->wide[index] =
             mip_prediction(&args->foreground, MIP_MAX_OVERLAP << mip_picture_shift(grid) >> 1, wide);
     }

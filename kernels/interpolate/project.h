@@ -3,11 +3,9 @@
 #define MIP_KERNELS_INTERPOLATE_PROJECT_H
 
 #include "kernels/interpolate/draw.h"
+#include "kernels/interpolate/foreground.h"
 
-enum { MIP_MAX_PROJECTIONS = 3, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8 };
-
-/* Added to the cost of a cell that no block reaches. */
-enum { MIP_GUESS_LEVELS = 4 };
+enum { MIP_MAX_PROJECTIONS = 3, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8, MIP_MAX_ADJACENT = 2 };
 
 typedef struct __attribute__((aligned(4))) MipShortVector {
     int16_t x, y;
@@ -35,7 +33,6 @@ typedef struct MipProjection {
 } MipProjection;
 
 /* A pair next to the drawn one. */
-
 typedef struct MipAdjacent {
     MipField field;
     const MipPairFacts *facts; /* NULL if there is no such pair */
@@ -45,7 +42,7 @@ typedef struct MipAdjacent {
 typedef struct MipProjectArgs {
     MipProjection projections[MIP_MAX_PROJECTIONS];
     int projection_count;
-    MipAdjacent adjacent[2][2]; /* [before, after][nearer, farther] */
+    MipAdjacent adjacent[2][MIP_MAX_ADJACENT]; /* [before, after][nearer, farther] */
     const MipPairFacts *facts;
     MipForeground foreground;
     uint32_t *objects; /* on its grid: the object that each block shows at t; zero between draws */
@@ -128,11 +125,11 @@ MIP_SHARED bool mip_continues(MipAdjacent adjacent)
     return adjacent.facts && !adjacent.facts->cut && !adjacent.facts->blank;
 }
 
-/* An outer frame must show the same light, from no more than twice as far away. */
+/* An outer frame must show the same light, and not be too far away. */
 MIP_SHARED bool mip_can_lend_samples(MipAdjacent adjacent, const MipPairFacts *drawn)
 {
     return mip_continues(adjacent) && !mip_is_fade(adjacent.facts) && !mip_is_fade(drawn) &&
-           adjacent.span <= 2 << MIP_SPAN_BITS;
+           adjacent.span <= MIP_LONGEST_OUTER_PAIR << MIP_SPAN_BITS;
 }
 
 MIP_SHARED MipOuterFrames mip_outer_frames(const MipProjectArgs *args)

@@ -4,10 +4,10 @@
 
 #include "kernels/common/device.cuh"
 #include "kernels/search/distortion.h"
-#include "kernels/search/grid.h"
+#include "kernels/search/reference.h"
 
 struct Cell {
-    uint32_t rows[MIP_CELL];
+    uint32_t rows[MIP_SEARCH_CELL];
 };
 
 /* The cell whose pixel (x, y) is sample(x, y). */
@@ -15,13 +15,14 @@ template <class Sample> MIP_SHARED Cell make_cell(Sample sample)
 {
     Cell cell = {};
     MIP_UNROLL
-    for (int i = 0; i < MIP_CELL * MIP_CELL; i++)
-        cell.rows[i / MIP_CELL] += uint32_t(sample(i % MIP_CELL, i / MIP_CELL)) << 8 * (i % MIP_CELL);
+    for (int i = 0; i < MIP_SEARCH_CELL * MIP_SEARCH_CELL; i++)
+        cell.rows[i / MIP_SEARCH_CELL] += uint32_t(sample(i % MIP_SEARCH_CELL, i / MIP_SEARCH_CELL))
+                                          << 8 * (i % MIP_SEARCH_CELL);
     return cell;
 }
 
 /* Four pixels of a luma picture from (x, y) on, which may lie anywhere. */
-MIP_SHARED uint32_t load_clamped_word(const MipSamples &picture, int x, int y)
+MIP_SHARED uint32_t load_clamped_word(const MipSearchSamples &picture, int x, int y)
 {
     const uint8_t *row = mip_row(picture.plane, mip_clamp(y, 0, picture.height - 1));
     if ((x & 3) == 0 && x >= 0 && x + 4 <= picture.width)
@@ -39,7 +40,7 @@ struct __align__(16) SourceBlock
     uint32_t words[MIP_MACROBLOCK][4];
 
     /* By the last threads, which have the least other work. */
-    __device__ void load(const MipSamples &picture, MipMacroblock macroblock)
+    __device__ void load(const MipSearchSamples &picture, MipMacroblock macroblock)
     {
         for (int i = blockDim.x - 1 - threadIdx.x; i < 4 * MIP_MACROBLOCK; i += blockDim.x)
             words[i >> 2][i & 3] =
@@ -58,22 +59,24 @@ MIP_SHARED Cell load_grid_cell(const uint8_t *corner, int stride)
     const unsigned skew = unsigned(reinterpret_cast<uintptr_t>(corner)) & 3;
     Cell cell;
     MIP_UNROLL
-    for (int y = 0; y < MIP_CELL; y++) {
+    for (int y = 0; y < MIP_SEARCH_CELL; y++) {
         const uint32_t *words = reinterpret_cast<const uint32_t *>(corner - skew + y * stride);
         cell.rows[y] = __funnelshift_r(__ldg(words), __ldg(words + 1), 8 * skew);
     }
     return cell;
 }
 
-MIP_SHARED Cell predict_cell(const MipGrid &grid, MipMacroblock macroblock, int index, MipVector vector)
+MIP_SHARED Cell predict_cell(const MipSearchReference &grid, MipMacroblock macroblock, int index,
+                             MipSearchVector vector)
 {
-    const MipGridPair pair = mip_grid_pair(&grid, macroblock.x + mip_block_x(index, MIP_CELL),
-                                           macroblock.y + mip_block_y(index, MIP_CELL), vector);
+    const MipReferencePair pair =
+        mip_reference_pair(&grid, macroblock.x + mip_search_block_x(index, MIP_SEARCH_CELL),
+                           macroblock.y + mip_search_block_y(index, MIP_SEARCH_CELL), vector);
     Cell cell = load_grid_cell(pair.first, grid.stride);
     if (pair.second != pair.first) {
         const Cell second = load_grid_cell(pair.second, grid.stride);
         MIP_UNROLL
-        for (int y = 0; y < MIP_CELL; y++)
+        for (int y = 0; y < MIP_SEARCH_CELL; y++)
             cell.rows[y] = __vavgu4(cell.rows[y], second.rows[y]);
     }
     return cell;
@@ -103,7 +106,7 @@ MIP_SHARED uint32_t cell_distortion(int metric, const Cell &source, const Cell &
     }
     uint32_t sum = 0;
     MIP_UNROLL
-    for (int y = 0; y < MIP_CELL; y++)
+    for (int y = 0; y < MIP_SEARCH_CELL; y++)
         sum = mip_sad4(source.rows[y], prediction.rows[y], sum);
     return sum;
 }
@@ -124,7 +127,8 @@ MIP_SHARED uint32_t block_sum(uint32_t value, int block_size)
 
 MIP_SHARED bool is_first_cell(int cell, int block_size)
 {
-    return ((mip_block_x(cell, MIP_CELL) | mip_block_y(cell, MIP_CELL)) & (block_size - 1)) == 0;
+    return ((mip_search_block_x(cell, MIP_SEARCH_CELL) | mip_search_block_y(cell, MIP_SEARCH_CELL)) &
+            (block_size - 1)) == 0;
 }
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef MIP_KERNELS_SEARCH_DISTORTION_H
 #define MIP_KERNELS_SEARCH_DISTORTION_H
 
-#include "kernels/common/portable.h"
+#include "kernels/common/integers.h"
 
 enum { MIP_METRIC_SAD, MIP_METRIC_HAAR, MIP_METRIC_HADAMARD, MIP_METRICS };
 

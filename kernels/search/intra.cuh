@@ -13,7 +13,7 @@ struct IntraScratch {
     MipIntraRank best[MIP_INTRA_BLOCKS];
 };
 
-MIP_SHARED void load_intra_tile(const MipSamples &samples, int x, int y, int rows, MipIntraTile &tile)
+MIP_SHARED void load_intra_tile(const MipSearchSamples &samples, int x, int y, int rows, MipIntraTile &tile)
 {
     for (int i = threadIdx.x; i < rows * MIP_INTRA_TILE_COLUMNS; i += MIP_INTRA_THREADS) {
         const int row = i / MIP_INTRA_TILE_COLUMNS, column = i % MIP_INTRA_TILE_COLUMNS;
@@ -73,12 +73,14 @@ template <int size>
 MIP_SHARED void try_small_mode(const MipSearchArea &area, MipMacroblock macroblock, const Cell &source,
                                IntraScratch &scratch)
 {
-    const int mode = min(int(threadIdx.x / MIP_CELLS), MIP_INTRA_MODES - 1), cell = threadIdx.x % MIP_CELLS;
-    const int index = mip_block_of_cell(cell, size);
+    const int mode = min(int(threadIdx.x / MIP_SEARCH_CELLS), MIP_INTRA_MODES - 1),
+              cell = threadIdx.x % MIP_SEARCH_CELLS;
+    const int index = mip_search_block_of_cell(cell, size);
     const int result = (size == 8 ? MIP_INTRA_FIRST_8 : MIP_INTRA_FIRST_4) + index;
-    const Cell prediction = palette_cell(scratch.palettes[result - MIP_INTRA_FIRST_8], mode,
-                                         mip_block_x(cell, MIP_CELL) & (size - MIP_CELL),
-                                         mip_block_y(cell, MIP_CELL) & (size - MIP_CELL));
+    const Cell prediction =
+        palette_cell(scratch.palettes[result - MIP_INTRA_FIRST_8], mode,
+                     mip_search_block_x(cell, MIP_SEARCH_CELL) & (size - MIP_SEARCH_CELL),
+                     mip_search_block_y(cell, MIP_SEARCH_CELL) & (size - MIP_SEARCH_CELL));
     const uint32_t sum = block_sum(cell_distortion(area.metric, source, prediction), size);
     if (is_first_cell(cell, size) && mip_intra_mode_possible(mip_intra_block(macroblock, size, index), mode))
         atomicMin(&scratch.best[result], mip_intra_rank(sum, mode));
@@ -87,19 +89,21 @@ MIP_SHARED void try_small_mode(const MipSearchArea &area, MipMacroblock macroblo
 /* Two warps take the four luma modes and two the chroma modes, whose planes fill 8 of the 16 cells. */
 MIP_SHARED void try_large_mode(const MipIntraArgs &args, MipMacroblock macroblock, IntraScratch &scratch)
 {
-    const int slot = threadIdx.x / MIP_CELLS, cell = threadIdx.x % MIP_CELLS;
+    const int slot = threadIdx.x / MIP_SEARCH_CELLS, cell = threadIdx.x % MIP_SEARCH_CELLS;
     if (slot >= (args.with_chroma ? 2 : 1) * MIP_INTRA_LARGE_MODES)
         return;
     const bool chroma = slot >= MIP_INTRA_LARGE_MODES;
     const int choice = slot % MIP_INTRA_LARGE_MODES, mode = mip_large_mode(choice, chroma);
-    const int plane = chroma ? 1 + (cell >> 1 & 1) : 0, mask = (chroma ? MIP_CHROMA_BLOCK : 16) - MIP_CELL;
-    const int left = mip_block_x(cell, MIP_CELL) & mask, top = mip_block_y(cell, MIP_CELL) & mask;
+    const int plane = chroma ? 1 + (cell >> 1 & 1) : 0,
+              mask = (chroma ? MIP_CHROMA_BLOCK : 16) - MIP_SEARCH_CELL;
+    const int left = mip_search_block_x(cell, MIP_SEARCH_CELL) & mask,
+              top = mip_search_block_y(cell, MIP_SEARCH_CELL) & mask;
     const MipIntraTile &tile = scratch.tiles[plane];
     const Cell prediction = make_cell([&](int x, int y) {
         return mip_large_sample(&tile, &scratch.models[plane], mode, left + x, top + y);
     });
     const uint32_t distortion = cell_distortion(args.area.metric, tile_cell(tile, left, top), prediction);
-    const uint32_t sum = block_sum(chroma && cell >= MIP_CELLS / 2 ? 0 : distortion, MIP_MACROBLOCK);
+    const uint32_t sum = block_sum(chroma && cell >= MIP_SEARCH_CELLS / 2 ? 0 : distortion, MIP_MACROBLOCK);
     if (cell == 0 && mip_intra_mode_possible(mip_intra_block(macroblock, MIP_MACROBLOCK, 0), mode))
         atomicMin(&scratch.best[chroma ? MIP_INTRA_CHROMA : 0], mip_intra_rank(sum, chroma ? choice : mode));
 }
@@ -114,7 +118,7 @@ MIP_KERNEL(search_intra, MipIntraArgs, MIP_INTRA_THREADS, 6)
 {
     __shared__ IntraScratch scratch;
     const MipMacroblock macroblock = mip_macroblock(&args.area, blockIdx.x, blockIdx.y);
-    const int thread = threadIdx.x, cell = thread % MIP_CELLS;
+    const int thread = threadIdx.x, cell = thread % MIP_SEARCH_CELLS;
     load_intra_tile(args.area.source, macroblock.x, macroblock.y, MIP_INTRA_TILE_ROWS, scratch.tiles[0]);
     for (int i = 0; i < 2 && args.with_chroma; i++)
         load_intra_tile(args.chroma[i], macroblock.x / 2, macroblock.y / 2, 1 + MIP_CHROMA_BLOCK,
@@ -127,7 +131,8 @@ MIP_KERNEL(search_intra, MipIntraArgs, MIP_INTRA_THREADS, 6)
     make_models(args, macroblock, scratch);
     __syncthreads();
 
-    const Cell source = tile_cell(scratch.tiles[0], mip_block_x(cell, MIP_CELL), mip_block_y(cell, MIP_CELL));
+    const Cell source = tile_cell(scratch.tiles[0], mip_search_block_x(cell, MIP_SEARCH_CELL),
+                                  mip_search_block_y(cell, MIP_SEARCH_CELL));
     try_small_mode<8>(args.area, macroblock, source, scratch);
     try_small_mode<4>(args.area, macroblock, source, scratch);
     try_large_mode(args, macroblock, scratch);

@@ -57,7 +57,7 @@ typedef uint32_t MipIntraRank;
 
 typedef struct MipIntraArgs {
     MipSearchArea area;
-    MipSamples chroma[2];
+    MipSearchSamples chroma[2];
     bool with_chroma;
     uint8_t *modes; /* each output may be NULL */
     uint16_t *distortions;
@@ -81,7 +81,7 @@ typedef struct MipLargeModel {
 
 MIP_SHARED MipIntraBlock mip_intra_block(MipMacroblock macroblock, int size, int index)
 {
-    const int x = mip_block_x(index, size), y = mip_block_y(index, size);
+    const int x = mip_search_block_x(index, size), y = mip_search_block_y(index, size);
     const bool top = y > 0 || macroblock.y > 0, last = x + size == MIP_MACROBLOCK;
     /* Below the first row, the top right is missing where H.264 would code it later. Beyond the picture it
      * is missing too, but clamping has already repeated the last top pixel there. */
@@ -139,7 +139,7 @@ MIP_SHARED uint8_t mip_palette_line(const MipIntraTile *tile, MipIntraBlock bloc
     const int place =
         mip_clamp(index - MIP_PALETTE_PLAIN, block.left ? -block.size : 1, block.top ? 2 * block.size : -1);
     const int value = mip_intra_line(tile, block, place);
-    if (block.size == MIP_CELL)
+    if (block.size == MIP_SEARCH_CELL)
         return (uint8_t)value;
     return mip_intra_filter(mip_intra_line(tile, block, place - 1), value,
                             mip_intra_line(tile, block, place + 1));
@@ -195,7 +195,7 @@ MIP_SHARED int mip_palette_entry(int mode, int x, int y)
 MIP_SHARED uint8_t mip_large_dc(const MipIntraTile *tile, MipIntraBlock block, int column, int row)
 {
     const bool chroma = block.size == MIP_CHROMA_BLOCK;
-    const int size = chroma ? (int)MIP_CELL : block.size;
+    const int size = chroma ? (int)MIP_SEARCH_CELL : block.size;
     int top = 0, left = 0;
     for (int i = 1; i <= size; i++) {
         top += tile->samples[0][(chroma ? column * size : 0) + i];
@@ -239,7 +239,8 @@ MIP_SHARED uint8_t mip_large_sample(const MipIntraTile *tile, const MipLargeMode
     if (mode == MIP_INTRA_HORIZONTAL)
         return tile->samples[1 + y][0];
     if (mode == MIP_INTRA_DC)
-        return model->dc[y >= MIP_CELL][x >= MIP_CELL]; /* the quarters of a luma block are alike */
+        return model
+            ->dc[y >= MIP_SEARCH_CELL][x >= MIP_SEARCH_CELL]; /* the quarters of a luma block are alike */
     return (uint8_t)mip_clamp((model->base + model->slope_x * x + model->slope_y * y) >> 5, 0, 255);
 }
 

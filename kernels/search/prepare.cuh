@@ -30,13 +30,13 @@ template <class Value> MIP_SHARED int filter_down(const FilteredWord *rows, Valu
                         value(rows[5]));
 }
 
-MIP_SHARED uint32_t &grid_word(const MipGrid &grid, int plane, int x, int y)
+MIP_SHARED uint32_t &grid_word(const MipSearchReference &grid, int plane, int x, int y)
 {
     return *reinterpret_cast<uint32_t *>(grid.origin + (plane * grid.plane_size + y * grid.stride + x));
 }
 
 /* `rows` begins two rows above y. */
-MIP_SHARED void store_grid_words(const MipGrid &grid, int x, int y, const FilteredWord *rows)
+MIP_SHARED void store_grid_words(const MipSearchReference &grid, int x, int y, const FilteredWord *rows)
 {
     grid_word(grid, 0, x, y) = rows[2].pixels;
     grid_word(grid, 1, x, y) = pack_four([&](int i) { return mip_round_one_axis(rows[2].sums[i]); });
@@ -69,7 +69,8 @@ struct WordReader {
 };
 
 /* Fills rows[0..count) from row y on. */
-template <int count> MIP_SHARED void load_rows(const MipSamples &picture, int x, int y, FilteredWord *rows)
+template <int count>
+MIP_SHARED void load_rows(const MipSearchSamples &picture, int x, int y, FilteredWord *rows)
 {
     if (picture.width >= 4 && (picture.width % 4 == 0 || max(x + 8, 4) <= picture.width)) {
         const int width = picture.width & ~3;
@@ -91,16 +92,16 @@ template <int count> MIP_SHARED void load_rows(const MipSamples &picture, int x,
  * Mapping: a thread takes 4 columns of 8 rows, with the 13 rows that their taps reach in registers.
  * Traffic: reads 1 byte a pixel and writes 4, or 1 for whole pixels only.
  * Edges:   coordinates are clamped while loading, which also fills the margins. */
-MIP_KERNEL(search_prepare, MipPrepareArgs, MIP_PREPARE_THREADS, 5)
+MIP_KERNEL(search_prepare, MipSearchPrepareArgs, MIP_PREPARE_THREADS, 5)
 {
-    const MipGrid &grid = args.grid;
+    const MipSearchReference &grid = args.grid;
     const int column = 4 * (blockIdx.x * MIP_PREPARE_THREADS + threadIdx.x);
     if (column >= grid.span)
         return;
-    const int x = column - MIP_GRID_MARGIN;
+    const int x = column - MIP_REFERENCE_MARGIN;
     /* The last band overlaps the one before it, so that every band is whole. */
-    const int y = min(int(blockIdx.y) * MIP_PREPARE_ROWS - MIP_GRID_MARGIN,
-                      grid.height + MIP_GRID_MARGIN - MIP_PREPARE_ROWS);
+    const int y = min(int(blockIdx.y) * MIP_PREPARE_ROWS - MIP_REFERENCE_MARGIN,
+                      grid.height + MIP_REFERENCE_MARGIN - MIP_PREPARE_ROWS);
     FilteredWord rows[MIP_PREPARE_ROWS + 5];
     if (args.whole_only) {
         load_rows<MIP_PREPARE_ROWS>(args.picture, x, y, rows);

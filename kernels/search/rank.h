@@ -15,7 +15,7 @@ enum { MIP_RANK_COST_SHIFT = 34, MIP_RANK_DISTANCE_SHIFT = 17, MIP_RANK_Y_BIAS =
 #define MIP_RANK_TIES (((MipRank)1 << MIP_RANK_COST_SHIFT) - 1)
 
 typedef struct MipRanking {
-    MipVector centre;
+    MipSearchVector centre;
     int penalty; /* 0 is none; then low, normal, high */
     int shift;   /* from quarter pixels to the penalty's unit */
 } MipRanking;
@@ -62,7 +62,7 @@ MIP_SHARED MipRank mip_rank_of_y(MipRanking ranking, int y)
     return mip_rank_of_distance(ranking, mip_abs(y - ranking.centre.y)) + 2 * (MipRank)(y + MIP_RANK_Y_BIAS);
 }
 
-MIP_SHARED MipRank mip_rank(MipRanking ranking, MipVector vector, uint32_t distortion)
+MIP_SHARED MipRank mip_rank(MipRanking ranking, MipSearchVector vector, uint32_t distortion)
 {
     return mip_rank_of_distortion(distortion) + mip_rank_of_x(ranking, vector.x) +
            mip_rank_of_y(ranking, vector.y);
@@ -78,12 +78,12 @@ MIP_SHARED uint32_t mip_rank_cost(MipRank rank)
     return (uint32_t)(rank >> MIP_RANK_COST_SHIFT);
 }
 
-MIP_SHARED MipVector mip_rank_vector(MipRanking ranking, MipRank rank)
+MIP_SHARED MipSearchVector mip_rank_vector(MipRanking ranking, MipRank rank)
 {
     const int y = (int)(rank >> 1 & 0xffff) - MIP_RANK_Y_BIAS;
     const int across =
         (int)((rank & MIP_RANK_TIES) >> MIP_RANK_DISTANCE_SHIFT) - mip_abs(y - ranking.centre.y);
-    const MipVector vector = {(int16_t)(ranking.centre.x + (rank & 1 ? across : -across)), (int16_t)y};
+    const MipSearchVector vector = {(int16_t)(ranking.centre.x + (rank & 1 ? across : -across)), (int16_t)y};
     return vector;
 }
 

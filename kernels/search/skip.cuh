@@ -20,18 +20,18 @@ MIP_SHARED Cell predict_skip_cell(const MipSkipArgs &args, MipMacroblock macrobl
 /* Skip checks. Reference: mip_search_skip_cpu().
  * Mapping: one thread block per macroblock; its threads are the 16 cells of the 8 slots.
  * Traffic: a thread reads up to four 4x4 cells of the grids, mostly from the cache.
- * Edges:   the grid's margins and mip_grid_clamp(). */
+ * Edges:   the grid's margins and mip_reference_clamp(). */
 MIP_KERNEL(search_skip, MipSkipArgs, MIP_SEARCH_THREADS, 8)
 {
     __shared__ SourceBlock source;
     const MipMacroblock macroblock = mip_macroblock(&args.area, blockIdx.x, blockIdx.y);
-    const int slot = threadIdx.x / MIP_CELLS, cell = threadIdx.x % MIP_CELLS;
-    const int block = mip_block_of_cell(cell, args.block_size);
+    const int slot = threadIdx.x / MIP_SEARCH_CELLS, cell = threadIdx.x % MIP_SEARCH_CELLS;
+    const int block = mip_search_block_of_cell(cell, args.block_size);
     source.load(args.area.source, macroblock);
     __syncthreads();
 
     uint32_t distortion = MIP_NO_DISTORTION;
-    if (slot < mip_slots_in_use(args.count, macroblock.number)) {
+    if (slot < mip_search_slots_in_use(args.count, macroblock.number)) {
         const MipSkipCandidate candidate = mip_skip_candidate(&args, macroblock.number, slot, block);
         distortion = cell_distortion(args.area.metric, source.cell(cell),
                                      predict_skip_cell(args, macroblock, cell, candidate));

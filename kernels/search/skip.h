@@ -2,29 +2,29 @@
 #ifndef MIP_KERNELS_SEARCH_SKIP_H
 #define MIP_KERNELS_SEARCH_SKIP_H
 
-#include "kernels/search/grid.h"
+#include "kernels/search/reference.h"
 
 enum { MIP_SKIP_FULL_WEIGHT = 64 };
 
 typedef struct MipSkipArgs {
     MipSearchArea area;
-    MipGrid forward, backward;
-    const MipVector *vectors;
+    MipSearchReference forward, backward;
+    const MipSearchVector *vectors;
     const uint8_t *directions; /* NULL: one reference, and single vectors in place of pairs */
-    MipSlotCount count;
+    MipSearchSlotCount count;
     int block_size;
     int weight; /* of the backward picture, where both are used */
     uint16_t *distortions;
 } MipSkipArgs;
 
 typedef struct MipSkipCandidate {
-    MipVector forward, backward;
+    MipSearchVector forward, backward;
     int weight; /* 0 is forward alone, MIP_SKIP_FULL_WEIGHT backward alone */
 } MipSkipCandidate;
 
 MIP_SHARED int mip_skip_index(const MipSkipArgs *args, int macroblock, int slot, int block)
 {
-    return (MIP_SLOTS * macroblock + slot) * mip_block_count(args->block_size) + block;
+    return (MIP_SEARCH_SLOTS * macroblock + slot) * mip_search_block_count(args->block_size) + block;
 }
 
 MIP_SHARED MipSkipCandidate mip_skip_candidate(const MipSkipArgs *args, int macroblock, int slot, int block)

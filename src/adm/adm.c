@@ -1,13 +1,13 @@
 /* The public functions of ADM, and its queue. */
 #include "adm/backend.h"
-#include "core/abi.h"
-#include "core/transfer.h"
+#include "core/job.h"
+#include "core/staging.h"
 
 #define SCORES_TYPE MIP_STRUCT_TYPE(MotioninterpAdmScores, adm3)
 
 /* The backend's slots 0 .. queue_length - 1 are a ring. One more serves the pairs that are scored at once. */
 struct MotioninterpAdm {
-    MotioninterpContext *context;
+    MipJob job;
     MipAdmPlan plan;
     MipStaging inputs[MIP_ADM_PICTURES];
     const MipAdmBackend *backend;
@@ -26,78 +26,50 @@ static MipRegion luma_only(MipRegion region)
     return region;
 }
 
-static MotioninterpStatus acquire(MotioninterpAdm *adm)
+static MotioninterpStatus init(void *job, const void *options)
 {
-    MotioninterpContext *context = adm->context;
-    for (int i = 0; i < MIP_ADM_PICTURES; i++) {
-        const MotioninterpStatus status =
-            mip_staging_init(&adm->inputs[i], context, luma_only(mip_shape_region(adm->plan.shape)));
-        if (status != MOTIONINTERP_OK)
-            return status;
-    }
-    adm->backend = context->cuda ? &mip_adm_cuda_backend : &mip_adm_cpu_backend;
-    adm->state = mip_alloc(context, adm->backend->state_size);
-    if (!adm->state)
-        return MOTIONINTERP_ERR_MEMORY;
-    return adm->backend->init(adm->state, context, &adm->plan, queue_length(adm) + 1);
+    MotioninterpAdm *adm = job;
+    MotioninterpContext *context = adm->job.context;
+    MotioninterpStatus status = mip_adm_plan(context, options, &adm->plan);
+    for (int i = 0; i < MIP_ADM_PICTURES && status == MOTIONINTERP_OK; i++)
+        status = mip_staging_init(&adm->inputs[i], context, luma_only(mip_shape_region(adm->plan.shape)));
+    if (status != MOTIONINTERP_OK)
+        return status;
+    adm->backend = context->cuda ? &mip_adm_cuda : &mip_adm_cpu;
+    return adm->backend->create(context, &adm->plan, queue_length(adm) + 1, &adm->state);
 }
+
+static void release(void *job)
+{
+    MotioninterpAdm *adm = job;
+    if (adm->state)
+        adm->backend->destroy(adm->state);
+    for (int i = 0; i < MIP_ADM_PICTURES; i++)
+        mip_staging_free(&adm->inputs[i]);
+}
+
+static const MipJobType job_type = {"ADM scorer", sizeof(MotioninterpAdm), init, release};
 
 MotioninterpStatus motioninterp_adm_create(MotioninterpContext *context,
                                            const MotioninterpAdmOptions *options, MotioninterpAdm **adm)
 {
-    if (adm)
-        *adm = NULL;
-    if (!context)
-        return MOTIONINTERP_ERR_ARGUMENT;
-    if (!adm)
-        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "ADM: the place for the new scorer is NULL");
-    MipAdmPlan plan;
-    MotioninterpStatus status = mip_adm_plan(context, options, &plan);
-    if (status != MOTIONINTERP_OK)
-        return status;
-    MotioninterpAdm *created = mip_alloc(context, sizeof *created);
-    if (!created)
-        return MOTIONINTERP_ERR_MEMORY;
-    created->context = context;
-    created->plan = plan;
-    mip_context_retain(context);
-
-    status = mip_enter(context);
-    if (status == MOTIONINTERP_OK)
-        status = acquire(created);
-    status = mip_leave(context, status);
-    if (status == MOTIONINTERP_OK)
-        *adm = created;
-    else
-        motioninterp_adm_destroy(created);
-    return status;
+    return mip_job_create(&job_type, context, options, adm);
 }
 
 void motioninterp_adm_destroy(MotioninterpAdm *adm)
 {
-    if (!adm)
-        return;
-    MotioninterpContext *context = adm->context;
-    (void)mip_enter(context);
-    if (adm->state)
-        adm->backend->release(adm->state);
-    for (int i = 0; i < MIP_ADM_PICTURES; i++)
-        mip_staging_free(&adm->inputs[i]);
-    (void)mip_leave(context, MOTIONINTERP_OK);
-    mip_free(adm->state);
-    mip_free(adm);
-    mip_context_release(context);
+    mip_job_destroy(&job_type, adm);
 }
 
 static MotioninterpStatus import_pair(MotioninterpAdm *adm, const MotioninterpPicture *reference,
                                       const MotioninterpPicture *distorted,
                                       MotioninterpPicture pair[MIP_ADM_PICTURES])
 {
-    const MotioninterpStatus status = mip_picture_import(adm->context, "the reference picture", reference,
+    const MotioninterpStatus status = mip_picture_import(adm->job.context, "the reference picture", reference,
                                                          &adm->plan.shape, &pair[MIP_ADM_REFERENCE]);
     if (status != MOTIONINTERP_OK)
         return status;
-    return mip_picture_import(adm->context, "the distorted picture", distorted, &adm->plan.shape,
+    return mip_picture_import(adm->job.context, "the distorted picture", distorted, &adm->plan.shape,
                               &pair[MIP_ADM_DISTORTED]);
 }
 
@@ -125,12 +97,12 @@ MotioninterpStatus mip_adm_measure(MotioninterpAdm *adm, const MotioninterpPictu
     MotioninterpStatus status = import_pair(adm, reference, distorted, pair);
     if (status != MOTIONINTERP_OK)
         return status;
-    status = mip_enter(adm->context);
+    status = mip_enter(adm->job.context);
     if (status == MOTIONINTERP_OK) {
         start_pair(adm, queue_length(adm), pair);
         *sums = *adm->backend->finish(adm->state, queue_length(adm));
     }
-    return mip_leave(adm->context, status);
+    return mip_leave(adm->job.context, status);
 }
 
 MotioninterpStatus motioninterp_adm_score(MotioninterpAdm *adm, const MotioninterpPicture *reference,
@@ -139,7 +111,7 @@ MotioninterpStatus motioninterp_adm_score(MotioninterpAdm *adm, const Motioninte
     if (!adm)
         return MOTIONINTERP_ERR_ARGUMENT;
     MipAdmPairSums sums;
-    MotioninterpStatus status = mip_struct_check_output(adm->context, SCORES_TYPE, scores);
+    MotioninterpStatus status = mip_struct_check_output(adm->job.context, SCORES_TYPE, scores);
     if (status == MOTIONINTERP_OK)
         status = mip_adm_measure(adm, reference, distorted, &sums);
     if (status == MOTIONINTERP_OK)
@@ -156,12 +128,12 @@ MotioninterpStatus motioninterp_adm_push(MotioninterpAdm *adm, const Motioninter
     MotioninterpStatus status = import_pair(adm, reference, distorted, pair);
     if (status != MOTIONINTERP_OK)
         return status;
-    status = mip_enter(adm->context);
+    status = mip_enter(adm->job.context);
     if (status == MOTIONINTERP_OK && adm->queued == queue_length(adm))
         status = MOTIONINTERP_AGAIN;
     if (status == MOTIONINTERP_OK)
         start_pair(adm, (adm->oldest + adm->queued++) % queue_length(adm), pair);
-    return mip_leave(adm->context, status);
+    return mip_leave(adm->job.context, status);
 }
 
 static MotioninterpStatus finish_oldest(MotioninterpAdm *adm, MipAdmPairSums *sums)
@@ -178,14 +150,14 @@ MotioninterpStatus motioninterp_adm_pull(MotioninterpAdm *adm, MotioninterpAdmSc
 {
     if (!adm)
         return MOTIONINTERP_ERR_ARGUMENT;
-    MotioninterpStatus status = mip_struct_check_output(adm->context, SCORES_TYPE, scores);
+    MotioninterpStatus status = mip_struct_check_output(adm->job.context, SCORES_TYPE, scores);
     if (status != MOTIONINTERP_OK)
         return status;
     MipAdmPairSums sums;
-    status = mip_enter(adm->context);
+    status = mip_enter(adm->job.context);
     if (status == MOTIONINTERP_OK)
         status = finish_oldest(adm, &sums);
-    status = mip_leave(adm->context, status);
+    status = mip_leave(adm->job.context, status);
     if (status == MOTIONINTERP_OK)
         write_scores(adm, &sums, scores);
     return status;

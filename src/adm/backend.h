@@ -6,13 +6,12 @@
 #include "adm/plan.h"
 
 typedef struct MipAdmBackend {
-    size_t state_size;
+    /* `plan` outlives the state. Up to `slots` pairs can be started and not yet finished. */
+    MotioninterpStatus (*create)(MotioninterpContext *context, const MipAdmPlan *plan, int slots,
+                                 void **state);
 
-    /* `state` is zeroed. `plan` outlives it. Up to `slots` pairs can be started and not yet finished. */
-    MotioninterpStatus (*init)(void *state, MotioninterpContext *context, const MipAdmPlan *plan, int slots);
-
-    /* Also after a failed init(). */
-    void (*release)(void *state);
+    /* Also after a failed create(), if that has set the state. */
+    void (*destroy)(void *state);
 
     /* Whatever reads the planes is done, or queued on the compute stream, on return. */
     void (*start)(void *state, int slot, const MipPlane luma[MIP_ADM_PICTURES]);
@@ -21,7 +20,7 @@ typedef struct MipAdmBackend {
     const MipAdmPairSums *(*finish)(void *state, int slot);
 } MipAdmBackend;
 
-extern const MipAdmBackend mip_adm_cpu_backend, mip_adm_cuda_backend;
+extern const MipAdmBackend mip_adm_cpu, mip_adm_cuda;
 
 /* motioninterp_adm_score() without the pooling, which hides most slips in the sums' low bits. */
 MotioninterpStatus mip_adm_measure(MotioninterpAdm *adm, const MotioninterpPicture *reference,

@@ -26,8 +26,8 @@ typedef struct Gpu {
     int stages[STAGES]; /* the slot of the pair that the latest step had in each stage */
 
     int slots;
-    MipBuffer results;  /* MipAdmPairSums for each slot, pinned */
-    CUevent *completed; /* for each slot */
+    MipBuffer results;   /* MipAdmPairSums for each slot, pinned */
+    CUevent completed[]; /* for each slot */
 } Gpu;
 
 static MipAdmPairSums *result(const Gpu *gpu, int slot)
@@ -35,7 +35,7 @@ static MipAdmPairSums *result(const Gpu *gpu, int slot)
     return (MipAdmPairSums *)(void *)gpu->results.data + slot;
 }
 
-static void plan_tiles(MipAdmPass *pass, int per_lane)
+static void plan_tiles(MipAdmScaleWork *pass, int per_lane)
 {
     const MipAdmSpan x = pass->scale.x.needed, y = pass->scale.y.needed;
     pass->first_column = (x.first - MIP_ADM_TILE_MARGIN) & -per_lane;
@@ -44,10 +44,10 @@ static void plan_tiles(MipAdmPass *pass, int per_lane)
     pass->tiles = pass->tiles_across * mip_ceil_div(y.end - y.first, MIP_ADM_OWNED_ROWS);
 }
 
-static MipAdmPass plan_pass(const Gpu *gpu, int index, const MipPlane *luma)
+static MipAdmScaleWork plan_pass(const Gpu *gpu, int index, const MipPlane *luma)
 {
     const Handover *written = &gpu->handovers[gpu->turn], *read = &gpu->handovers[!gpu->turn];
-    MipAdmPass pass = {
+    MipAdmScaleWork pass = {
         .scale = gpu->plan->scales[index], .rows = written->rows[index], .previous_rows = read->rows[index]};
     if (gpu->stages[index + 1] != NO_PAIR)
         pass.total = &result(gpu, gpu->stages[index + 1])->scales[index];
@@ -92,26 +92,25 @@ static const MipAdmPairSums *finish(void *state, int slot)
     return result(gpu, slot);
 }
 
-static size_t lay_out_handovers(Gpu *gpu)
+static void lay_out_handovers(void *owner, MipCarver *carver)
 {
-    uint8_t *base = gpu->memory.data;
-    size_t size = 0;
+    Gpu *gpu = owner;
     for (size_t turn = 0; turn < MIP_COUNT(gpu->handovers); turn++) {
         Handover *handover = &gpu->handovers[turn];
-        size += mip_adm_pyramid_lay_out(gpu->plan, base ? base + size : NULL, &handover->pyramid);
-        for (int i = 0; i < MIP_ADM_SCALES; i++) {
-            handover->rows[i] = base ? (MipAdmSums *)(void *)(base + size) : NULL;
-            size += mip_align((size_t)gpu->plan->scales[i].y.size * sizeof(MipAdmSums), 64);
-        }
+        handover->pyramid = mip_adm_carve_pyramid(carver, gpu->plan);
+        for (int i = 0; i < MIP_ADM_SCALES; i++)
+            handover->rows[i] = mip_carve(carver, (size_t)gpu->plan->scales[i].y.size * sizeof(MipAdmSums));
     }
-    return size;
 }
 
-static MotioninterpStatus init(void *state, MotioninterpContext *context, const MipAdmPlan *plan, int slots)
+static MotioninterpStatus create(MotioninterpContext *context, const MipAdmPlan *plan, int slots,
+                                 void **state)
 {
     static const char *const kernels[2][2] = {{"adm_step_8", "adm_step_8_aim"},
                                               {"adm_step_16", "adm_step_16_aim"}};
-    Gpu *gpu = state;
+    Gpu *gpu = *state = mip_alloc(context, sizeof *gpu + (size_t)slots * sizeof(CUevent));
+    if (!gpu)
+        return MOTIONINTERP_ERR_MEMORY;
     gpu->context = context;
     gpu->plan = plan;
     gpu->kernel =
@@ -119,31 +118,23 @@ static MotioninterpStatus init(void *state, MotioninterpContext *context, const 
     for (int stage = 0; stage < STAGES; stage++)
         gpu->stages[stage] = NO_PAIR;
 
-    gpu->completed = mip_alloc(context, (size_t)slots * sizeof(CUevent));
-    if (!gpu->completed)
-        return MOTIONINTERP_ERR_MEMORY;
     for (; gpu->slots < slots; gpu->slots++)
         gpu->completed[gpu->slots] = mip_cuda_event_create(context->cuda);
-    MotioninterpStatus status =
+    const MotioninterpStatus status =
         mip_buffer_alloc_pinned(context, (size_t)slots * sizeof(MipAdmPairSums), &gpu->results);
-    if (status == MOTIONINTERP_OK)
-        status = mip_buffer_alloc(context, lay_out_handovers(gpu), &gpu->memory);
-    if (status != MOTIONINTERP_OK)
-        return status;
-    lay_out_handovers(gpu);
     /* The rows must start at zero. Tiles also load, and discard, parts of the bands that no pass writes. */
-    mip_cuda_fill(context->cuda, MIP_STREAM_COMPUTE, gpu->memory.data, 0, gpu->memory.size);
-    return MOTIONINTERP_OK;
+    return status == MOTIONINTERP_OK ? mip_buffer_carve(context, lay_out_handovers, gpu, &gpu->memory)
+                                     : status;
 }
 
-static void release(void *state)
+static void destroy(void *state)
 {
     Gpu *gpu = state;
     mip_buffer_free(gpu->context, &gpu->memory);
     mip_buffer_free(gpu->context, &gpu->results);
     for (int i = 0; i < gpu->slots; i++)
         mip_cuda_event_destroy(gpu->context->cuda, gpu->completed[i]);
-    mip_free(gpu->completed);
+    mip_free(gpu);
 }
 
-const MipAdmBackend mip_adm_cuda_backend = {sizeof(Gpu), init, release, step, finish};
+const MipAdmBackend mip_adm_cuda = {create, destroy, step, finish};

@@ -1,11 +1,2 @@
-library_sources += files(
-  'adm.c',
-  'cpu.c',
-  'cuda.c',
-  'options.c',
-  'plan.c',
-  'pooling.c',
-  'rows.c',
-  'weights.c',
-)
-avx2_sources += files('decouple_avx2.c', 'rows_avx2.c', 'transform_avx2.c')
+library_sources += files('adm.c', 'cpu.c', 'cuda.c', 'dsp.c', 'options.c', 'plan.c', 'pooling.c', 'weights.c')
+avx2_sources += files('x86/decouple_avx2.c', 'x86/dsp_avx2.c', 'x86/transform_avx2.c')

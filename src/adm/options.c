@@ -1,6 +1,5 @@
 /* Checking the caller's options and filling in their defaults. */
 #include "adm/plan.h"
-#include "core/abi.h"
 
 static void fill_defaults(MotioninterpAdmOptions *options)
 {

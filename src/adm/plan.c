@@ -98,16 +98,14 @@ MotioninterpStatus mip_adm_plan(MotioninterpContext *context, const Motioninterp
     return mip_adm_choose_weights(context, plan);
 }
 
-size_t mip_adm_pyramid_lay_out(const MipAdmPlan *plan, uint8_t *base, MipAdmPyramid *pyramid)
+MipAdmPyramid mip_adm_carve_pyramid(MipCarver *carver, const MipAdmPlan *plan)
 {
-    *pyramid = (MipAdmPyramid){0};
-    size_t size = 0;
+    MipAdmPyramid pyramid = {0};
     for (int i = 0; i < MIP_ADM_SCALES - 1; i++) {
-        const size_t stride = mip_align((size_t)plan->scales[i].x.size * sizeof(int32_t), 64);
-        for (int picture = 0; picture < MIP_ADM_PICTURES; picture++) {
-            pyramid->planes[i][picture] = (MipPlane){base ? base + size : NULL, (int64_t)stride};
-            size += stride * (size_t)plan->scales[i].y.size;
-        }
+        const size_t stride = mip_align((size_t)plan->scales[i].x.size * sizeof(int32_t), MIP_ALIGNMENT);
+        for (int picture = 0; picture < MIP_ADM_PICTURES; picture++)
+            pyramid.planes[i][picture] =
+                (MipPlane){mip_carve(carver, stride * (size_t)plan->scales[i].y.size), (int64_t)stride};
     }
-    return size;
+    return pyramid;
 }

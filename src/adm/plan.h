@@ -28,12 +28,11 @@ MotioninterpStatus mip_adm_import_options(MotioninterpContext *context, const Mo
                                           MipAdmPlan *plan);
 MotioninterpStatus mip_adm_choose_weights(MotioninterpContext *context, MipAdmPlan *plan);
 
-/* Lays out one plane for the approximation band of each scale but the last and each picture, from `base`,
- * and returns the bytes they take. With a NULL `base` it only measures. */
+/* A plane for the approximation band of each scale but the last, and each picture. */
 typedef struct MipAdmPyramid {
     MipPlane planes[MIP_ADM_SCALES][MIP_ADM_PICTURES]; /* those of the last scale stay NULL */
 } MipAdmPyramid;
-size_t mip_adm_pyramid_lay_out(const MipAdmPlan *plan, uint8_t *base, MipAdmPyramid *pyramid);
+MipAdmPyramid mip_adm_carve_pyramid(MipCarver *carver, const MipAdmPlan *plan);
 
 MotioninterpAdmScores mip_adm_pool(const MipAdmPlan *plan, const MipAdmPairSums *sums);
 

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/abi.h"
 #include "core/memory.h"
 #include "cuda/gpu.h"
 
@@ -23,6 +22,22 @@ void mip_record_failure(MotioninterpContext *context, const char *format, ...)
     (void)vsnprintf(context->error.text, sizeof context->error.text, format, arguments);
     va_end(arguments);
     log_line(context, MOTIONINTERP_LOG_ERROR, context->error.text);
+}
+
+MotioninterpStatus mip_struct_import(MotioninterpContext *context, MipStructType type, void *ours,
+                                     const void *theirs)
+{
+    MotioninterpMessage error;
+    const MotioninterpStatus status = mip_struct_read(type, ours, theirs, &error);
+    return status == MOTIONINTERP_OK ? status : mip_fail(context, status, "%s", error.text);
+}
+
+MotioninterpStatus mip_struct_check_output(MotioninterpContext *context, MipStructType type,
+                                           const void *theirs)
+{
+    MotioninterpMessage error;
+    const MotioninterpStatus status = mip_struct_check(type, theirs, &error);
+    return status == MOTIONINTERP_OK ? status : mip_fail(context, status, "%s", error.text);
 }
 
 static MotioninterpCpuLevel best_cpu_level(void)
@@ -68,17 +83,11 @@ static MotioninterpStatus choose_backend(MotioninterpContext *context,
     const bool required = options->backend == MOTIONINTERP_BACKEND_CUDA || names_cuda_objects(options);
 
     /* A failure that `auto` recovers from is a reason, not an error. */
-    const MotioninterpLogCallback log = context->log;
-    context->log = required ? log : NULL;
-    const MotioninterpStatus status = mip_cuda_open(context, options);
-    context->log = log;
-    if (status == MOTIONINTERP_OK)
-        return mip_report(&context->reason, status, "CUDA %s", required ? "was asked for" : "is usable");
-    if (required)
-        return status;
-    context->reason = context->error;
-    context->error.text[0] = '\0';
-    return MOTIONINTERP_OK;
+    const MotioninterpStatus status = mip_cuda_open(options, &context->cuda, &context->reason);
+    if (status != MOTIONINTERP_OK)
+        return required ? mip_fail(context, status, "%s", context->reason.text) : MOTIONINTERP_OK;
+    (void)snprintf(context->name, sizeof context->name, "%s", context->cuda->info.name);
+    return mip_report(&context->reason, status, "CUDA %s", required ? "was asked for" : "is usable");
 }
 
 static MotioninterpStatus start(MotioninterpContext *context, const MotioninterpContextOptions *options)
@@ -95,15 +104,15 @@ static MotioninterpStatus start(MotioninterpContext *context, const Motioninterp
     int threads = (int)options->threads;
     if (!threads)
         threads = mip_min(mip_usable_cores(), context->cuda ? DEFAULT_COPY_THREADS : MIP_MAX_THREADS);
-    status = mip_pool_create(context, threads, &context->pool);
+    MotioninterpMessage line;
+    status = mip_pool_create(threads, &context->pool, &line);
     if (status != MOTIONINTERP_OK)
-        return status;
+        return mip_fail(context, status, "%s", line.text);
 
     if (!context->cuda)
         (void)snprintf(context->name, sizeof context->name, "CPU (%s, %d thread%s)",
                        context->cpu_level == MOTIONINTERP_CPU_AVX2 ? "AVX2" : "scalar", threads,
                        threads == 1 ? "" : "s");
-    MotioninterpMessage line;
     mip_format_message(&line, "using %s: %s", context->name, context->reason.text);
     log_line(context, MOTIONINTERP_LOG_INFO, line.text);
     return MOTIONINTERP_OK;
@@ -111,7 +120,7 @@ static MotioninterpStatus start(MotioninterpContext *context, const Motioninterp
 
 static void free_context(MotioninterpContext *context)
 {
-    mip_cuda_close(context);
+    mip_cuda_close(context->cuda);
     mip_pool_destroy(context->pool);
     mip_free(context);
 }
@@ -165,14 +174,34 @@ void mip_context_release(MotioninterpContext *context)
         free_context(context);
 }
 
+MotioninterpStatus mip_enter_for(MotioninterpContext *context, MipStreamWork work)
+{
+    if (!context->cuda)
+        return MOTIONINTERP_OK;
+    const MotioninterpStatus status = mip_cuda_enter(context->cuda);
+    const MipCapture capture = context->cuda->capture;
+    if (status != MOTIONINTERP_OK || work == MIP_NO_STREAM_WORK)
+        return status;
+    if (capture == MIP_CAPTURE_BARS_STREAM)
+        return mip_fail(context, MOTIONINTERP_ERR_STATE,
+                        "the context's stream takes no work until a capture ends: its own, which has failed, "
+                        "or for the default stream that of a blocking stream");
+    if (capture == MIP_CAPTURE_ACTIVE && work == MIP_LIVE_WORK)
+        return mip_fail(context, MOTIONINTERP_ERR_STATE,
+                        "the context's stream is being captured into a graph; only demosaic, block search "
+                        "and copies within device memory can be captured");
+    return MOTIONINTERP_OK;
+}
+
 MotioninterpStatus mip_enter(MotioninterpContext *context)
 {
-    return context->cuda ? mip_cuda_enter(context->cuda) : MOTIONINTERP_OK;
+    return mip_enter_for(context, MIP_LIVE_WORK);
 }
 
 MotioninterpStatus mip_leave(MotioninterpContext *context, MotioninterpStatus status)
 {
-    return context->cuda ? mip_cuda_leave(context->cuda, status) : status;
+    const MotioninterpStatus failure = context->cuda ? mip_cuda_leave(context->cuda) : MOTIONINTERP_OK;
+    return failure ? mip_fail(context, failure, "%s", context->cuda->failure_message.text) : status;
 }
 
 const char *motioninterp_context_error(const MotioninterpContext *context)

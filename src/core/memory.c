@@ -1,32 +1,28 @@
 #include "core/memory.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cuda/dispatch.h"
 
 void *mip_alloc(MotioninterpContext *context, size_t size)
 {
-    void *memory = NULL;
-    if (posix_memalign(&memory, 64, size ? size : 1) != 0) {
-        mip_record_failure(context, "out of host memory: %zu bytes were needed", size);
-        return NULL;
-    }
-    return memset(memory, 0, size);
-}
-
-void mip_free(void *memory)
-{
-    free(memory);
+    MotioninterpMessage error;
+    void *memory = mip_host_alloc(size, &error);
+    if (!memory)
+        mip_record_failure(context, "%s", error.text);
+    return memory;
 }
 
 static MotioninterpStatus allocate(MotioninterpContext *context, size_t size, bool pinned, MipBuffer *buffer)
 {
     *buffer = (MipBuffer){.size = size ? size : 1, .pinned = pinned};
-    if (context->cuda)
-        return mip_cuda_alloc(context->cuda, buffer);
-    buffer->data = mip_alloc(context, size);
-    return buffer->data ? MOTIONINTERP_OK : MOTIONINTERP_ERR_MEMORY;
+    if (!context->cuda) {
+        buffer->data = mip_alloc(context, size);
+        return buffer->data ? MOTIONINTERP_OK : MOTIONINTERP_ERR_MEMORY;
+    }
+    const MotioninterpStatus status = mip_cuda_alloc(context->cuda, buffer->size, pinned, &buffer->data);
+    if (status != MOTIONINTERP_ERR_MEMORY)
+        return status;
+    return mip_fail(context, status, "out of %s memory: %zu more bytes were needed",
+                    pinned ? "pinned host" : "device", buffer->size);
 }
 
 MotioninterpStatus mip_buffer_alloc(MotioninterpContext *context, size_t size, MipBuffer *buffer)
@@ -39,10 +35,27 @@ MotioninterpStatus mip_buffer_alloc_pinned(MotioninterpContext *context, size_t 
     return allocate(context, size, true, buffer);
 }
 
+MotioninterpStatus mip_buffer_carve(MotioninterpContext *context, MipLayout lay_out, void *owner,
+                                    MipBuffer *buffer)
+{
+    MipCarver measure = {0};
+    lay_out(owner, &measure);
+    const MotioninterpStatus status = mip_buffer_alloc(context, measure.used, buffer);
+    if (status != MOTIONINTERP_OK)
+        return status;
+    lay_out(owner, &(MipCarver){.base = buffer->data});
+    if (context->cuda) {
+        /* Not on the compute stream, which the caller may be capturing. */
+        mip_cuda_fill(context->cuda, MIP_STREAM_UPLOAD, buffer->data, 0, buffer->size);
+        mip_cuda_wait(context->cuda, MIP_STREAM_UPLOAD);
+    }
+    return MOTIONINTERP_OK;
+}
+
 void mip_buffer_free(MotioninterpContext *context, MipBuffer *buffer)
 {
     if (buffer->data && context->cuda)
-        mip_cuda_free(context->cuda, buffer);
+        mip_cuda_free(context->cuda, buffer->data, buffer->size, buffer->pinned);
     else
         mip_free(buffer->data);
     *buffer = (MipBuffer){0};

@@ -1,19 +1,14 @@
-/* The one allocator. All memory is taken while a context, a job or a picture is created. */
+/* Memory for a context. All of it is taken while a context, a job or a picture is created. */
 #ifndef MIP_CORE_MEMORY_H
 #define MIP_CORE_MEMORY_H
 
+#include "base/memory.h"
 #include "core/context.h"
 
-static inline __attribute__((unused)) size_t mip_align(size_t size, size_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-/* Zeroed host memory, aligned to 64 bytes; NULL with the failure recorded. */
+/* mip_host_alloc(), with the failure recorded in the context. */
 void *mip_alloc(MotioninterpContext *context, size_t size);
-void mip_free(void *memory);
 
-/* Memory aligned to at least 64 bytes. Its content is undefined. */
+/* Memory aligned to MIP_ALIGNMENT. Its content is undefined. */
 typedef struct MipBuffer {
     uint8_t *data;
     size_t size;
@@ -25,6 +20,13 @@ MotioninterpStatus mip_buffer_alloc(MotioninterpContext *context, size_t size, M
 
 /* Host memory that the GPU can copy to and from without the host waiting, and that kernels can write. */
 MotioninterpStatus mip_buffer_alloc_pinned(MotioninterpContext *context, size_t size, MipBuffer *buffer);
+
+/* Gives `owner` its pieces. It runs twice, and must carve alike both times. */
+typedef void (*MipLayout)(void *owner, MipCarver *carver);
+
+/* Like mip_buffer_alloc(), for a buffer that is zeroed and handed out in pieces. */
+MotioninterpStatus mip_buffer_carve(MotioninterpContext *context, MipLayout lay_out, void *owner,
+                                    MipBuffer *buffer);
 
 /* Waits for the context's work first. Accepts a zeroed buffer, and leaves one. */
 void mip_buffer_free(MotioninterpContext *context, MipBuffer *buffer);

@@ -2,38 +2,18 @@
 
 #include <inttypes.h>
 
-#include "core/abi.h"
-#include "core/transfer.h"
+#include "core/staging.h"
 #include "cuda/dispatch.h"
 
 #define PICTURE_TYPE MIP_STRUCT_TYPE(MotioninterpPicture, allocation)
 
-enum { ROW_ALIGNMENT = 64 };
-
 /* Keeps stride * rows far inside 64 bits. */
 static const int64_t greatest_stride = INT32_MAX;
-
-static MotioninterpStatus check_shape(const char *what, MipShape *shape, MotioninterpMessage *error)
-{
-    if (shape->depth == 0)
-        shape->depth = 8;
-    if (!mip_format(shape->format))
-        return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "%s: format %u is no MotioninterpFormat", what,
-                          shape->format);
-    if (shape->depth < 8 || shape->depth > 16)
-        return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "%s: depth %u is outside 8..16", what,
-                          shape->depth);
-    if (shape->width < 1 || shape->width > MOTIONINTERP_MAX_SIDE || shape->height < 1 ||
-        shape->height > MOTIONINTERP_MAX_SIDE)
-        return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "%s: size %ux%u is outside 1..%d pixels a side",
-                          what, shape->width, shape->height, MOTIONINTERP_MAX_SIDE);
-    return MOTIONINTERP_OK;
-}
 
 MotioninterpStatus mip_shape_check(MotioninterpContext *context, const char *what, MipShape *shape)
 {
     MotioninterpMessage error;
-    const MotioninterpStatus status = check_shape(what, shape, &error);
+    const MotioninterpStatus status = mip_shape_validate(what, shape, &error);
     return status == MOTIONINTERP_OK ? status : mip_fail(context, status, "%s", error.text);
 }
 
@@ -42,47 +22,22 @@ MipShape mip_picture_shape(const MotioninterpPicture *picture)
     return (MipShape){picture->format, picture->depth, picture->width, picture->height};
 }
 
-MipRegion mip_shape_region(MipShape shape)
+MipStreamWork mip_work_between(const MotioninterpPicture *a, const MotioninterpPicture *b)
 {
-    const MipFormat *format = mip_format(shape.format);
-    MipRegion region = {.plane_count = format->planes};
-    for (int i = 0; i < format->component_count; i++) {
-        const MipComponent component = format->components[i];
-        region.row_bytes[component.plane] = (size_t)mip_subsampled((int)shape.width, component.shift_x) *
-                                            component.step * (size_t)mip_sample_bytes(shape.depth);
-        region.rows[component.plane] = mip_subsampled((int)shape.height, component.shift_y);
-    }
-    return region;
+    return a->memory == MOTIONINTERP_MEMORY_DEVICE && b->memory == MOTIONINTERP_MEMORY_DEVICE
+               ? MIP_CAPTURABLE_WORK
+               : MIP_LIVE_WORK;
 }
 
 MipRegion mip_picture_region(const MotioninterpPicture *picture)
 {
     MipRegion region = mip_shape_region(mip_picture_shape(picture));
     region.memory = (MotioninterpMemory)picture->memory;
-    region.allocation = picture->allocation;
+    if (region.memory == MOTIONINTERP_MEMORY_PINNED)
+        region.copied = picture->allocation->copied;
     for (int i = 0; i < region.plane_count; i++)
         region.planes[i] = (MipPlane){picture->data[i], picture->stride[i]};
     return region;
-}
-
-MipRegion mip_array_region(void *data, size_t size, MotioninterpMemory memory)
-{
-    return (MipRegion){.memory = memory,
-                       .plane_count = 1,
-                       .planes = {{data, (int64_t)size}},
-                       .row_bytes = {size},
-                       .rows = {1}};
-}
-
-size_t mip_region_lay_out(MipRegion *region, uint8_t *base)
-{
-    size_t size = 0;
-    for (int i = 0; i < region->plane_count; i++) {
-        const size_t stride = mip_align(region->row_bytes[i], ROW_ALIGNMENT);
-        region->planes[i] = (MipPlane){base ? base + size : NULL, (int64_t)stride};
-        size += stride * (size_t)region->rows[i];
-    }
-    return size;
 }
 
 static MotioninterpStatus import_description(MotioninterpContext *context, const char *what,
@@ -110,7 +65,7 @@ static MotioninterpStatus import_description(MotioninterpContext *context, const
 static MotioninterpStatus check_planes(MotioninterpContext *context, const char *what,
                                        MotioninterpPicture *picture)
 {
-    const MipRegion region = mip_picture_region(picture);
+    const MipRegion region = mip_shape_region(mip_picture_shape(picture));
     for (int i = 0; i < region.plane_count; i++) {
         const int64_t least = (int64_t)region.row_bytes[i];
         const int64_t stride = picture->stride[i] ? picture->stride[i] : least;
@@ -159,7 +114,7 @@ uint32_t motioninterp_picture_plane_size(const MotioninterpPicture *picture, uin
         mip_struct_read(PICTURE_TYPE, &ours, picture, NULL) != MOTIONINTERP_OK)
         return 0;
     MipShape shape = mip_picture_shape(&ours);
-    if (check_shape("picture", &shape, NULL) != MOTIONINTERP_OK)
+    if (mip_shape_validate("picture", &shape, NULL) != MOTIONINTERP_OK)
         return 0;
     const MipRegion region = mip_shape_region(shape);
     if (row_bytes)
@@ -184,7 +139,7 @@ static MotioninterpStatus allocate(struct MotioninterpAllocation *allocation, si
 static void release(struct MotioninterpAllocation *allocation)
 {
     MotioninterpContext *context = allocation->context;
-    (void)mip_enter(context);
+    (void)mip_enter_for(context, MIP_NO_STREAM_WORK);
     if (allocation->memory == MOTIONINTERP_MEMORY_HOST)
         mip_free(allocation->buffer.data);
     else
@@ -210,8 +165,8 @@ MotioninterpStatus motioninterp_picture_alloc(MotioninterpContext *context, Moti
         (struct MotioninterpAllocation){.context = context, .memory = (MotioninterpMemory)ours.memory};
     mip_context_retain(context);
 
-    MipRegion region = mip_picture_region(&ours);
-    status = mip_enter(context);
+    MipRegion region = mip_shape_region(mip_picture_shape(&ours));
+    status = mip_enter_for(context, MIP_NO_STREAM_WORK);
     if (status == MOTIONINTERP_OK)
         status = allocate(allocation, mip_region_lay_out(&region, NULL));
     status = mip_leave(context, status);
@@ -249,10 +204,11 @@ MotioninterpStatus motioninterp_picture_wait(MotioninterpContext *context, const
     MotioninterpStatus status = mip_picture_import(context, "the picture", picture, NULL, &ours);
     if (status != MOTIONINTERP_OK || !context->cuda)
         return status;
-    status = mip_enter(context);
-    if (ours.memory == MOTIONINTERP_MEMORY_PINNED)
+    status =
+        mip_enter_for(context, ours.memory == MOTIONINTERP_MEMORY_HOST ? MIP_NO_STREAM_WORK : MIP_LIVE_WORK);
+    if (status == MOTIONINTERP_OK && ours.memory == MOTIONINTERP_MEMORY_PINNED)
         mip_cuda_event_wait(context->cuda, ours.allocation->copied);
-    else if (ours.memory == MOTIONINTERP_MEMORY_DEVICE)
+    else if (status == MOTIONINTERP_OK && ours.memory == MOTIONINTERP_MEMORY_DEVICE)
         mip_cuda_wait(context->cuda, MIP_STREAM_COMPUTE);
     return mip_leave(context, status);
 }
@@ -272,7 +228,7 @@ MotioninterpStatus motioninterp_picture_copy(MotioninterpContext *context,
     if (status != MOTIONINTERP_OK)
         return status;
     const MipRegion to_region = mip_picture_region(&to), from_region = mip_picture_region(&from);
-    status = mip_enter(context);
+    status = mip_enter_for(context, mip_work_between(&to, &from));
     if (status == MOTIONINTERP_OK)
         mip_region_copy(context, &to_region, &from_region);
     return mip_leave(context, status);

@@ -13,6 +13,7 @@ typedef unsigned long long CUdeviceptr;
 typedef unsigned CUdevice_attribute;
 typedef unsigned CUfunction_attribute;
 typedef unsigned CUstreamCaptureMode;
+typedef unsigned CUstreamCaptureStatus;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
@@ -20,7 +21,10 @@ typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 typedef struct CUgraph_st *CUgraph;
 typedef struct CUgraphExec_st *CUgraphExec;
+typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct MipCudaCopy2D CUDA_MEMCPY2D;
+typedef struct MipCudaKernelNode CUDA_KERNEL_NODE_PARAMS;
+typedef struct MipCudaFillNode CUDA_MEMSET_NODE_PARAMS;
 #endif
 
 typedef struct MipCudaCopySide {
@@ -37,6 +41,21 @@ typedef struct MipCudaCopy2D {
     size_t row_bytes, rows;
 } MipCudaCopy2D;
 
+typedef struct MipCudaKernelNode {
+    CUfunction function;
+    unsigned grid[3], block[3];
+    unsigned shared_bytes;
+    void **parameters, **extra;
+    void *library_kernel, *library_context; /* only without `function` */
+} MipCudaKernelNode;
+
+typedef struct MipCudaFillNode {
+    CUdeviceptr destination;
+    size_t pitch;
+    unsigned value, element_bytes;
+    size_t width, rows;
+} MipCudaFillNode;
+
 /* X(name after MIP_, name in cuda.h, value) */
 #define MIP_CUDA_CONSTANTS(X)                                                    \
     X(CU_SUCCESS, CUDA_SUCCESS, 0)                                               \
@@ -51,6 +70,7 @@ typedef struct MipCudaCopy2D {
     X(CU_NOT_FOUND, CUDA_ERROR_NOT_FOUND, 500)                                   \
     X(CU_ILLEGAL_ADDRESS, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                       \
     X(CU_DRIVER_MISMATCH, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, 803)                \
+    X(CU_CAPTURE_IMPLICIT, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, 906)              \
     X(CU_MULTIPROCESSORS, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)          \
     X(CU_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)     \
     X(CU_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)     \
@@ -60,6 +80,8 @@ typedef struct MipCudaCopy2D {
     X(CU_STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING, 1)                         \
     X(CU_EVENT_DISABLE_TIMING, CU_EVENT_DISABLE_TIMING, 2)                       \
     X(CU_HOST_DEVICE_MAP, CU_MEMHOSTALLOC_DEVICEMAP, 2)                          \
+    X(CU_NOT_CAPTURING, CU_STREAM_CAPTURE_STATUS_NONE, 0)                        \
+    X(CU_CAPTURING, CU_STREAM_CAPTURE_STATUS_ACTIVE, 1)                          \
     X(CU_CAPTURE_RELAXED, CU_STREAM_CAPTURE_MODE_RELAXED, 2)
 
 #define MIP_CUDA_CONSTANT(name, theirs, value) MIP_##name = (value),
@@ -100,8 +122,13 @@ enum { MIP_CUDA_CONSTANTS(MIP_CUDA_CONSTANT) };
     X(cuStreamGetCtx, (CUstream, CUcontext *))                                                           \
     X(cuStreamSynchronize, (CUstream))                                                                   \
     X(cuStreamWaitEvent, (CUstream, CUevent, unsigned))                                                  \
-    X(cuStreamBeginCapture_v2, (CUstream, CUstreamCaptureMode))                                          \
-    X(cuStreamEndCapture, (CUstream, CUgraph *))                                                         \
+    X(cuStreamIsCapturing, (CUstream, CUstreamCaptureStatus *))                                          \
+    X(cuThreadExchangeStreamCaptureMode, (CUstreamCaptureMode *))                                        \
+    X(cuGraphCreate, (CUgraph *, unsigned))                                                              \
+    X(cuGraphAddKernelNode_v2,                                                                           \
+      (CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_KERNEL_NODE_PARAMS *))            \
+    X(cuGraphAddMemsetNode,                                                                              \
+      (CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_MEMSET_NODE_PARAMS *, CUcontext)) \
     X(cuGraphInstantiateWithFlags, (CUgraphExec *, CUgraph, unsigned long long))                         \
     X(cuGraphLaunch, (CUgraphExec, CUstream))                                                            \
     X(cuGraphDestroy, (CUgraph))                                                                         \

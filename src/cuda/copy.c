@@ -1,8 +1,10 @@
 #include "cuda/copy.h"
 
-#include "core/transfer.h"
+#include "base/memory.h"
 #include "cuda/gpu.h"
-#include "kernels/core/copy.h"
+#include "kernels/frame/copy.h"
+
+enum { ALL_CHUNK_BYTES = MIP_COPY_CHUNKS * MIP_COPY_CHUNK_BYTES };
 
 /* A rectangle of bytes that exists on both sides. The device's stride is positive. */
 typedef struct Piece {
@@ -13,24 +15,28 @@ typedef struct Piece {
 
 typedef struct Transfer {
     MipCuda *cuda;
+    MipPool *pool;
     MipStream stream;
     bool upload;
     Piece arriving[MIP_COPY_CHUNKS]; /* downloads that lie in a chunk, or are on their way there */
 } Transfer;
 
-MotioninterpStatus mip_copier_init(MipCuda *cuda)
+MotioninterpStatus mip_copier_init(MipCuda *cuda, MotioninterpMessage *error)
 {
     MipCopier *copier = &cuda->copier;
-    copier->kernel = mip_cuda_kernel(cuda, &mip_image_core, "copy_rows");
+    copier->kernel = mip_cuda_kernel(cuda, &mip_image_copy, "copy_rows");
     for (int i = 0; i < MIP_COPY_CHUNKS; i++)
         copier->travelled[i] = mip_cuda_event_create(cuda);
-    return mip_buffer_alloc_pinned(cuda->owner, (size_t)MIP_COPY_CHUNKS * MIP_COPY_CHUNK_BYTES,
-                                   &copier->chunks);
+    const MotioninterpStatus status = mip_cuda_alloc(cuda, ALL_CHUNK_BYTES, true, &copier->chunks);
+    if (status == MOTIONINTERP_ERR_MEMORY)
+        mip_format_message(error, "out of pinned host memory: %d bytes were needed", ALL_CHUNK_BYTES);
+    return status;
 }
 
 void mip_copier_free(MipCuda *cuda)
 {
-    mip_buffer_free(cuda->owner, &cuda->copier.chunks);
+    if (cuda->copier.chunks)
+        mip_cuda_free(cuda, cuda->copier.chunks, ALL_CHUNK_BYTES, true);
     for (int i = 0; i < MIP_COPY_CHUNKS; i++)
         mip_cuda_event_destroy(cuda, cuda->copier.travelled[i]);
 }
@@ -57,7 +63,7 @@ static void queue_piece(const Transfer *transfer, Piece piece)
 
 static MipPlane chunk_plane(const MipCopier *copier, int chunk, size_t row_bytes)
 {
-    return (MipPlane){copier->chunks.data + (size_t)chunk * MIP_COPY_CHUNK_BYTES, (int64_t)row_bytes};
+    return (MipPlane){copier->chunks + (size_t)chunk * MIP_COPY_CHUNK_BYTES, (int64_t)row_bytes};
 }
 
 /* Waits until the chunk is at rest, and hands a download in it to the caller. */
@@ -67,7 +73,7 @@ static void settle_chunk(Transfer *transfer, int chunk)
     Piece *piece = &transfer->arriving[chunk];
     mip_cuda_event_wait(cuda, cuda->copier.travelled[chunk]);
     if (piece->rows && !cuda->failure)
-        mip_copy_rows(cuda->owner->pool, piece->host, chunk_plane(&cuda->copier, chunk, piece->row_bytes),
+        mip_copy_rows(transfer->pool, piece->host, chunk_plane(&cuda->copier, chunk, piece->row_bytes),
                       piece->row_bytes, piece->rows);
     piece->rows = 0;
 }
@@ -80,7 +86,7 @@ static void queue_through_chunk(Transfer *transfer, Piece piece)
     settle_chunk(transfer, chunk);
     const MipPlane pinned = chunk_plane(&cuda->copier, chunk, piece.row_bytes);
     if (transfer->upload)
-        mip_copy_rows(cuda->owner->pool, pinned, piece.host, piece.row_bytes, piece.rows);
+        mip_copy_rows(transfer->pool, pinned, piece.host, piece.row_bytes, piece.rows);
     else
         transfer->arriving[chunk] = piece;
     piece.host = pinned;
@@ -108,13 +114,13 @@ static MipPlane upside_down(MipPlane plane, int rows)
     return (MipPlane){mip_row(plane, rows - 1), -plane.stride};
 }
 
-static void copy_across(MipCuda *cuda, MipStream stream, const MipRegion *host, const MipRegion *device,
-                        bool upload)
+static void copy_across(MipCuda *cuda, MipPool *pool, MipStream stream, const MipRegion *host,
+                        const MipRegion *device, bool upload)
 {
-    Transfer transfer = {.cuda = cuda, .stream = stream, .upload = upload};
+    Transfer transfer = {.cuda = cuda, .pool = pool, .stream = stream, .upload = upload};
     const bool pinned = host->memory == MOTIONINTERP_MEMORY_PINNED;
     if (pinned)
-        mip_cuda_stream_follow(cuda, stream, host->allocation->copied);
+        mip_cuda_stream_follow(cuda, stream, host->copied);
     for (int i = 0; i < host->plane_count; i++) {
         Piece piece = {host->planes[i], device->planes[i], host->row_bytes[i], host->rows[i]};
         if (piece.device.stride < 0) {
@@ -126,11 +132,11 @@ static void copy_across(MipCuda *cuda, MipStream stream, const MipRegion *host, 
             continue;
         }
         if (pinned)
-            mip_cuda_event_wait(cuda, host->allocation->copied);
+            mip_cuda_event_wait(cuda, host->copied);
         queue_in_chunks(&transfer, piece);
     }
     if (pinned)
-        mip_cuda_event_record(cuda, host->allocation->copied, stream);
+        mip_cuda_event_record(cuda, host->copied, stream);
     for (int i = 0; i < MIP_COPY_CHUNKS; i++) {
         const int oldest = (cuda->copier.next + i) % MIP_COPY_CHUNKS;
         if (transfer.arriving[oldest].rows)
@@ -153,12 +159,13 @@ static void copy_within(MipCuda *cuda, MipStream stream, const MipRegion *destin
     }
 }
 
-void mip_cuda_copy(MipCuda *cuda, MipStream stream, const MipRegion *destination, const MipRegion *source)
+void mip_cuda_copy(MipCuda *cuda, MipPool *pool, MipStream stream, const MipRegion *destination,
+                   const MipRegion *source)
 {
     if (source->memory != MOTIONINTERP_MEMORY_DEVICE)
-        copy_across(cuda, stream, source, destination, true);
+        copy_across(cuda, pool, stream, source, destination, true);
     else if (destination->memory != MOTIONINTERP_MEMORY_DEVICE)
-        copy_across(cuda, stream, destination, source, false);
+        copy_across(cuda, pool, stream, destination, source, false);
     else
         copy_within(cuda, stream, destination, source);
 }

@@ -3,22 +3,23 @@
 #ifndef MIP_CUDA_COPY_H
 #define MIP_CUDA_COPY_H
 
-#include "core/picture.h"
+#include "base/region.h"
 #include "cuda/dispatch.h"
 
 enum { MIP_COPY_CHUNKS = 6, MIP_COPY_CHUNK_BYTES = 2 << 20 };
 
 typedef struct MipCopier {
     CUfunction kernel;
-    MipBuffer chunks;
+    uint8_t *chunks; /* pinned */
     CUevent travelled[MIP_COPY_CHUNKS];
     int next;
 } MipCopier;
 
-MotioninterpStatus mip_copier_init(MipCuda *cuda);
+MotioninterpStatus mip_copier_init(MipCuda *cuda, MotioninterpMessage *error);
 void mip_copier_free(MipCuda *cuda);
 
 /* At least one side is on the device. Ordinary host memory is finished with on return. */
-void mip_cuda_copy(MipCuda *cuda, MipStream stream, const MipRegion *destination, const MipRegion *source);
+void mip_cuda_copy(MipCuda *cuda, MipPool *pool, MipStream stream, const MipRegion *destination,
+                   const MipRegion *source);
 
 #endif

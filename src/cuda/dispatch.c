@@ -16,7 +16,7 @@ MotioninterpStatus mip_cuda_status(const MipCuda *cuda)
 
 int mip_cuda_multiprocessors(const MipCuda *cuda)
 {
-    return cuda->multiprocessors;
+    return (int)cuda->info.multiprocessors;
 }
 
 static CUmodule find_module(MipCuda *cuda, const MipImage *image)
@@ -55,15 +55,27 @@ static unsigned at_least_one(int extent)
 void mip_cuda_launch(MipCuda *cuda, MipLaunch launch, const void *args)
 {
     void *parameters[] = {(void *)args};
-    (void)MIP_CUDA_TRY(cuda, cuLaunchKernel, launch.kernel, (unsigned)launch.grid.x,
-                       at_least_one(launch.grid.y), at_least_one(launch.grid.z), (unsigned)launch.block.x,
-                       at_least_one(launch.block.y), at_least_one(launch.block.z), launch.shared_bytes,
-                       cuda->streams[launch.stream], parameters, NULL);
+    const MipCudaKernelNode node = {
+        .function = launch.kernel,
+        .grid = {(unsigned)launch.grid.x, at_least_one(launch.grid.y), at_least_one(launch.grid.z)},
+        .block = {(unsigned)launch.block.x, at_least_one(launch.block.y), at_least_one(launch.block.z)},
+        .shared_bytes = launch.shared_bytes,
+        .parameters = parameters,
+    };
+    if (launch.stream == MIP_STREAM_GRAPH)
+        mip_cuda_graph_add_kernel(cuda, &node);
+    else
+        (void)MIP_CUDA_TRY(cuda, cuLaunchKernel, node.function, node.grid[0], node.grid[1], node.grid[2],
+                           node.block[0], node.block[1], node.block[2], node.shared_bytes,
+                           cuda->streams[launch.stream], parameters, NULL);
 }
 
 void mip_cuda_fill(MipCuda *cuda, MipStream stream, void *device, uint8_t value, size_t size)
 {
-    (void)MIP_CUDA_TRY(cuda, cuMemsetD8Async, device_address(device), value, size, cuda->streams[stream]);
+    if (stream == MIP_STREAM_GRAPH)
+        mip_cuda_graph_add_fill(cuda, &(MipCudaFillNode){device_address(device), size, value, 1, size, 1});
+    else
+        (void)MIP_CUDA_TRY(cuda, cuMemsetD8Async, device_address(device), value, size, cuda->streams[stream]);
 }
 
 void mip_cuda_copy_bytes(MipCuda *cuda, MipStream stream, void *destination, const void *source, size_t size)
@@ -72,10 +84,16 @@ void mip_cuda_copy_bytes(MipCuda *cuda, MipStream stream, void *destination, con
                        cuda->streams[stream]);
 }
 
+static bool is_captured(const MipCuda *cuda, MipStream stream)
+{
+    return stream == MIP_STREAM_COMPUTE && cuda->capture != MIP_CAPTURE_NONE;
+}
+
 /* Waits are made after a failure too: queued copies must not outlive the memory they use. */
 void mip_cuda_wait(MipCuda *cuda, MipStream stream)
 {
-    if (cuda->current && (stream == MIP_STREAM_COMPUTE || cuda->owns_stream[stream]))
+    if (cuda->current && !is_captured(cuda, stream) &&
+        (stream == MIP_STREAM_COMPUTE || cuda->owns_stream[stream]))
         mip_cuda_check(cuda, "cuStreamSynchronize", cuda->driver.cuStreamSynchronize(cuda->streams[stream]));
 }
 
@@ -99,7 +117,8 @@ void mip_cuda_event_destroy(MipCuda *cuda, CUevent event)
 
 void mip_cuda_event_record(MipCuda *cuda, CUevent event, MipStream stream)
 {
-    (void)MIP_CUDA_TRY(cuda, cuEventRecord, event, cuda->streams[stream]);
+    if (!is_captured(cuda, stream))
+        (void)MIP_CUDA_TRY(cuda, cuEventRecord, event, cuda->streams[stream]);
 }
 
 void mip_cuda_event_wait(MipCuda *cuda, CUevent event)
@@ -109,72 +128,40 @@ void mip_cuda_event_wait(MipCuda *cuda, CUevent event)
 
 void mip_cuda_stream_follow(MipCuda *cuda, MipStream stream, CUevent event)
 {
-    (void)MIP_CUDA_TRY(cuda, cuStreamWaitEvent, cuda->streams[stream], event, 0);
+    if (!is_captured(cuda, stream))
+        (void)MIP_CUDA_TRY(cuda, cuStreamWaitEvent, cuda->streams[stream], event, 0);
 }
 
-void mip_cuda_graph_begin(MipCuda *cuda)
-{
-    /* Relaxed: the caller's other threads may go on using CUDA as they like. */
-    cuda->capturing =
-        MIP_CUDA_TRY(cuda, cuStreamBeginCapture_v2, cuda->streams[MIP_STREAM_SIDE], MIP_CU_CAPTURE_RELAXED);
-}
-
-CUgraphExec mip_cuda_graph_end(MipCuda *cuda)
-{
-    CUgraph graph = NULL;
-    CUgraphExec executable = NULL;
-    if (cuda->capturing)
-        mip_cuda_check(cuda, "cuStreamEndCapture",
-                       cuda->driver.cuStreamEndCapture(cuda->streams[MIP_STREAM_SIDE], &graph));
-    cuda->capturing = false;
-    if (!MIP_CUDA_TRY(cuda, cuGraphInstantiateWithFlags, &executable, graph, 0))
-        executable = NULL;
-    if (graph)
-        mip_cuda_check(cuda, "cuGraphDestroy", cuda->driver.cuGraphDestroy(graph));
-    return executable;
-}
-
-void mip_cuda_graph_launch(MipCuda *cuda, CUgraphExec graph, MipStream stream)
-{
-    (void)MIP_CUDA_TRY(cuda, cuGraphLaunch, graph, cuda->streams[stream]);
-}
-
-void mip_cuda_graph_destroy(MipCuda *cuda, CUgraphExec graph)
-{
-    if (graph)
-        (void)cuda->driver.cuGraphExecDestroy(graph);
-}
-
-MotioninterpStatus mip_cuda_alloc(MipCuda *cuda, MipBuffer *buffer)
+MotioninterpStatus mip_cuda_alloc(MipCuda *cuda, size_t size, bool pinned, uint8_t **memory)
 {
     if (cuda->failure)
         return cuda->failure;
-    void *memory = NULL;
+    void *allocated = NULL;
     CUresult result;
-    if (buffer->pinned) {
-        result = cuda->driver.cuMemHostAlloc(&memory, buffer->size, MIP_CU_HOST_DEVICE_MAP);
+    if (pinned) {
+        result = cuda->driver.cuMemHostAlloc(&allocated, size, MIP_CU_HOST_DEVICE_MAP);
     } else {
         CUdeviceptr address = 0;
-        result = cuda->driver.cuMemAlloc_v2(&address, buffer->size);
-        memcpy(&memory, &address, sizeof memory);
+        result = cuda->driver.cuMemAlloc_v2(&address, size);
+        memcpy(&allocated, &address, sizeof allocated);
     }
     if (result == MIP_CU_OUT_OF_MEMORY)
-        return mip_fail(cuda->owner, MOTIONINTERP_ERR_MEMORY, "out of %s memory: %zu more bytes were needed",
-                        buffer->pinned ? "pinned host" : "device", buffer->size);
-    if (!mip_cuda_check(cuda, buffer->pinned ? "cuMemHostAlloc" : "cuMemAlloc", result))
+        return MOTIONINTERP_ERR_MEMORY;
+    if (!mip_cuda_check(cuda, pinned ? "cuMemHostAlloc" : "cuMemAlloc", result))
         return cuda->failure;
-    buffer->data = memory;
-    cuda->device_bytes += buffer->pinned ? 0 : buffer->size;
+    *memory = allocated;
+    cuda->device_bytes += pinned ? 0 : size;
     return MOTIONINTERP_OK;
 }
 
-void mip_cuda_free(MipCuda *cuda, const MipBuffer *buffer)
+/* For what a captured stream was given before its capture began, the driver's free calls wait themselves. */
+void mip_cuda_free(MipCuda *cuda, void *memory, size_t size, bool pinned)
 {
     mip_cuda_wait_all(cuda);
-    if (buffer->pinned) {
-        (void)cuda->driver.cuMemFreeHost(buffer->data);
+    if (pinned) {
+        (void)cuda->driver.cuMemFreeHost(memory);
     } else {
-        (void)cuda->driver.cuMemFree_v2(device_address(buffer->data));
-        cuda->device_bytes -= buffer->size;
+        (void)cuda->driver.cuMemFree_v2(device_address(memory));
+        cuda->device_bytes -= size;
     }
 }

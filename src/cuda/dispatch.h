@@ -1,14 +1,16 @@
-/* The dispatcher: modules, launches, streams and events. Everything here runs inside mip_enter().
+/* The dispatcher: modules, launches, streams, events and memory. All of it runs inside mip_cuda_enter().
  *
  * The first driver failure is latched. After it, calls that queue or create do nothing (and give NULL),
- * while calls that destroy still do their work. mip_leave() reports the failure; code that is about to
+ * while calls that destroy still do their work. Leaving reports the failure; code that is about to
  * trust results from the device asks mip_cuda_status() first. */
 #ifndef MIP_CUDA_DISPATCH_H
 #define MIP_CUDA_DISPATCH_H
 
-#include "core/memory.h"
+#include "base/message.h"
 #include "cuda/api.h"
 #include "cuda/image.h"
+
+typedef struct MipCuda MipCuda;
 
 typedef enum MipStream {
     MIP_STREAM_COMPUTE, /* the context's stream, perhaps the caller's */
@@ -16,6 +18,7 @@ typedef enum MipStream {
     MIP_STREAM_DOWNLOAD,
     MIP_STREAM_SIDE, /* of high priority, for chains of small kernels that run beside the compute stream */
     MIP_STREAM_COUNT,
+    MIP_STREAM_GRAPH, /* no stream: launches and fills become nodes of the graph being built (graph.h) */
 } MipStream;
 
 typedef struct MipDim {
@@ -46,11 +49,12 @@ void mip_cuda_fill(MipCuda *cuda, MipStream stream, void *device, uint8_t value,
 /* Queues a copy in which each side is device or pinned memory. */
 void mip_cuda_copy_bytes(MipCuda *cuda, MipStream stream, void *destination, const void *source, size_t size);
 
-/* Block the host. */
+/* Block the host. A compute stream that is being captured cannot be waited for, and is left out. */
 void mip_cuda_wait(MipCuda *cuda, MipStream stream);
 void mip_cuda_wait_all(MipCuda *cuda);
 
-/* An event that was never recorded counts as reached. Destroying accepts NULL for both arguments. */
+/* An event that was never recorded counts as reached. Destroying accepts NULL for both arguments. Events
+ * stay out of a caller's capture, where they would tie our other streams into it. */
 CUevent mip_cuda_event_create(MipCuda *cuda);
 void mip_cuda_event_destroy(MipCuda *cuda, CUevent event);
 void mip_cuda_event_record(MipCuda *cuda, CUevent event, MipStream stream);
@@ -59,14 +63,10 @@ void mip_cuda_event_wait(MipCuda *cuda, CUevent event);
 /* What is queued on `stream` from now on waits for the event's latest recording. */
 void mip_cuda_stream_follow(MipCuda *cuda, MipStream stream, CUevent event);
 
-/* Between begin and end, work queued on MIP_STREAM_SIDE is recorded instead of run. */
-void mip_cuda_graph_begin(MipCuda *cuda);
-CUgraphExec mip_cuda_graph_end(MipCuda *cuda);
-void mip_cuda_graph_launch(MipCuda *cuda, CUgraphExec graph, MipStream stream);
-void mip_cuda_graph_destroy(MipCuda *cuda, CUgraphExec graph);
+/* Device or pinned memory. Running out of it is MOTIONINTERP_ERR_MEMORY, and is not latched. */
+MotioninterpStatus mip_cuda_alloc(MipCuda *cuda, size_t size, bool pinned, uint8_t **memory);
 
-/* For core/memory.c. Running out of memory is not latched. */
-MotioninterpStatus mip_cuda_alloc(MipCuda *cuda, MipBuffer *buffer);
-void mip_cuda_free(MipCuda *cuda, const MipBuffer *buffer);
+/* Waits for all queued work first. */
+void mip_cuda_free(MipCuda *cuda, void *memory, size_t size, bool pinned);
 
 #endif

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "core/abi.h"
+#include "base/abi.h"
 #include "cuda/image.h"
 
 static const char library_name[] = "libcuda.so.1";
@@ -11,7 +11,7 @@ static const char library_name[] = "libcuda.so.1";
 /* Kernels run on every driver of their toolkit's major version. */
 static int needed_major(void)
 {
-    return mip_image_core.toolkit_version / 1000;
+    return mip_image_copy.toolkit_version / 1000;
 }
 
 static bool resolve(void *library, const char *symbol, void *entry)
@@ -38,7 +38,7 @@ MotioninterpStatus mip_driver_explain(const MipDriver *driver, const char *call,
 {
     const MotioninterpStatus unavailable = MOTIONINTERP_ERR_UNAVAILABLE;
     const int major = driver->version / 1000, minor = driver->version % 1000 / 10;
-    const int built = mip_image_core.toolkit_version;
+    const int built = mip_image_copy.toolkit_version;
     switch (result) {
     case MIP_CU_STUB_LIBRARY:
         return mip_report(error, unavailable,
@@ -55,7 +55,7 @@ MotioninterpStatus mip_driver_explain(const MipDriver *driver, const char *call,
     case MIP_CU_NO_BINARY_FOR_GPU:
         return mip_report(error, unavailable,
                           "this build has no code for this GPU; it has %s (rebuild with -Dgpu_archs)",
-                          mip_image_core.architectures);
+                          mip_image_copy.architectures);
     case MIP_CU_UNSUPPORTED_PTX:
         return mip_report(
             error, unavailable,
@@ -99,7 +99,7 @@ static MotioninterpStatus start(MipDriver *driver, MotioninterpMessage *error)
 MotioninterpStatus mip_driver_open(MipDriver *driver, MotioninterpMessage *error)
 {
     *driver = (MipDriver){0};
-    if (!mip_image_core.data)
+    if (!mip_image_copy.data)
         return mip_report(error, MOTIONINTERP_ERR_UNAVAILABLE, "this library was built without CUDA");
     /* A started driver has threads of its own, so its code must never be unmapped. */
     driver->library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);

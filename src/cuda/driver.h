@@ -6,14 +6,14 @@
 
 #include "cuda/api.h"
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator and its parameter list */
+#define MIP_DRIVER_ENTRY(symbol, parameters) CUresult(*symbol) parameters;
+
 typedef struct MipDriver {
     void *library;
     int version; /* 1000 * major + 10 * minor */
     int device_count;
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator and its parameter list */
-#define MIP_DRIVER_ENTRY(symbol, parameters) CUresult(*symbol) parameters;
     MIP_CUDA_FUNCTIONS(MIP_DRIVER_ENTRY)
-#undef MIP_DRIVER_ENTRY
 } MipDriver;
 
 /* Loads and starts the driver, or says with MOTIONINTERP_ERR_UNAVAILABLE why there is no usable GPU. */

@@ -1,6 +1,6 @@
 #include "cuda/gpu.h"
 
-#include <stdio.h>
+#include "base/memory.h"
 
 bool mip_cuda_check(MipCuda *cuda, const char *call, CUresult result)
 {
@@ -9,24 +9,53 @@ bool mip_cuda_check(MipCuda *cuda, const char *call, CUresult result)
     return result == MIP_CU_SUCCESS;
 }
 
+/* While any thread captures in global mode, allocating, freeing and waiting fail in all threads and spoil
+ * that capture, unless the calling thread is in relaxed mode. None of our work depends on what is captured.
+ */
+static void relax_capture_mode(MipCuda *cuda)
+{
+    cuda->callers_mode = MIP_CU_CAPTURE_RELAXED;
+    cuda->relaxed = mip_cuda_check(cuda, "cuThreadExchangeStreamCaptureMode",
+                                   cuda->driver.cuThreadExchangeStreamCaptureMode(&cuda->callers_mode));
+}
+
+static void restore_capture_mode(MipCuda *cuda)
+{
+    if (cuda->relaxed)
+        mip_cuda_check(cuda, "cuThreadExchangeStreamCaptureMode",
+                       cuda->driver.cuThreadExchangeStreamCaptureMode(&cuda->callers_mode));
+    cuda->relaxed = false;
+}
+
+static MipCapture find_capture(MipCuda *cuda)
+{
+    CUstreamCaptureStatus status = MIP_CU_NOT_CAPTURING;
+    const CUresult result = cuda->driver.cuStreamIsCapturing(cuda->streams[MIP_STREAM_COMPUTE], &status);
+    /* The default stream would have to wait for a blocking stream that is being captured. */
+    if (result == MIP_CU_CAPTURE_IMPLICIT)
+        return MIP_CAPTURE_BARS_STREAM;
+    if (!mip_cuda_check(cuda, "cuStreamIsCapturing", result) || status == MIP_CU_NOT_CAPTURING)
+        return MIP_CAPTURE_NONE;
+    return status == MIP_CU_CAPTURING ? MIP_CAPTURE_ACTIVE : MIP_CAPTURE_BARS_STREAM;
+}
+
+/* Also after a failure: destroying needs the context. */
 MotioninterpStatus mip_cuda_enter(MipCuda *cuda)
 {
-    /* Also after a failure: destroying needs the context. */
-    if (cuda->depth++ == 0)
-        cuda->current =
-            mip_cuda_check(cuda, "cuCtxPushCurrent", cuda->driver.cuCtxPushCurrent_v2(cuda->handle));
+    cuda->current = mip_cuda_check(cuda, "cuCtxPushCurrent", cuda->driver.cuCtxPushCurrent_v2(cuda->handle));
+    relax_capture_mode(cuda);
+    cuda->capture = cuda->current ? find_capture(cuda) : MIP_CAPTURE_NONE;
     return cuda->failure;
 }
 
-MotioninterpStatus mip_cuda_leave(MipCuda *cuda, MotioninterpStatus status)
+MotioninterpStatus mip_cuda_leave(MipCuda *cuda)
 {
-    if (--cuda->depth > 0)
-        return cuda->failure ? cuda->failure : status;
+    restore_capture_mode(cuda);
     CUcontext popped;
     if (cuda->current)
         mip_cuda_check(cuda, "cuCtxPopCurrent", cuda->driver.cuCtxPopCurrent_v2(&popped));
     cuda->current = false;
-    return cuda->failure ? mip_fail(cuda->owner, cuda->failure, "%s", cuda->failure_message.text) : status;
+    return cuda->failure;
 }
 
 /* The handles 0, 1 and 2 name default streams, which belong to whichever context is current. */
@@ -53,7 +82,9 @@ static MotioninterpStatus find_context(MipCuda *cuda, const MotioninterpContextO
     const MotioninterpStatus status = mip_driver_device(driver, options->device, &cuda->device, error);
     if (status != MOTIONINTERP_OK)
         return status;
+    relax_capture_mode(cuda);
     const CUresult result = driver->cuDevicePrimaryCtxRetain(&cuda->handle, cuda->device);
+    restore_capture_mode(cuda);
     cuda->retains_primary = result == MIP_CU_SUCCESS;
     return result ? mip_driver_explain(driver, "cuDevicePrimaryCtxRetain", result, error) : MOTIONINTERP_OK;
 }
@@ -62,7 +93,6 @@ static void create_streams(MipCuda *cuda, const MotioninterpContextOptions *opti
 {
     int lowest = 0, highest = 0;
     (void)MIP_CUDA_TRY(cuda, cuCtxGetStreamPriorityRange, &lowest, &highest);
-    cuda->streams[MIP_STREAM_COMPUTE] = options->cuda_stream;
     for (int i = 0; i < MIP_STREAM_COUNT; i++) {
         if (i == MIP_STREAM_COMPUTE && (options->cuda_stream || options->use_cuda_stream))
             continue;
@@ -74,42 +104,44 @@ static void create_streams(MipCuda *cuda, const MotioninterpContextOptions *opti
     }
 }
 
-static MotioninterpStatus prepare(MipCuda *cuda, const MotioninterpContextOptions *options)
+static MotioninterpStatus prepare(MipCuda *cuda, const MotioninterpContextOptions *options,
+                                  MotioninterpMessage *error)
 {
     if (!MIP_CUDA_TRY(cuda, cuCtxGetDevice, &cuda->device))
         return cuda->failure;
-    MotioninterpDeviceInfo info;
-    cuda->failure = mip_driver_describe(&cuda->driver, cuda->device, &info, &cuda->failure_message);
-    cuda->multiprocessors = (int)info.multiprocessors;
-    (void)snprintf(cuda->owner->name, sizeof cuda->owner->name, "%s", info.name);
+    cuda->failure = mip_driver_describe(&cuda->driver, cuda->device, &cuda->info, &cuda->failure_message);
     create_streams(cuda, options);
     /* This loads a module, so a GPU that the build has no code for is found out here. */
-    return mip_copier_init(cuda);
+    return mip_copier_init(cuda, error);
 }
 
-MotioninterpStatus mip_cuda_open(MotioninterpContext *context, const MotioninterpContextOptions *options)
+static MotioninterpStatus start(MipCuda *cuda, const MotioninterpContextOptions *options,
+                                MotioninterpMessage *error)
 {
-    MipCuda *cuda = mip_alloc(context, sizeof *cuda);
-    if (!cuda)
-        return MOTIONINTERP_ERR_MEMORY;
-    context->cuda = cuda;
-    cuda->owner = context;
-
-    MotioninterpMessage error;
-    MotioninterpStatus status = mip_driver_open(&cuda->driver, &error);
+    MotioninterpStatus status = mip_driver_open(&cuda->driver, error);
     if (status == MOTIONINTERP_OK)
-        status = find_context(cuda, options, &error);
-    if (status == MOTIONINTERP_OK) {
-        status = mip_cuda_enter(cuda);
-        if (status == MOTIONINTERP_OK)
-            status = prepare(cuda, options);
-        status = mip_cuda_leave(cuda, status);
-    } else {
+        status = find_context(cuda, options, error);
+    if (status != MOTIONINTERP_OK) {
         cuda->handle = NULL;
-        mip_record_failure(context, "%s", error.text);
+        return status;
     }
-    if (status != MOTIONINTERP_OK)
-        mip_cuda_close(context);
+    cuda->streams[MIP_STREAM_COMPUTE] = options->cuda_stream;
+    if (mip_cuda_enter(cuda) == MOTIONINTERP_OK)
+        status = prepare(cuda, options, error);
+    return mip_cuda_leave(cuda) ? mip_report(error, cuda->failure, "%s", cuda->failure_message.text) : status;
+}
+
+MotioninterpStatus mip_cuda_open(const MotioninterpContextOptions *options, MipCuda **cuda,
+                                 MotioninterpMessage *error)
+{
+    MipCuda *opened = mip_host_alloc(sizeof *opened, error);
+    if (!opened)
+        return MOTIONINTERP_ERR_MEMORY;
+    const MotioninterpStatus status = start(opened, options, error);
+    if (status == MOTIONINTERP_OK)
+        *cuda = opened;
+    else
+        mip_cuda_close(opened);
     return status;
 }
 
@@ -125,20 +157,20 @@ static void release_objects(MipCuda *cuda)
     }
 }
 
-void mip_cuda_close(MotioninterpContext *context)
+void mip_cuda_close(MipCuda *cuda)
 {
-    MipCuda *cuda = context->cuda;
     if (!cuda)
         return;
     if (cuda->handle) {
         (void)mip_cuda_enter(cuda);
         release_objects(cuda);
-        cuda->failure = MOTIONINTERP_OK; /* it has been reported */
-        (void)mip_cuda_leave(cuda, MOTIONINTERP_OK);
+        (void)mip_cuda_leave(cuda);
     }
-    if (cuda->retains_primary)
+    if (cuda->retains_primary) {
+        relax_capture_mode(cuda);
         (void)cuda->driver.cuDevicePrimaryCtxRelease_v2(cuda->device);
+        restore_capture_mode(cuda);
+    }
     mip_driver_close(&cuda->driver);
     mip_free(cuda);
-    context->cuda = NULL;
 }

@@ -8,6 +8,7 @@ typedef struct MipImage {
     const char *architectures; /* for messages */
 } MipImage;
 
-extern const MipImage mip_image_core;
+/* Every context loads it, so it also tells what the build has. */
+extern const MipImage mip_image_copy;
 
 #endif

@@ -1,5 +1,6 @@
 /* The CPU backend: cuts the picture into tiles, and has the threads read, interpolate and write each. */
 #include "demosaic/backend.h"
+#include "demosaic/dsp.h"
 
 /* Sized so that what a thread works on stays in its L2 cache. Widths and heights are even. */
 enum { LINEAR_WIDTH = 4096, LINEAR_HEIGHT = 24, HQ_HEIGHT = 96 };
@@ -11,13 +12,20 @@ enum { LINEAR_RUN = 512 };
 typedef struct Tiling {
     int width, height, halo, pitch;
     int plane_count;
-    size_t array_bytes; /* of each array of a MipTile */
+    size_t array_bytes; /* of each array of a MipDemosaicTile */
 } Tiling;
 
-typedef struct Frame {
-    const MotioninterpDemosaic *demosaic;
-    const MipDemosaicArgs *args;
+typedef struct Cpu {
+    MipPool *pool;
+    MotioninterpDemosaicMethod method;
     Tiling tiling;
+    MipDemosaicDsp dsp;
+    _Alignas(MIP_ALIGNMENT) uint8_t scratch[]; /* a tile's worth for each thread */
+} Cpu;
+
+typedef struct Frame {
+    Cpu *cpu;
+    const MipDemosaicArgs *args;
     int columns;
 } Frame;
 
@@ -26,16 +34,16 @@ typedef struct Area {
     int left, top, width, height;
 } Area;
 
-static Tiling choose_tiling(const MotioninterpDemosaic *demosaic)
+static Tiling choose_tiling(const MipDemosaicPlan *plan)
 {
     Tiling tiling = {MIP_HQ_CPU_PITCH - 1 - 2 * MIP_HQ_HALO, HQ_HEIGHT, MIP_HQ_HALO, MIP_HQ_CPU_PITCH,
                      MIP_HQ_CPU_PLANES};
-    if (demosaic->method != MOTIONINTERP_DEMOSAIC_HQ) {
-        const int columns = mip_ceil_div(demosaic->args.width, LINEAR_WIDTH);
-        const int width = (int)mip_align((size_t)mip_ceil_div(demosaic->args.width, columns), MIP_TILE_STEP);
+    if (plan->method != MOTIONINTERP_DEMOSAIC_HQ) {
+        const int columns = mip_ceil_div(plan->args.width, LINEAR_WIDTH);
+        const int width = (int)mip_align((size_t)mip_ceil_div(plan->args.width, columns), MIP_DEMOSAIC_STEP);
         tiling = (Tiling){width, LINEAR_HEIGHT, MIP_LINEAR_HALO, width + 2 * MIP_LINEAR_HALO + 1};
     }
-    const int samples = tiling.pitch * (tiling.height + 2 * tiling.halo) + 2 * MIP_TILE_STEP;
+    const int samples = tiling.pitch * (tiling.height + 2 * tiling.halo) + 2 * MIP_DEMOSAIC_STEP;
     tiling.array_bytes = mip_align((size_t)samples * sizeof(uint16_t), 64);
     return tiling;
 }
@@ -45,14 +53,14 @@ static size_t tile_bytes(Tiling tiling)
     return (size_t)(4 + tiling.plane_count) * tiling.array_bytes;
 }
 
-static MipTile lay_out_tile(const Frame *frame, int worker, int height)
+static MipDemosaicTile lay_out_tile(const Frame *frame, int worker, int height)
 {
-    const Tiling tiling = frame->tiling;
-    uint8_t *memory = frame->demosaic->scratch + (size_t)worker * tile_bytes(tiling);
-    MipTile tile = {.pitch = tiling.pitch,
-                    .rows = height + 2 * tiling.halo,
-                    .depth = frame->args->depth,
-                    .maximum = frame->args->maximum};
+    const Tiling tiling = frame->cpu->tiling;
+    uint8_t *memory = frame->cpu->scratch + (size_t)worker * tile_bytes(tiling);
+    MipDemosaicTile tile = {.pitch = tiling.pitch,
+                            .rows = height + 2 * tiling.halo,
+                            .depth = frame->args->depth,
+                            .maximum = frame->args->maximum};
     uint16_t **arrays[] = {&tile.samples, &tile.own, &tile.green, &tile.other};
     for (size_t i = 0; i < MIP_COUNT(arrays); i++, memory += tiling.array_bytes)
         *arrays[i] = (uint16_t *)memory;
@@ -61,49 +69,49 @@ static MipTile lay_out_tile(const Frame *frame, int worker, int height)
     return tile;
 }
 
-static void read_tile(const Frame *frame, const MipTile *tile, Area area)
+static void read_tile(const Frame *frame, const MipDemosaicTile *tile, Area area)
 {
     const MipDemosaicArgs *args = frame->args;
-    const MipTileFunctions *functions = frame->demosaic->functions;
-    const int halo = frame->tiling.halo, from = area.left - halo, to = area.left + area.width + halo;
+    const MipDemosaicDsp *dsp = &frame->cpu->dsp;
+    const int halo = frame->cpu->tiling.halo, from = area.left - halo, to = area.left + area.width + halo;
     const int first = mip_max(from, 0), end = mip_min(to, args->width);
     for (int row = 0; row < tile->rows; row++) {
         const uint8_t *source = mip_row(args->mosaic, mip_bayer_mirror(area.top - halo + row, args->height));
         uint16_t *samples = tile->samples + row * tile->pitch;
-        functions->read(samples + (first - from), source + first * mip_sample_bytes((uint32_t)args->depth),
-                        end - first, args);
+        dsp->read(samples + (first - from), source + first * mip_sample_bytes((uint32_t)args->depth),
+                  end - first, args);
         /* A mirrored sample is no further inside the picture than the halo, so it has just been read. */
         for (int x = from; x < first; x++)
             samples[x - from] = samples[mip_bayer_mirror(x, args->width) - from];
         for (int x = end; x < to; x++)
             samples[x - from] = samples[mip_bayer_mirror(x, args->width) - from];
         if (args->levels.active)
-            functions->apply_levels(samples, to - from, row, args);
+            dsp->apply_levels(samples, to - from, row, args);
     }
 }
 
 /* Writes the pixels of `run`, one row high, from index `first` of the tile's pixel arrays. */
-static void write_run(const Frame *frame, const MipTile *tile, int first, Area run)
+static void write_run(const Frame *frame, const MipDemosaicTile *tile, int first, Area run)
 {
     const MipDemosaicArgs *args = frame->args;
-    const MipTileFunctions *functions = frame->demosaic->functions;
+    const MipDemosaicDsp *dsp = &frame->cpu->dsp;
     uint16_t *const arrays[] = {tile->own + first, tile->green + first, tile->other + first};
     for (int c = 0; c < 3 && args->result_depth != args->depth; c++)
-        functions->change_depth(arrays[c], run.width, args);
+        dsp->change_depth(arrays[c], run.width, args);
 
     const int red = args->swapped != ((run.top - args->first_row) & 1) ? 2 : 0;
     const int offset = run.left * args->channels * mip_sample_bytes((uint32_t)args->result_depth);
     uint8_t *to[3] = {NULL};
     for (int plane = 0; plane < (args->channels == 1 ? 3 : 1); plane++)
         to[plane] = mip_row(args->result[plane], run.top) + offset;
-    functions->write(to, (MipPixelRun){{arrays[red], arrays[1], arrays[2 - red]}, run.width}, args);
+    dsp->write(to, (MipPixelRun){{arrays[red], arrays[1], arrays[2 - red]}, run.width}, args);
 }
 
-static void filter_row(const Frame *frame, const MipTile *tile, int first, Area row)
+static void filter_row(const Frame *frame, const MipDemosaicTile *tile, int first, Area row)
 {
-    const MipTileFunctions *functions = frame->demosaic->functions;
-    const MipTileFilter filter =
-        frame->demosaic->method == MOTIONINTERP_DEMOSAIC_MHC ? functions->mhc : functions->bilinear;
+    const MipDemosaicDsp *dsp = &frame->cpu->dsp;
+    const MipDemosaicFilter filter =
+        frame->cpu->method == MOTIONINTERP_DEMOSAIC_MHC ? dsp->mhc : dsp->bilinear;
     /* A row that starts with green is filtered from the site before it. */
     const int lead = first & 1;
     for (int x = 0; x < row.width; x += LINEAR_RUN) {
@@ -116,40 +124,38 @@ static void filter_row(const Frame *frame, const MipTile *tile, int first, Area 
 static void demosaic_tile(const void *opaque, int index, int worker)
 {
     const Frame *frame = opaque;
-    Area area = {.left = index % frame->columns * frame->tiling.width,
-                 .top = frame->args->first_row + index / frame->columns * frame->tiling.height};
-    area.width = mip_min(frame->tiling.width, frame->args->width - area.left);
-    area.height = mip_min(frame->tiling.height, frame->args->height - area.top);
-    const MipTile tile = lay_out_tile(frame, worker, area.height);
+    Area area = {.left = index % frame->columns * frame->cpu->tiling.width,
+                 .top = frame->args->first_row + index / frame->columns * frame->cpu->tiling.height};
+    area.width = mip_min(frame->cpu->tiling.width, frame->args->width - area.left);
+    area.height = mip_min(frame->cpu->tiling.height, frame->args->height - area.top);
+    const MipDemosaicTile tile = lay_out_tile(frame, worker, area.height);
     read_tile(frame, &tile, area);
-    const bool hq = frame->demosaic->method == MOTIONINTERP_DEMOSAIC_HQ;
+    const bool hq = frame->cpu->method == MOTIONINTERP_DEMOSAIC_HQ;
     if (hq)
-        frame->demosaic->functions->hq(&tile);
+        frame->cpu->dsp.hq(&tile);
     for (int y = area.top < 0 ? 1 : 0; y < area.height; y++) {
-        const int first = (y + frame->tiling.halo) * tile.pitch + frame->tiling.halo;
+        const int first = (y + frame->cpu->tiling.halo) * tile.pitch + frame->cpu->tiling.halo;
         (hq ? write_run : filter_row)(frame, &tile, first, (Area){area.left, area.top + y, area.width, 1});
     }
 }
 
-static MotioninterpStatus init_cpu(MotioninterpDemosaic *demosaic)
+static MotioninterpStatus create(MotioninterpContext *context, const MipDemosaicPlan *plan, void **state)
 {
-    MotioninterpContext *context = demosaic->context;
-    demosaic->functions = &mip_tile_functions_scalar;
-#ifdef MIP_HAVE_AVX2
-    if (context->cpu_level >= MOTIONINTERP_CPU_AVX2)
-        demosaic->functions = &mip_tile_functions_avx2;
-#endif
-    demosaic->scratch =
-        mip_alloc(context, (size_t)mip_pool_threads(context->pool) * tile_bytes(choose_tiling(demosaic)));
-    return demosaic->scratch ? MOTIONINTERP_OK : MOTIONINTERP_ERR_MEMORY;
+    const Tiling tiling = choose_tiling(plan);
+    Cpu *cpu = *state =
+        mip_alloc(context, sizeof *cpu + (size_t)mip_pool_threads(context->pool) * tile_bytes(tiling));
+    if (!cpu)
+        return MOTIONINTERP_ERR_MEMORY;
+    *cpu = (Cpu){context->pool, plan->method, tiling, mip_demosaic_dsp(context->cpu_level)};
+    return MOTIONINTERP_OK;
 }
 
-static void run_cpu(const MotioninterpDemosaic *demosaic, const MipDemosaicArgs *args)
+static void run(void *state, const MipDemosaicArgs *args)
 {
-    const Tiling tiling = choose_tiling(demosaic);
-    const Frame frame = {demosaic, args, tiling, mip_ceil_div(args->width, tiling.width)};
-    const int rows = mip_ceil_div(args->height - args->first_row, tiling.height);
-    mip_pool_run(demosaic->context->pool, demosaic_tile, &frame, frame.columns * rows);
+    Cpu *cpu = state;
+    const Frame frame = {cpu, args, mip_ceil_div(args->width, cpu->tiling.width)};
+    const int rows = mip_ceil_div(args->height - args->first_row, cpu->tiling.height);
+    mip_pool_run(cpu->pool, demosaic_tile, &frame, frame.columns * rows);
 }
 
-const MipDemosaicBackend mip_demosaic_cpu = {init_cpu, run_cpu};
+const MipDemosaicBackend mip_demosaic_cpu = {create, run};

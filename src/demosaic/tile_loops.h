@@ -3,7 +3,7 @@
 #ifndef MIP_DEMOSAIC_TILE_LOOPS_H
 #define MIP_DEMOSAIC_TILE_LOOPS_H
 
-#include "demosaic/tile.h"
+#include "demosaic/dsp.h"
 
 enum { HQ_PITCH = MIP_HQ_CPU_PITCH };
 #include "kernels/demosaic/hq.h"
@@ -21,8 +21,9 @@ TILE_LOOP void apply_levels(uint16_t *samples, int count, int tile_row, const Mi
     const int black = args->levels.black, maximum = args->maximum;
     const uint32_t left = args->levels.scales[tile_row & 1][0], right = args->levels.scales[tile_row & 1][1];
     for (int i = 0; i < count; i += SAMPLES_AT_ONCE)
-        lanes_store_pairs(samples + i, mip_apply_level(lanes_samples(samples + i), black, left, maximum),
-                          mip_apply_level(lanes_samples(samples + i + 1), black, right, maximum));
+        lanes_store_pairs(samples + i,
+                          mip_demosaic_apply_level(lanes_samples(samples + i), black, left, maximum),
+                          mip_demosaic_apply_level(lanes_samples(samples + i + 1), black, right, maximum));
 }
 
 TILE_LOOP void change_depth(uint16_t *values, int count, const MipDemosaicArgs *args)
@@ -33,14 +34,14 @@ TILE_LOOP void change_depth(uint16_t *values, int count, const MipDemosaicArgs *
                           mip_change_depth(lanes_samples(values + i + 1), &copy));
 }
 
-MIP_SHARED void store_pixels(MipTile tile, ptrdiff_t site, MipSitePixel colour, MipSitePixel green)
+MIP_SHARED void store_pixels(MipDemosaicTile tile, ptrdiff_t site, MipSitePixel colour, MipSitePixel green)
 {
     lanes_store_pairs(tile.own + site, colour.own, green.own);
     lanes_store_pairs(tile.green + site, colour.green, green.green);
     lanes_store_pairs(tile.other + site, colour.other, green.other);
 }
 
-MIP_SHARED void filter_run(MipTile tile, int first, int count, bool mhc)
+MIP_SHARED void filter_run(MipDemosaicTile tile, int first, int count, bool mhc)
 {
     const uint16_t *samples = tile.samples + first;
     const MipLanes maximum = lanes_of(tile.maximum);
@@ -49,12 +50,12 @@ MIP_SHARED void filter_run(MipTile tile, int first, int count, bool mhc)
                      mip_linear_pixel(mhc, true, mip_surround(samples + i + 1, tile.pitch), maximum));
 }
 
-TILE_LOOP void bilinear(const MipTile *tile, int first, int count)
+TILE_LOOP void bilinear(const MipDemosaicTile *tile, int first, int count)
 {
     filter_run(*tile, first, count, false);
 }
 
-TILE_LOOP void mhc(const MipTile *tile, int first, int count)
+TILE_LOOP void mhc(const MipDemosaicTile *tile, int first, int count)
 {
     filter_run(*tile, first, count, true);
 }
@@ -67,13 +68,14 @@ MIP_SHARED int begin_at(int margin)
 }
 
 /* The pair after the last such one, a multiple of the lane count later. */
-MIP_SHARED int end_at(MipTile tile, int margin)
+MIP_SHARED int end_at(MipDemosaicTile tile, int margin)
 {
-    return mip_ceil_div(tile.rows * HQ_PITCH, MIP_TILE_STEP) * MIP_TILE_STEP / 2 - begin_at(margin);
+    return mip_ceil_div(tile.rows * HQ_PITCH, MIP_DEMOSAIC_STEP) * MIP_DEMOSAIC_STEP / 2 - begin_at(margin);
 }
 
 /* Steps 1 to 3 for one axis. */
-MIP_SHARED void find_costs(MipTile tile, int axis, int32_t *colour_costs, int32_t *green_costs, int unit)
+MIP_SHARED void find_costs(MipDemosaicTile tile, int axis, int32_t *colour_costs, int32_t *green_costs,
+                           int unit)
 {
     int32_t *colour = tile.planes[0], *green = tile.planes[1];
     for (ptrdiff_t i = begin_at(HQ_MARGIN_ACTIVITY); i < end_at(tile, HQ_MARGIN_ACTIVITY);
@@ -110,14 +112,14 @@ enum {
     GREEN_WEIGHTS = 2,
 };
 
-MIP_SHARED void store_terms(MipTile tile, ptrdiff_t pair, HqTerms terms)
+MIP_SHARED void store_terms(MipDemosaicTile tile, ptrdiff_t pair, HqTerms terms)
 {
     lanes_store(tile.planes[COLOUR_TERMS] + pair, terms.colour);
     lanes_store(tile.planes[BRIGHTNESS_TERMS] + pair, terms.brightness);
 }
 
 /* Steps 3 to 5. */
-MIP_SHARED void find_green(MipTile tile, int unit)
+MIP_SHARED void find_green(MipDemosaicTile tile, int unit)
 {
     int32_t *const *plane = tile.planes;
     for (ptrdiff_t i = begin_at(HQ_MARGIN_DIFFERENCE); i < end_at(tile, HQ_MARGIN_DIFFERENCE);
@@ -139,7 +141,7 @@ MIP_SHARED void find_green(MipTile tile, int unit)
 }
 
 /* Steps 6 and 7. */
-MIP_SHARED void find_opposite_colour(MipTile tile, int unit)
+MIP_SHARED void find_opposite_colour(MipDemosaicTile tile, int unit)
 {
     int32_t *const *plane = tile.planes;
     for (ptrdiff_t i = begin_at(HQ_MARGIN_DETAIL); i < end_at(tile, HQ_MARGIN_DETAIL); i += MIP_LANE_COUNT)
@@ -153,7 +155,7 @@ MIP_SHARED void find_opposite_colour(MipTile tile, int unit)
 }
 
 /* Step 8. */
-MIP_SHARED void find_pixels(MipTile tile)
+MIP_SHARED void find_pixels(MipDemosaicTile tile)
 {
     int32_t *const *plane = tile.planes;
     for (ptrdiff_t i = begin_at(0); i < end_at(tile, 0); i += MIP_LANE_COUNT)
@@ -167,9 +169,9 @@ MIP_SHARED void find_pixels(MipTile tile)
     }
 }
 
-TILE_LOOP void hq(const MipTile *tile)
+TILE_LOOP void hq(const MipDemosaicTile *tile)
 {
-    const MipTile copy = *tile;
+    const MipDemosaicTile copy = *tile;
     const int unit = 1 << (copy.depth - 8);
     find_costs(copy, HQ_ALONG_ROW, copy.planes[COLOUR_ROW_COSTS], copy.planes[GREEN_ROW_COSTS], unit);
     find_costs(copy, HQ_ALONG_COLUMN, copy.planes[COLOUR_COLUMN_COSTS], copy.planes[GREEN_COLUMN_COSTS],

@@ -1,22 +1,18 @@
-/* What the interpolator asks of a backend: running passes on buffers. On the CPU a pass is finished when
- * the call returns, and streams mean nothing. */
+/* What the interpolator asks of a backend beyond running passes: compensation. All of it runs inside
+ * mip_enter(). */
 #ifndef MIP_INTERPOLATE_BACKEND_H
 #define MIP_INTERPOLATE_BACKEND_H
 
-#include "cuda/dispatch.h"
-#include "kernels/interpolate/passes.h"
+#include "core/memory.h"
+#include "kernels/interpolate/draw.h"
 
-typedef struct MipBackend MipBackend;
+typedef struct MipInterpolateBackend {
+    /* `*state` is one block for mip_free(), or stays NULL. */
+    MotioninterpStatus (*create)(MotioninterpContext *context, MipSampling sampling, void **state);
+    /* On the compute stream. */
+    void (*compensate)(void *state, const MipDrawArgs *args);
+} MipInterpolateBackend;
 
-struct MipBackend {
-    void (*run)(MipBackend *backend, MipStream stream, MipPass pass, const void *args, MipExtent extent);
-    void (*draw)(MipBackend *backend, const MipDrawArgs *args);
-    void (*clear)(MipBackend *backend, MipStream stream, void *memory, size_t size);
-    MotioninterpContext *context;
-};
-
-/* Each is one allocation, for mip_free(); NULL if memory ran out. */
-MipBackend *mip_cpu_backend_create(MotioninterpContext *context);
-MipBackend *mip_cuda_backend_create(MotioninterpContext *context, MipSampling sampling);
+extern const MipInterpolateBackend mip_interpolate_cpu, mip_interpolate_cuda;
 
 #endif

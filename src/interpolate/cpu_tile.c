@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-_Static_assert((int)MIP_TILE == (int)MIP_TILE_SIDE && MIP_TILE == 4 * MIP_PATCH, "the routines' tile");
+_Static_assert((int)MIP_TILE == (int)MIP_MAX_SAMPLED && MIP_TILE == 4 * MIP_PATCH,
+               "the tile that the loops are written for");
 
 typedef struct Tile {
-    const MipCpuRoutines *routines;
+    const MipTileDsp *dsp;
     const MipDrawArgs *args;
     MipTileScratch *scratch;
     MipVector corner;
@@ -34,40 +35,11 @@ static inline void cross(Crossing *crossing, const MipLayerSet *set, const uint1
     const int shift = mip_picture_shift(set->grid), side = set->overlap << shift;
     crossing->count = crossing->edges[0] = 0;
     for (int at = 0; at < MIP_TILE;) {
-        const MipWindowPlace place = mip_window_place(shift, set->overlap, phase, corner + at);
+        const MipOverlapPlace place = mip_overlap_place(shift, set->overlap, phase, corner + at);
         if (at == 0)
             crossing->weights = window + place.offset;
         crossing->blocks[crossing->count++] = place.block;
         crossing->edges[crossing->count] = at = mip_min(at + side - place.offset, MIP_TILE);
-    }
-}
-
-typedef struct ClampedCopy {
-    uint16_t rows[MIP_TILE + 3][MIP_TILE + MIP_STRIP_READ];
-} ClampedCopy;
-
-/* What the filter reads for a part that reaches beyond the area. */
-__attribute__((noinline)) static void copy_clamped(MipSurface plane, int depth, MipRect area, MipVector first,
-                                                   int rows, ClampedCopy *copy)
-{
-    enum { COLUMNS = MIP_TILE + MIP_STRIP };
-    const size_t bytes = depth > 8 ? 2 : 1;
-    const int begin = mip_clamp(area.left - first.x, 0, COLUMNS),
-              end = mip_clamp(area.right - first.x, begin, COLUMNS);
-    for (int y = 0; y < rows; y++) {
-        const uint8_t *from = mip_surface_row(plane, mip_clamp(first.y + y, area.top, area.bottom - 1));
-        uint16_t *to = copy->rows[y];
-        if (depth > 8) {
-            for (int x = 0; x < COLUMNS; x++)
-                to[x] = ((const uint16_t *)from)[x < begin ? area.left : area.right - 1];
-        } else {
-            memset(to, from[begin ? area.left : area.right - 1], COLUMNS);
-            if (begin && end < COLUMNS)
-                memset((uint8_t *)to + end, from[area.right - 1], (size_t)(COLUMNS - end));
-        }
-        if (end > begin)
-            memcpy((uint8_t *)to + bytes * (size_t)begin, from + bytes * (size_t)(first.x + begin),
-                   bytes * (size_t)(end - begin));
     }
 }
 
@@ -76,21 +48,21 @@ __attribute__((noinline)) static void copy_clamped(MipSurface plane, int depth, 
 static inline void sample_part(const Tile *tile, const Part *part, MipSources sources, int first, int end)
 {
     const MipSampling sampling = tile->args->sampling;
-    const int shift_x = first ? sampling.shift_x : 0, shift_y = first ? sampling.shift_y : 0,
-              bytes = sampling.depth > 8 ? 2 : 1;
-    const MipRect area = tile->areas[first > 0];
-    const MipVector start = mip_vector(part->rect.left >> shift_x, part->rect.top >> shift_y);
+    const MipVector shift = mip_subsampling(sampling, first);
+    const int bytes = sampling.depth > 8 ? 2 : 1;
+    const MipRect area = tile->areas[mip_is_chroma(first)];
+    const MipVector start = mip_vector(part->rect.left >> shift.x, part->rect.top >> shift.y);
     const MipVector size =
-        mip_subtract(mip_vector(part->rect.right >> shift_x, part->rect.bottom >> shift_y), start);
+        mip_subtract(mip_vector(part->rect.right >> shift.x, part->rect.bottom >> shift.y), start);
     const MipVector origin =
-        mip_vector((tile->corner.x >> shift_x) + start.x - 1, (tile->corner.y >> shift_y) + start.y - 1);
+        mip_vector((tile->corner.x >> shift.x) + start.x - 1, (tile->corner.y >> shift.y) + start.y - 1);
     const MipFrame *frames[2] = {&tile->args->frames[sources.earlier], &tile->args->frames[sources.later]};
     MipStripSource strips[2];
     MipVector firsts[2];
     bool inside[2];
     MIP_FLATTEN
     for (int i = 0; i < 2; i++) {
-        const MipVector offset = first ? mip_subsample_offset(part->offsets[i], sampling) : part->offsets[i];
+        const MipVector offset = mip_subsample_offset(part->offsets[i], shift);
         strips[i].taps_x = mip_taps[offset.x & 15];
         strips[i].taps_y = mip_taps[offset.y & 15];
         firsts[i] = mip_add(origin, mip_vector(offset.x >> 4, offset.y >> 4));
@@ -98,18 +70,18 @@ static inline void sample_part(const Tile *tile, const Part *part, MipSources so
                     firsts[i].x + size.x + 3 <= area.right && firsts[i].y + size.y + 3 <= area.bottom;
     }
     for (int c = first; c < end; c++) {
-        ClampedCopy copies[2];
+        MipClampedCopy copies[2];
         MIP_FLATTEN
         for (int i = 0; i < 2; i++) {
             const MipSurface *plane = &frames[i]->planes[c];
             if (!inside[i])
-                copy_clamped(*plane, sampling.depth, area, firsts[i], size.y + 3, &copies[i]);
+                mip_copy_clamped(*plane, sampling.depth, area, firsts[i], size.y + 3, &copies[i]);
             strips[i].first = inside[i] ? mip_surface_row(*plane, firsts[i].y) + firsts[i].x * bytes
                                         : (const uint8_t *)copies[i].rows;
             strips[i].stride = inside[i] ? plane->stride : (ptrdiff_t)sizeof copies[i].rows[0];
             strips[i].out = &tile->scratch->samples[c][i][start.y * MIP_SAMPLES_STRIDE + start.x];
         }
-        tile->routines->filter(strips, size.x, size.y, sampling.depth);
+        tile->dsp->warp.filter(strips, size.x, size.y, sampling.depth);
     }
 }
 
@@ -128,10 +100,11 @@ static bool may_have_flaws(const Tile *tile, const Part *part)
 static void use_alone(const Tile *tile, int x, int y, int kept)
 {
     const MipSampling sampling = tile->args->sampling;
-    for (int c = 0; c < mip_components_at(sampling, x, y); c++) {
-        const int at = c ? (y >> sampling.shift_y) * MIP_SAMPLES_STRIDE + (x >> sampling.shift_x)
-                         : y * MIP_SAMPLES_STRIDE + x;
-        tile->scratch->samples[c][!kept][at] = tile->scratch->samples[c][kept][at];
+    for (int c = 0; c < sampling.components; c++) {
+        const MipVector shift = mip_subsampling(sampling, c);
+        const int at = (y >> shift.y) * MIP_SAMPLES_STRIDE + (x >> shift.x);
+        if (mip_begins_sample(sampling, c, x, y))
+            tile->scratch->samples[c][!kept][at] = tile->scratch->samples[c][kept][at];
     }
 }
 
@@ -143,11 +116,11 @@ static void remedy_flaws(const Tile *tile, const Part *part, bool outer)
     const MipVector later = mip_add(tile->corner, mip_whole_pixels(part->offsets[1]));
     for (int y = part->rect.top; y < part->rect.bottom; y++) {
         for (int x = part->rect.left; x < part->rect.right; x += MIP_PATCH) {
-            const uint32_t earlier_flaws = mip_flaws(active, claims, 0, earlier.x + x, earlier.y + y);
-            const uint32_t later_flaws = mip_flaws(active, claims, 1, later.x + x, later.y + y);
+            const uint32_t earlier_flaws = mip_packed_flaws(active, claims, 0, earlier.x + x, earlier.y + y);
+            const uint32_t later_flaws = mip_packed_flaws(active, claims, 1, later.x + x, later.y + y);
             if (!(earlier_flaws | later_flaws))
                 continue;
-            const MipRemedy remedy = mip_remedy(earlier_flaws, later_flaws, outer);
+            const MipPackedRemedy remedy = mip_packed_remedy(earlier_flaws, later_flaws, outer);
             for (int i = 0; i < MIP_PATCH && remedy.differences >> 8 * i; i++) {
                 const uint8_t difference = (uint8_t)(remedy.differences >> 8 * i);
                 if (difference)
@@ -159,9 +132,10 @@ static void remedy_flaws(const Tile *tile, const Part *part, bool outer)
     }
 }
 
-static int subsampled_width(MipSampling sampling)
+/* Of a component's rows in MipTileValues. */
+static int values_width(MipVector subsampling)
 {
-    return sampling.shift_x ? MIP_STRIP : MIP_TILE;
+    return subsampling.x ? MIP_STRIP : MIP_TILE;
 }
 
 /* A subsampled sample takes the weight of the first pixel that it covers. Its rows are at least a strip
@@ -191,14 +165,14 @@ static void weigh_and_mix(Tile *tile, int mix)
     const MipSampling sampling = tile->args->sampling;
     MipTileScratch *scratch = tile->scratch;
     const int layer = tile->layers++;
-    tile->routines->weigh(&scratch->layer, &scratch->weights[0][layer]);
+    tile->dsp->own.weigh(&scratch->layer, &scratch->weights[0][layer]);
     if (sampling.components > 1)
         subsample_weights(sampling, &scratch->weights[0][layer], &scratch->weights[1][layer]);
-    for (int c = 0; c < sampling.components; c++)
-        tile->routines->mix(scratch->samples[c][0], scratch->samples[c][1],
-                            c ? subsampled_width(sampling) : MIP_TILE,
-                            c ? MIP_TILE >> sampling.shift_y : MIP_TILE, mix, sampling.depth,
-                            &scratch->predictions[c][layer]);
+    for (int c = 0; c < sampling.components; c++) {
+        const MipVector shift = mip_subsampling(sampling, c);
+        tile->dsp->own.mix(scratch->samples[c][0], scratch->samples[c][1], values_width(shift),
+                           MIP_TILE >> shift.y, mix, sampling.depth, &scratch->predictions[c][layer]);
+    }
 }
 
 static bool is_idle(const MipLayerSet *set, const Crossing *across, const Crossing *down)
@@ -228,7 +202,10 @@ static void add_layer(Tile *tile, const MipLayerSet *set, MipSources sources, co
                 {{prediction.earlier_x, prediction.earlier_y}, {prediction.later_x, prediction.later_y}},
                 prediction.claimed};
             sample_part(tile, &part, sources, 0, 1);
-            sample_part(tile, &part, sources, 1, sampling.components);
+            if (sampling.components > 1)
+                sample_part(tile, &part, sources, 1, 3);
+            if (sampling.components > 3)
+                sample_part(tile, &part, sources, 3, 4);
             const uint64_t four_biases = (uint64_t)prediction.bias * 0x0001000100010001u;
             const uint64_t four_gains = (uint64_t)prediction.gain * 0x0001000100010001u;
             for (int y = part.rect.top; y < part.rect.bottom; y += MIP_PATCH) {
@@ -241,8 +218,7 @@ static void add_layer(Tile *tile, const MipLayerSet *set, MipSources sources, co
                 flawed[flawed_count++] = part;
         }
     }
-    tile->routines->differ(tile->scratch->samples, mip_compared_components(tile->args), sampling.depth,
-                           layer);
+    tile->dsp->own.differ(tile->scratch->samples, mip_compared_components(tile->args), sampling.depth, layer);
 
     for (int i = 0; i < flawed_count; i++)
         remedy_flaws(tile, &flawed[i], set->outer);
@@ -256,16 +232,17 @@ static void write_component(const Tile *tile, int component)
 {
     const MipDrawArgs *args = tile->args;
     const MipSampling sampling = args->sampling;
-    const int shift_x = component ? sampling.shift_x : 0, shift_y = component ? sampling.shift_y : 0;
-    const int width = component ? subsampled_width(sampling) : MIP_TILE;
+    const MipVector shift = mip_subsampling(sampling, component);
+    const int width = values_width(shift);
     MipTileValues means;
-    tile->routines->average(tile->scratch->weights[component > 0], tile->scratch->predictions[component],
-                            tile->layers, width * (MIP_TILE >> shift_y), sampling.depth, &means);
+    tile->dsp->own.average(tile->scratch->weights[mip_is_chroma(component)],
+                           tile->scratch->predictions[component], tile->layers, width * (MIP_TILE >> shift.y),
+                           sampling.depth, &means);
     const MipSurface plane = args->frames[1].planes[component];
-    const MipPicture picture = args->picture;
-    const int left = tile->corner.x >> shift_x, top = tile->corner.y >> shift_y;
-    const int columns = mip_min(MIP_TILE >> shift_x, plane.width - left);
-    for (int y = 0; y < mip_min(MIP_TILE >> shift_y, plane.height - top); y++) {
+    const MipPictureView picture = args->picture;
+    const int left = tile->corner.x >> shift.x, top = tile->corner.y >> shift.y;
+    const int columns = mip_min(MIP_TILE >> shift.x, plane.width - left);
+    for (int y = 0; y < mip_min(MIP_TILE >> shift.y, plane.height - top); y++) {
         const uint16_t *row = &means.at[y * width];
         if (sampling.depth == 8 && picture.steps[component] == 1 && columns % MIP_STRIP == 0) {
             uint8_t *restrict to = mip_row(picture.planes[component], top + y) + left;
@@ -281,20 +258,20 @@ static void write_component(const Tile *tile, int component)
     }
 }
 
-void mip_tabulate_windows(const MipDrawArgs *args, MipWindowTables *windows)
+void mip_tabulate_overlaps(const MipDrawArgs *args, MipOverlapTables *windows)
 {
     for (int i = 0; i < args->set_count; i++) {
         const MipLayerSet *set = &args->sets[i];
         const int side = set->overlap << mip_picture_shift(set->grid);
         for (int at = 0; at < side + MIP_TILE; at++)
-            windows->weights[i][at] = (uint16_t)mip_window_weight(at % side, side, set->window_scale);
+            windows->weights[i][at] = (uint16_t)mip_overlap_weight(at % side, side, set->window_scale);
     }
 }
 
-void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, const MipWindowTables *windows,
+void mip_draw_tile(const MipTileDsp *dsp, const MipDrawArgs *args, const MipOverlapTables *windows,
                    MipVector corner, MipTileScratch *scratch)
 {
-    Tile tile = {routines, args, scratch, corner, {args->facts->active, mip_subsampled_area(args)}, 0};
+    Tile tile = {dsp, args, scratch, corner, {args->facts->active, mip_subsampled_area(args)}, 0};
     for (const MipLayerSet *set = args->sets; set < args->sets + args->set_count; set++) {
         const MipSources sources = mip_sources(args, set->outer);
         if (!sources.usable ||

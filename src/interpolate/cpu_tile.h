@@ -2,8 +2,12 @@
 #ifndef MIP_INTERPOLATE_CPU_TILE_H
 #define MIP_INTERPOLATE_CPU_TILE_H
 
-#include "interpolate/cpu_routines.h"
-#include "kernels/interpolate/draw.h"
+#include "interpolate/dsp.h"
+
+typedef struct MipTileDsp {
+    MipWarpDsp warp;
+    MipInterpolateDsp own;
+} MipTileDsp;
 
 /* One thread's working memory. */
 typedef struct MipTileScratch {
@@ -14,13 +18,13 @@ typedef struct MipTileScratch {
 } MipTileScratch;
 
 /* Each set's window along one axis, repeated for a tile beyond its end. */
-typedef struct MipWindowTables {
+typedef struct MipOverlapTables {
     uint16_t weights[MIP_MAX_SETS][MIP_MAX_OVERLAP * MIP_MAX_BLOCK + MIP_TILE];
-} MipWindowTables;
+} MipOverlapTables;
 
-void mip_tabulate_windows(const MipDrawArgs *args, MipWindowTables *windows);
+void mip_tabulate_overlaps(const MipDrawArgs *args, MipOverlapTables *windows);
 
-void mip_draw_tile(const MipCpuRoutines *routines, const MipDrawArgs *args, const MipWindowTables *windows,
+void mip_draw_tile(const MipTileDsp *dsp, const MipDrawArgs *args, const MipOverlapTables *windows,
                    MipVector corner, MipTileScratch *scratch);
 
 #endif

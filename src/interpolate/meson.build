@@ -1,14 +1,13 @@
-library_sources += files('clock.c', 'interpolator.c', 'options.c', 'rate.c', 'text.c', 'timeline.c')
-
 library_sources += files(
-  'backend_cpu.c',
-  'backend_cuda.c',
-  'cpu_scalar.c',
+  'cpu.c',
   'cpu_tile.c',
-  'engine.c',
+  'cuda.c',
+  'drawing.c',
+  'dsp.c',
+  'foreground.c',
+  'interpolate.c',
+  'options.c',
   'plan.c',
-  'schedule_analysis.c',
-  'schedule_drawing.c',
-  'store.c',
+  'timeline.c',
 )
-avx2_sources += files('cpu_avx2.c')
+avx2_sources += files('x86/dsp_avx2.c')

@@ -8,8 +8,8 @@
 
 /* Checks every field of the caller's options and gives a copy in which `depth`, `time_base`, and `scd`
  * where other fields imply it, are filled in. */
-MotioninterpStatus mip_options_import(MotioninterpContext *context,
-                                      const MotioninterpInterpolatorOptions *theirs,
-                                      MotioninterpInterpolatorOptions *ours);
+MotioninterpStatus mip_interpolate_import_options(MotioninterpContext *context,
+                                                  const MotioninterpInterpolatorOptions *theirs,
+                                                  MotioninterpInterpolatorOptions *ours);
 
 #endif

@@ -1,19 +1,45 @@
 #include "interpolate/plan.h"
 
-#include <math.h>
+_Static_assert((int)MIP_METHOD_UMH == (int)MOTIONINTERP_ME_UMH, "host and kernels agree");
 
-enum {
-    COARSEST_SIDE = 24,    /* the pyramid ends before its shorter side would fall below this */
-    JUDGED_SIDE = 48,      /* and cuts are judged on the last level with at least this */
-    BASE_SIDE_LIMIT = 720, /* the search ends on the first level whose shorter side is below this */
-    DEFAULT_RANGE = 32,
-    DEFAULT_SCD_THRESHOLD = 10,
-    GREATEST_BASE_LEVEL = 2,
-    WINDOW_MARGIN = 2, /* pixels around a block that are matched with it */
-    SMOOTHNESS = 16,
-    FIRST_SMOOTHNESS = 2, /* the first search has no neighbours to agree with, only zero to prefer */
-    /* Some candidates come from further off, to free blocks that are locked to the wrong bar of a fence. */
-    FAR_SPACING = 3,
+typedef MotioninterpInterpolatorOptions Options;
+
+typedef struct Preset {
+    int adjacent_pairs; /* on each side, up to MIP_MAX_ADJACENT */
+    bool looks_ahead;   /* else only those before are used */
+    MipMotionThrift thrift;
+    bool splits_blocks;
+    bool finds_objects;
+    int overlap;                /* of the base field's windows, in blocks */
+    int outer_overlap;          /* of its windows in the frames before and after the pair; 0 for none */
+    bool draws_both_directions; /* of the split field, rather than a chequer of the two */
+} Preset;
+
+static const Preset presets[] = {
+    [MOTIONINTERP_PRESET_FAST] =
+        {
+            .adjacent_pairs = 1,
+            .thrift = {.lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true},
+            .overlap = 2,
+        },
+    [MOTIONINTERP_PRESET_BALANCED] =
+        {
+            .adjacent_pairs = 1,
+            .looks_ahead = true,
+            .finds_objects = true,
+            .overlap = 3,
+            .outer_overlap = 2,
+        },
+    [MOTIONINTERP_PRESET_BEST] =
+        {
+            .adjacent_pairs = 2,
+            .looks_ahead = true,
+            .splits_blocks = true,
+            .finds_objects = true,
+            .overlap = 3,
+            .outer_overlap = 3,
+            .draws_both_directions = true,
+        },
 };
 
 static bool is_on(uint32_t toggle, bool preset)
@@ -21,225 +47,97 @@ static bool is_on(uint32_t toggle, bool preset)
     return toggle ? toggle == MOTIONINTERP_TOGGLE_ON : preset;
 }
 
-static MotioninterpMiMode mode_of(const MotioninterpInterpolatorOptions *options)
+static MipMethod method_of(const Options *options)
 {
-    return options->mi_mode ? (MotioninterpMiMode)options->mi_mode : MOTIONINTERP_MI_MCI;
+    if (options->me)
+        return (MipMethod)options->me;
+    return options->search_param ? MIP_METHOD_EPZS : MIP_METHOD_PYRAMID;
 }
 
-static MipMethod method_of(const MotioninterpInterpolatorOptions *options)
-{
-    return options->me             ? (MipMethod)options->me
-           : options->search_param ? MIP_METHOD_EPZS
-                                   : MIP_METHOD_PYRAMID;
-}
-
-static MipCutRule cut_rule_of(const MotioninterpInterpolatorOptions *options)
+static MipCutRule cut_rule_of(const Options *options)
 {
     if (options->scd == MOTIONINTERP_SCD_FDIFF)
         return MIP_CUT_BY_DIFFERENCE;
-    return options->scd != MOTIONINTERP_SCD_NONE && mode_of(options) == MOTIONINTERP_MI_MCI
-               ? MIP_CUT_BY_MOTION
-               : MIP_CUT_NEVER;
+    return options->scd == MOTIONINTERP_SCD_NONE ? MIP_CUT_NEVER : MIP_CUT_BY_MOTION;
 }
 
-MipReach mip_engine_reach(const MotioninterpInterpolatorOptions *options)
+static void plan_motion(MipInterpolatePlan *plan, const Options *options, const Preset *preset)
 {
-    const bool moves = mode_of(options) == MOTIONINTERP_MI_MCI;
-    const int pairs = !moves ? 0 : options->preset == MOTIONINTERP_PRESET_BEST ? 2 : 1;
-    return (MipReach){
-        .before = pairs,
-        .after = is_on(options->lookahead, options->preset != MOTIONINTERP_PRESET_FAST) ? pairs : 0,
-        .history =
-            cut_rule_of(options) == MIP_CUT_BY_DIFFERENCE || (moves && method_of(options) == MIP_METHOD_EPZS),
-    };
-}
-
-static int shorter_side(MipVector size)
-{
-    return mip_min(size.x, size.y);
-}
-
-static int log2_of(uint32_t power_of_two)
-{
-    return __builtin_ctz(power_of_two);
-}
-
-static MipGrid grid_on(const MipPlan *plan, int level, int block_shift)
-{
-    const MipVector size = plan->level_sizes[level];
-    const int side = 1 << block_shift;
-    return (MipGrid){level, block_shift, mip_min(side + 2 * WINDOW_MARGIN, 16), mip_ceil_div(size.x, side),
-                     mip_ceil_div(size.y, side)};
-}
-
-static void plan_pyramid(MipPlan *plan)
-{
-    MipVector size = mip_vector((int)plan->shape.width, (int)plan->shape.height);
-    plan->level_sizes[plan->level_count++] = size;
-    int judged = 0;
-    while (plan->level_count < MIP_MAX_LEVELS && shorter_side(size) / 2 >= COARSEST_SIDE) {
-        size = mip_scale(size, 1, 1);
-        judged = shorter_side(size) >= JUDGED_SIDE ? plan->level_count : judged;
-        plan->level_sizes[plan->level_count++] = size;
-    }
-    plan->probe_grid = grid_on(plan, plan->level_count - 1, 3);
-    plan->judge_grid = grid_on(plan, judged, 3);
-    /* A twelfth of the picture a frame is a very fast pan. */
-    plan->probe_radius = mip_clamp(mip_max(size.x, size.y) / 12, 4, 16);
-}
-
-/* Larger blocks are blocks of 8 on a coarser level, unless the pyramid is off. Blocks of 4 cannot be split,
- * so with `split` they start as blocks of 8. */
-static MipGrid base_grid(const MipPlan *plan, const MotioninterpInterpolatorOptions *options, int levels,
-                         bool split)
-{
-    int natural_level = 0;
-    while (natural_level < GREATEST_BASE_LEVEL &&
-           shorter_side(plan->level_sizes[natural_level]) >= BASE_SIDE_LIMIT)
-        natural_level++;
-    const int shift =
-        options->mb_size ? mip_max(log2_of(options->mb_size), split ? 3 : 2) : natural_level + 3;
-    const int level = mip_clamp(shift - 3, 0, levels - 1);
-    return grid_on(plan, level, mip_min(shift - level, 4));
-}
-
-static void add_step(MipPlan *plan, MipGrid grid, MipStep step)
-{
-    step.grid = grid;
-    step.kept = MIP_KEPT_NONE;
-    step.smoothness = step.smoothness ? step.smoothness : SMOOTHNESS;
-    step.corner_spacing = mip_max(step.corner_spacing, step.spacing);
-    plan->steps[plan->step_count++] = step;
-}
-
-static void refine_last(MipPlan *plan)
-{
-    plan->steps[plan->step_count - 1].refined = plan->precision_shift < log2_of(MIP_PIXEL);
-}
-
-static void keep_last(MipPlan *plan, MipKept kept)
-{
-    MipStep *last = &plan->steps[plan->step_count - 1];
-    last->kept = plan->finest = kept;
-    plan->kept_grids[kept] = last->grid;
-}
-
-/* The whole-pixel search of one level. */
-static void plan_seed(MipPlan *plan, MipGrid grid, MipMethod method, bool is_top)
-{
-    const bool is_base = grid.level == plan->base_level;
-    if (method == MIP_METHOD_PYRAMID) {
-        const int top_radius =
-            mip_min(plan->probe_radius << (plan->level_count - 1 - grid.level), DEFAULT_RANGE);
-        add_step(plan, grid,
-                 is_top    ? (MipStep){.radius = top_radius, .smoothness = FIRST_SMOOTHNESS}
-                 : is_base ? (MipStep){.spacing = 1, .corner_spacing = FAR_SPACING, .radius = 1}
-                           : (MipStep){.spacing = 1, .radius = 2});
-        return;
-    }
-    MipStep step = {.method = method,
-                    .radius = mip_plan_range(plan, grid.level),
-                    .smoothness = is_top ? FIRST_SMOOTHNESS : SMOOTHNESS};
-    if (is_base && (method == MIP_METHOD_EPZS || method == MIP_METHOD_UMH)) {
-        MipStep first = step;
-        first.method = MIP_METHOD_DS;
-        add_step(plan, grid, first);
-        keep_last(plan, MIP_KEPT_FIRST);
-        step.uses_first_pass = true;
-    }
-    add_step(plan, grid, step);
-}
-
-static void plan_split(MipPlan *plan, MipGrid base)
-{
-    const MipGrid grid = grid_on(plan, base.level, base.block_shift - 1);
-    add_step(plan, grid, (MipStep){.spacing = 1, .radius = 4, .boundaries_only = true});
-    add_step(plan, grid, (MipStep){.spacing = 2, .fractional = true, .boundaries_only = true});
-    add_step(plan, grid, (MipStep){.spacing = 1, .fractional = true, .boundaries_only = true});
-    refine_last(plan);
-    keep_last(plan, MIP_KEPT_SPLIT);
-}
-
-static void plan_search(MipPlan *plan, const MotioninterpInterpolatorOptions *options)
-{
-    const bool fast = options->preset == MOTIONINTERP_PRESET_FAST;
-    const bool split = is_on(options->vsbmc, options->preset == MOTIONINTERP_PRESET_BEST);
-    const int levels = options->levels ? mip_min((int)options->levels, plan->level_count) : plan->level_count;
-    const MipGrid base = base_grid(plan, options, levels, split);
-    const MipMethod method = method_of(options);
-    const int range = options->search_param ? (int)options->search_param : DEFAULT_RANGE;
-    plan->bilateral = options->me_mode == MOTIONINTERP_ME_MODE_BILAT;
-    /* A bilateral search reaches `range` into each of the two frames. */
-    plan->range = method == MIP_METHOD_PYRAMID ? MIP_MAX_VECTOR / MIP_PIXEL : range << plan->bilateral;
-    plan->precision_shift = options->subpel ? log2_of(MIP_PIXEL / options->subpel) : 0;
-    plan->base_level = base.level;
-
-    for (int level = levels - 1; level >= base.level; level--) {
-        const bool is_base = level == base.level;
-        const MipGrid grid = is_base ? base : grid_on(plan, level, 3);
-        plan_seed(plan, grid, method, level == levels - 1);
-        if (!fast || level > base.level + 2 * (base.level > 0))
-            add_step(plan, grid, (MipStep){.spacing = 1, .corner_spacing = FAR_SPACING + is_base});
-        refine_last(plan);
-    }
-    if (!fast) {
-        add_step(plan, base, (MipStep){.spacing = 1, .fractional = true});
-        refine_last(plan);
-    }
-    keep_last(plan, MIP_KEPT_BASE);
-    if (split)
-        plan_split(plan, base);
-
-    plan->foreground_grid = grid_on(plan, mip_min(base.level, 1), 3);
-    plan->foreground_grid.window = 2 * MIP_FOREGROUND_SIDE;
-    plan->finds_objects = !fast;
-}
-
-static void plan_drawings(MipPlan *plan, const MotioninterpInterpolatorOptions *options)
-{
-    const bool fast = options->preset == MOTIONINTERP_PRESET_FAST,
-               best = options->preset == MOTIONINTERP_PRESET_BEST;
-    plan->adaptive = options->mc_mode != MOTIONINTERP_MC_OBMC;
-    /* Windows of two blocks of 4 would not begin on a patch. */
-    const int least_overlap = mip_picture_shift(plan->kept_grids[MIP_KEPT_BASE]) < 3 ? 3 : 2;
-    const int outer_overlap = fast || !plan->adaptive ? 0 : best ? 3 : least_overlap;
-    const int mixed = plan->bilateral ? 0 : MIP_CHEQUERED;
-
-    MipDrawing *drawing = plan->drawings;
-    *drawing++ = (MipDrawing){MIP_KEPT_BASE, mixed, fast ? least_overlap : 3, outer_overlap};
-    if (plan->finest == MIP_KEPT_SPLIT) {
-        const bool both_directions = best && !plan->bilateral;
-        *drawing++ = (MipDrawing){MIP_KEPT_SPLIT, both_directions ? 0 : mixed, 3, 0};
-        if (both_directions)
-            *drawing++ = (MipDrawing){MIP_KEPT_SPLIT, 1, 3, 0};
-    }
-    plan->drawing_count = (int)(drawing - plan->drawings);
-}
-
-int mip_plan_range(const MipPlan *plan, int level)
-{
-    return mip_max(plan->range >> level, 1);
-}
-
-void mip_plan(MipPlan *plan, const MotioninterpInterpolatorOptions *options)
-{
-    const MipFormat *format = mip_format(options->format);
-    const int depth = mip_max((int)options->depth, 8);
-    const double threshold = options->scd_threshold > 0 ? options->scd_threshold : DEFAULT_SCD_THRESHOLD;
-    *plan = (MipPlan){
-        .shape = {options->format, (uint32_t)depth, options->width, options->height},
-        .sampling = {format->component_count, depth, format->components[1].shift_x,
-                     format->components[1].shift_y, format->rgb},
-        .mode = mode_of(options),
-        .reach = mip_engine_reach(options),
+    const MipMotionSettings settings = {
+        .without_vectors = plan->mode != MOTIONINTERP_MI_MCI,
+        .method = method_of(options),
+        .range = (int)options->search_param,
+        .block_size = (int)options->mb_size,
+        .levels = (int)options->levels,
+        .steps_per_pixel = (int)options->subpel,
+        .bilateral = options->me_mode == MOTIONINTERP_ME_MODE_BILAT,
+        .split = is_on(options->vsbmc, preset->splits_blocks),
+        .thrift = preset->thrift,
         .cut_rule = cut_rule_of(options),
-        .least_cut_difference = (uint64_t)ceil(threshold * 256 * options->width * options->height / 100),
+        .cut_threshold = options->scd_threshold,
     };
-    plan_pyramid(plan);
-    if (plan->mode != MOTIONINTERP_MI_MCI) {
-        plan->level_count = 1;
+    mip_motion_plan(&plan->motion, &settings, mip_vector((int)options->width, (int)options->height));
+}
+
+static void plan_window(MipInterpolatePlan *plan, const Options *options, const Preset *preset)
+{
+    const int pairs = plan->mode == MOTIONINTERP_MI_MCI ? preset->adjacent_pairs : 0;
+    plan->window = (MipWindowSettings){
+        .rates = {options->time_base, options->input_rate, options->output_rate, options->max_gap},
+        .reach = {pairs, is_on(options->lookahead, preset->looks_ahead) ? pairs : 0, plan->motion.history},
+        .only_between_frames = true,
+        .dedupe = options->dedupe,
+        .on_decision = options->on_decision,
+        .decision_opaque = options->decision_opaque,
+    };
+}
+
+/* Objects and overlays are small, so they are looked for at no less than half the size. */
+static void plan_foreground(MipInterpolatePlan *plan, const Preset *preset)
+{
+    plan->foreground_grid = mip_grid_on(&plan->motion.pyramid, mip_min(plan->motion.base_level, 1),
+                                        mip_lowest_bit(MIP_FOREGROUND_SIDE));
+    plan->foreground_grid.match_side = 2 * MIP_FOREGROUND_SIDE;
+    plan->finds_objects = preset->finds_objects;
+}
+
+/* A window overhangs its block by whole patches, which with an overlap of 2 takes blocks of two patches. */
+static int possible_overlap(MipGrid grid, int overlap)
+{
+    return overlap && 1 << mip_picture_shift(grid) < 2 * MIP_PATCH ? MIP_MAX_OVERLAP : overlap;
+}
+
+static void plan_layers(MipInterpolatePlan *plan, const Options *options, const Preset *preset)
+{
+    const MipMotionPlan *motion = &plan->motion;
+    const MipGrid base = motion->kept_grids[MIP_KEPT_BASE];
+    const int mixed = motion->bilateral ? 0 : MIP_CHEQUERED;
+    plan->adaptive = options->mc_mode != MOTIONINTERP_MC_OBMC;
+    plan->drawn[plan->drawn_count++] =
+        (MipDrawnField){MIP_KEPT_BASE, mixed, possible_overlap(base, preset->overlap),
+                        possible_overlap(base, plan->adaptive ? preset->outer_overlap : 0)};
+    if (motion->finest != MIP_KEPT_SPLIT)
         return;
+    const bool both = preset->draws_both_directions && !motion->bilateral;
+    plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, both ? 0 : mixed, MIP_MAX_OVERLAP, 0};
+    if (both)
+        plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, 1, MIP_MAX_OVERLAP, 0};
+}
+
+void mip_interpolate_plan(MipInterpolatePlan *plan, const Options *options)
+{
+    const Preset *preset = &presets[options->preset];
+    const bool always_cuts =
+        options->scd == MOTIONINTERP_SCD_FDIFF && options->scd_threshold == MOTIONINTERP_SCD_THRESHOLD_ZERO;
+    *plan = (MipInterpolatePlan){
+        .shape = {options->format, options->depth, options->width, options->height},
+        .mode = options->mi_mode ? (MotioninterpMiMode)options->mi_mode : MOTIONINTERP_MI_MCI,
+        .default_hint = always_cuts ? MOTIONINTERP_CUT_FORCE : MOTIONINTERP_CUT_DETECT,
+    };
+    plan_motion(plan, options, preset);
+    plan_window(plan, options, preset);
+    if (plan->mode == MOTIONINTERP_MI_MCI) {
+        plan_foreground(plan, preset);
+        plan_layers(plan, options, preset);
     }
-    plan_search(plan, options);
-    plan_drawings(plan, options);
 }

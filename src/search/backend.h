@@ -2,22 +2,21 @@
 #ifndef MIP_SEARCH_BACKEND_H
 #define MIP_SEARCH_BACKEND_H
 
-#include "core/context.h"
+#include "core/memory.h"
 #include "kernels/search/intra.h"
 #include "kernels/search/motion.h"
 #include "kernels/search/skip.h"
 
-/* The first member of a backend's state, which is one block from mip_alloc(). */
-typedef struct MipSearchBackend MipSearchBackend;
-struct MipSearchBackend {
-    void (*prepare)(const MipSearchBackend *backend, const MipPrepareArgs *args);
-    void (*motion)(const MipSearchBackend *backend, const MipMotionArgs *args);
-    void (*skip)(const MipSearchBackend *backend, const MipSkipArgs *args);
-    void (*intra)(const MipSearchBackend *backend, const MipIntraArgs *args);
-};
+/* All of it runs inside mip_enter(). */
+typedef struct MipSearchBackend {
+    /* `*state` is one block for mip_free(), or stays NULL. */
+    MotioninterpStatus (*create)(MotioninterpContext *context, void **state);
+    void (*prepare)(const void *state, const MipSearchPrepareArgs *args);
+    void (*motion)(const void *state, const MipSearchMotionArgs *args);
+    void (*skip)(const void *state, const MipSkipArgs *args);
+    void (*intra)(const void *state, const MipIntraArgs *args);
+} MipSearchBackend;
 
-/* NULL if memory ran out. Inside mip_enter(). */
-MipSearchBackend *mip_search_cpu_create(MotioninterpContext *context);
-MipSearchBackend *mip_search_cuda_create(MotioninterpContext *context);
+extern const MipSearchBackend mip_search_cpu, mip_search_cuda;
 
 #endif

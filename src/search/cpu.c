@@ -2,33 +2,27 @@
 
 #include <string.h>
 
-#include "core/memory.h"
-
 /* Few enough to keep many threads busy in a small region, and enough to be worth handing over. */
 enum { MACROBLOCKS_PER_TASK = 16 };
 
 typedef struct Sweep {
-    const MipSearchRoutines *routines;
+    const MipSearchDsp *dsp;
     const MipSearchArea *area;
     MipMacroblockTask task;
     const void *args;
 } Sweep;
 
-MipSearchBackend *mip_search_cpu_create(MotioninterpContext *context)
+static MotioninterpStatus create(MotioninterpContext *context, void **state)
 {
-    MipCpuSearch *search = mip_alloc(context, sizeof *search);
-    if (!search)
-        return NULL;
-    search->backend = (MipSearchBackend){mip_search_prepare_cpu, mip_search_motion_cpu, mip_search_skip_cpu,
-                                         mip_search_intra_cpu};
-    search->pool = context->pool;
-    search->routines = mip_search_routines_c;
-#ifdef MIP_HAVE_AVX2
-    if (context->cpu_level >= MOTIONINTERP_CPU_AVX2)
-        search->routines = mip_search_routines_avx2;
-#endif
-    return &search->backend;
+    MipSearchCpu *cpu = *state = mip_alloc(context, sizeof *cpu);
+    if (!cpu)
+        return MOTIONINTERP_ERR_MEMORY;
+    *cpu = (MipSearchCpu){context->pool, mip_search_dsp(context->cpu_level)};
+    return MOTIONINTERP_OK;
 }
+
+const MipSearchBackend mip_search_cpu = {create, mip_search_prepare_cpu, mip_search_motion_cpu,
+                                         mip_search_skip_cpu, mip_search_intra_cpu};
 
 static void sweep_piece(const void *args, int piece, int worker)
 {
@@ -38,19 +32,19 @@ static void sweep_piece(const void *args, int piece, int worker)
     const int first = piece * MACROBLOCKS_PER_TASK;
     const int end = mip_min(first + MACROBLOCKS_PER_TASK, area->columns * area->rows);
     for (int i = first; i < end; i++)
-        sweep->task(sweep->routines, sweep->args, mip_macroblock(area, i % area->columns, i / area->columns));
+        sweep->task(sweep->dsp, sweep->args, mip_macroblock(area, i % area->columns, i / area->columns));
 }
 
-void mip_for_each_macroblock(const MipSearchBackend *backend, const MipSearchArea *area,
-                             MipMacroblockTask task, const void *args)
+void mip_for_each_macroblock(const void *state, const MipSearchArea *area, MipMacroblockTask task,
+                             const void *args)
 {
-    const MipCpuSearch *search = (const MipCpuSearch *)backend;
-    const Sweep sweep = {&search->routines, area, task, args};
-    mip_pool_run(search->pool, sweep_piece, &sweep,
+    const MipSearchCpu *cpu = state;
+    const Sweep sweep = {&cpu->dsp, area, task, args};
+    mip_pool_run(cpu->pool, sweep_piece, &sweep,
                  mip_ceil_div(area->columns * area->rows, MACROBLOCKS_PER_TASK));
 }
 
-void mip_load_clamped(const MipSamples *samples, int x, int y, int columns, int rows, uint8_t *to)
+void mip_load_clamped(const MipSearchSamples *samples, int x, int y, int columns, int rows, uint8_t *to)
 {
     const bool plain_rows = samples->step == 1 && x >= 0 && x + columns <= samples->width;
     for (int row = y; row < y + rows; row++, to += columns) {

@@ -3,28 +3,26 @@
 #define MIP_SEARCH_CPU_H
 
 #include "search/backend.h"
-#include "search/routines.h"
+#include "search/dsp.h"
 
-typedef struct MipCpuSearch {
-    MipSearchBackend backend;
+typedef struct MipSearchCpu {
     MipPool *pool;
-    MipSearchRoutines routines;
-} MipCpuSearch;
+    MipSearchDsp dsp;
+} MipSearchCpu;
 
-void mip_search_prepare_cpu(const MipSearchBackend *backend, const MipPrepareArgs *args);
-void mip_search_motion_cpu(const MipSearchBackend *backend, const MipMotionArgs *args);
-void mip_search_skip_cpu(const MipSearchBackend *backend, const MipSkipArgs *args);
-void mip_search_intra_cpu(const MipSearchBackend *backend, const MipIntraArgs *args);
+void mip_search_prepare_cpu(const void *state, const MipSearchPrepareArgs *args);
+void mip_search_motion_cpu(const void *state, const MipSearchMotionArgs *args);
+void mip_search_skip_cpu(const void *state, const MipSkipArgs *args);
+void mip_search_intra_cpu(const void *state, const MipIntraArgs *args);
 
-typedef void (*MipMacroblockTask)(const MipSearchRoutines *routines, const void *args,
-                                  MipMacroblock macroblock);
+typedef void (*MipMacroblockTask)(const MipSearchDsp *dsp, const void *args, MipMacroblock macroblock);
 
 /* Runs the task for every macroblock of the area, on the context's threads. */
-void mip_for_each_macroblock(const MipSearchBackend *backend, const MipSearchArea *area,
-                             MipMacroblockTask task, const void *args);
+void mip_for_each_macroblock(const void *state, const MipSearchArea *area, MipMacroblockTask task,
+                             const void *args);
 
 /* Copies `columns` by `rows` samples from (x, y) on, which may lie anywhere, to rows without padding. */
-void mip_load_clamped(const MipSamples *samples, int x, int y, int columns, int rows, uint8_t *to);
+void mip_load_clamped(const MipSearchSamples *samples, int x, int y, int columns, int rows, uint8_t *to);
 
 static inline __attribute__((unused)) void
 mip_load_macroblock(const MipSearchArea *area, MipMacroblock macroblock, MipBlockPixels *pixels)
@@ -34,7 +32,7 @@ mip_load_macroblock(const MipSearchArea *area, MipMacroblock macroblock, MipBloc
 }
 
 /* Writes one block of a macroblock's prediction. */
-void mip_predict_block(const MipGrid *grid, MipMacroblock macroblock, int block, int block_size,
-                       MipVector vector, MipBlockPixels *prediction);
+void mip_search_predict_block(const MipSearchReference *grid, MipMacroblock macroblock, int block,
+                              int block_size, MipSearchVector vector, MipBlockPixels *prediction);
 
 #endif

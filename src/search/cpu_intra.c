@@ -11,14 +11,14 @@ typedef struct IntraPass {
 
 typedef struct Choice {
     const IntraPass *pass;
-    MipMeasure measure;
+    MipSearchMeasure measure;
     MipMacroblock macroblock;
     MipIntraRank best[MIP_INTRA_BLOCKS];
     MipIntraTile luma;
     MipBlockPixels source;
 } Choice;
 
-static void load_tile(const MipSamples *samples, int x, int y, int size, MipIntraTile *tile)
+static void load_tile(const MipSearchSamples *samples, int x, int y, int size, MipIntraTile *tile)
 {
     mip_load_clamped(samples, x - 1, y - 1, MIP_INTRA_TILE_COLUMNS, 1 + size, (uint8_t *)tile->samples);
 }
@@ -43,20 +43,21 @@ static inline void make_palette(const MipIntraTile *tile, MipIntraBlock block, u
 
 static void choose_small(Choice *choice, int size, MipIntraRank *best)
 {
-    const int count = mip_block_count(size);
-    MipIntraBlock blocks[MIP_CELLS];
-    uint8_t palettes[MIP_CELLS * MIP_PALETTE_SIZE];
+    const int count = mip_search_block_count(size);
+    MipIntraBlock blocks[MIP_SEARCH_CELLS];
+    uint8_t palettes[MIP_SEARCH_CELLS * MIP_PALETTE_SIZE];
     for (int i = 0; i < count; i++) {
         blocks[i] = mip_intra_block(choice->macroblock, size, i);
         make_palette(&choice->luma, blocks[i], palettes + i * MIP_PALETTE_SIZE);
     }
     for (int mode = 0; mode < MIP_INTRA_MODES; mode++) {
-        const uint16_t *entries = choice->pass->entries[size == MIP_CELL][mode];
+        const uint16_t *entries = choice->pass->entries[size == MIP_SEARCH_CELL][mode];
         uint8_t prediction[MIP_MACROBLOCK * MIP_MACROBLOCK];
-        uint32_t distortions[MIP_CELLS];
+        uint32_t distortions[MIP_SEARCH_CELLS];
         for (size_t i = 0; i < sizeof prediction; i++)
             prediction[i] = palettes[entries[i]];
-        mip_measure_blocks(choice->measure, &choice->source, prediction, MIP_MACROBLOCK, size, distortions);
+        mip_search_measure_blocks(choice->measure, &choice->source, prediction, MIP_MACROBLOCK, size,
+                                  distortions);
         for (int i = 0; i < count; i++) {
             if (mip_intra_mode_possible(blocks[i], mode))
                 offer(&best[i], distortions[i], mode);
@@ -74,7 +75,7 @@ static void predict_large(const MipIntraTile *restrict tile, const MipLargeModel
 }
 
 /* The 16x16 block, or the two chroma blocks side by side in the upper half of an otherwise zero `source`. */
-static MipIntraRank choose_large(MipMeasure measure, const MipIntraTile *tiles, MipIntraBlock block,
+static MipIntraRank choose_large(MipSearchMeasure measure, const MipIntraTile *tiles, MipIntraBlock block,
                                  const MipBlockPixels *source)
 {
     const int planes = MIP_MACROBLOCK / block.size;
@@ -89,9 +90,9 @@ static MipIntraRank choose_large(MipMeasure measure, const MipIntraTile *tiles, 
             continue;
         for (int plane = 0; plane < planes; plane++)
             predict_large(&tiles[plane], &models[plane], mode, block.size, plane * block.size, &prediction);
-        uint32_t distortions[MIP_CELLS];
-        mip_measure_blocks(measure, source, (const uint8_t *)prediction.rows, MIP_MACROBLOCK, MIP_MACROBLOCK,
-                           distortions);
+        uint32_t distortions[MIP_SEARCH_CELLS];
+        mip_search_measure_blocks(measure, source, (const uint8_t *)prediction.rows, MIP_MACROBLOCK,
+                                  MIP_MACROBLOCK, distortions);
         offer(&best, distortions[0], planes == 2 ? number : mode);
     }
     return best;
@@ -112,10 +113,10 @@ static MipIntraRank choose_chroma(const Choice *choice)
     return choose_large(choice->measure, tiles, mip_intra_chroma_block(choice->macroblock), &source);
 }
 
-static void search_macroblock(const MipSearchRoutines *routines, const void *pass, MipMacroblock macroblock)
+static void search_macroblock(const MipSearchDsp *dsp, const void *pass, MipMacroblock macroblock)
 {
     const MipIntraArgs *args = ((const IntraPass *)pass)->args;
-    Choice choice = {pass, routines->measure[args->area.metric], macroblock};
+    Choice choice = {pass, dsp->measure[args->area.metric], macroblock};
     for (int i = 0; i < MIP_INTRA_BLOCKS; i++)
         choice.best[i] = MIP_INTRA_RANK_NONE;
     mip_load_macroblock(&args->area, macroblock, &choice.source);
@@ -144,12 +145,12 @@ static void list_entries(int size, int mode, uint16_t *entries)
     }
 }
 
-void mip_search_intra_cpu(const MipSearchBackend *backend, const MipIntraArgs *args)
+void mip_search_intra_cpu(const void *state, const MipIntraArgs *args)
 {
     IntraPass pass = {.args = args};
     for (int mode = 0; mode < MIP_INTRA_MODES; mode++) {
         list_entries(8, mode, pass.entries[0][mode]);
         list_entries(4, mode, pass.entries[1][mode]);
     }
-    mip_for_each_macroblock(backend, &args->area, search_macroblock, &pass);
+    mip_for_each_macroblock(state, &args->area, search_macroblock, &pass);
 }

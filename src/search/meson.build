@@ -1,12 +1,13 @@
 library_sources += files(
   'cpu.c',
-  'cpu_grid.c',
   'cpu_intra.c',
   'cpu_motion.c',
+  'cpu_reference.c',
   'cpu_skip.c',
   'cuda.c',
-  'request.c',
-  'routines.c',
+  'dsp.c',
+  'plan.c',
+  'schedule.c',
   'search.c',
 )
-avx2_sources += files('routines_avx2.c')
+avx2_sources += files('x86/dsp_avx2.c')

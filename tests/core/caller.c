@@ -16,9 +16,8 @@ TestCaller test_caller_open(CUdevice device)
 {
     TestCaller caller = {0};
     require(mip_driver_open(&caller.driver, NULL) == MOTIONINTERP_OK);
-    resolve(&caller, "cuCtxCreate_v2", &caller.cuCtxCreate_v2);
-    resolve(&caller, "cuCtxDestroy_v2", &caller.cuCtxDestroy_v2);
-    resolve(&caller, "cuCtxGetCurrent", &caller.cuCtxGetCurrent);
+#define RESOLVE(symbol, parameters) resolve(&caller, #symbol, &caller.symbol);
+    APPLICATION_CUDA_FUNCTIONS(RESOLVE)
     assert_int_equal(caller.cuCtxCreate_v2(&caller.context, 0, device), MIP_CU_SUCCESS);
     return caller;
 }

@@ -5,12 +5,11 @@
 #include <stdbool.h>
 
 #include "cuda/driver.h"
+#include "tests/emulator/application.h"
 
 typedef struct TestCaller {
     MipDriver driver;
-    CUresult (*cuCtxCreate_v2)(CUcontext *, unsigned, CUdevice);
-    CUresult (*cuCtxDestroy_v2)(CUcontext);
-    CUresult (*cuCtxGetCurrent)(CUcontext *);
+    APPLICATION_CUDA_FUNCTIONS(MIP_DRIVER_ENTRY)
     CUcontext context; /* not a primary one; current until the caller closes */
 } TestCaller;
 

@@ -1,11 +1,12 @@
-wrapped = []
-foreach function : ['posix_memalign', 'free', 'pthread_create', 'pthread_join', 'dlopen']
-  wrapped += '-Wl,--wrap=' + function
-endforeach
 suites += [
   {'name': 'arguments', 'sources': files('test_arguments.c')},
+  {'name': 'capture', 'sources': files('test_capture.c', 'caller.c', 'jobs.c'), 'backends': ['emulated', 'gpu']},
   {'name': 'contexts', 'sources': files('test_contexts.c', 'caller.c', 'jobs.c')},
-  {'name': 'faults', 'sources': files('test_faults.c', 'caller.c', 'jobs.c'), 'link_args': wrapped},
+  {'name': 'dispatch', 'sources': files('test_dispatch.c', 'jobs.c'), 'backends': ['cpu'],
+   'wraps': ['mip_adm_dsp', 'mip_demosaic_dsp', 'mip_frame_dsp', 'mip_interpolate_dsp', 'mip_motion_dsp',
+             'mip_search_dsp', 'mip_warp_dsp']},
+  {'name': 'faults', 'sources': files('test_faults.c', 'caller.c', 'jobs.c'),
+   'wraps': ['posix_memalign', 'free', 'pthread_create', 'pthread_join', 'dlopen']},
   {'name': 'pictures', 'sources': files('test_pictures.c')},
   {'name': 'soak', 'sources': files('test_soak.c', 'jobs.c')},
 ]

@@ -117,7 +117,7 @@ static void null_results_and_texts_are_refused(void **state)
     assert_int_equal(motioninterp_picture_plane_size(&w.grey.view, UINT32_MAX, NULL), 0);
     assert_null(motioninterp_format_name((MotioninterpFormat)1000));
     assert_string_equal(motioninterp_status_name((MotioninterpStatus)-1000), "unknown status");
-    assert_string_equal(motioninterp_version(), MIP_VERSION);
+    assert_string_equal(motioninterp_version(), MOTIONINTERP_VERSION_STRING);
 }
 
 /* One place where a struct is passed. Each is a function of the pointer, `s`. */

@@ -6,6 +6,7 @@
 
 #include "tests/core/caller.h"
 #include "tests/core/jobs.h"
+#include "tests/support/wrap.h"
 
 static struct {
     long requests, fail_at; /* allocations and threads together */
@@ -13,11 +14,6 @@ static struct {
     int live_blocks, live_threads;
     bool hides_driver;
 } host;
-
-#define WRAP(result, name, parameters)                      \
-    result real_##name parameters __asm__("__real_" #name); \
-    result wrap_##name parameters __asm__("__wrap_" #name); \
-    result wrap_##name parameters
 
 WRAP(int, posix_memalign, (void **memory, size_t alignment, size_t size))
 {

@@ -1,7 +1,7 @@
 demosaic_support = files('cases.c', 'definition.c')
 suites += {'name': 'demosaic', 'sources': files('test_demosaic.c') + demosaic_support}
 suites += {'name': 'demosaic_calls', 'sources': files('test_calls.c') + demosaic_support}
-suites += {'name': 'demosaic_simd', 'sources': files('test_simd.c') + demosaic_support, 'backends': ['cpu']}
+suites += {'name': 'demosaic_dsp', 'sources': files('test_dsp.c') + demosaic_support, 'backends': ['cpu']}
 
 # Without nvcc the shared library has no kernels, not even for the emulated driver.
 if get_option('tools') and have_cuda

@@ -6,18 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/emulator/control.h"
-#include "tests/emulator/streams.h"
+#include "tests/emulator/calls.h"
+#include "tests/emulator/captures.h"
 
 enum { DEVICES = 2, STACK_DEPTH = 16, MAX_SHARED_BYTES = 64 << 10, INVALID_DEVICE = 101 };
-
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator and its parameter list */
-#define DECLARE(symbol, parameters) EMULATOR_EXPORT CUresult symbol parameters;
-MIP_CUDA_FUNCTIONS(DECLARE)
-/* For tests that play a caller with a context of its own. */
-DECLARE(cuCtxCreate_v2, (CUcontext *, unsigned, CUdevice))
-DECLARE(cuCtxDestroy_v2, (CUcontext))
-DECLARE(cuCtxGetCurrent, (CUcontext *))
 
 EMULATOR_EXPORT EmulatorControl emulator_control;
 
@@ -39,9 +31,7 @@ static Allocation *allocations;
 static _Thread_local CUcontext context_stack[STACK_DEPTH];
 static _Thread_local int context_depth;
 
-typedef enum Needs { NEEDS_NOTHING, NEEDS_CONTEXT } Needs;
-
-static CUresult begin_call(const char *name, Needs needs)
+CUresult begin_call(const char *name, Needs needs)
 {
     pthread_mutex_lock(&lock);
     EmulatorControl *control = &emulator_control;
@@ -50,32 +40,27 @@ static CUresult begin_call(const char *name, Needs needs)
         control->stuck |= control->failure == MIP_CU_ILLEGAL_ADDRESS;
         return control->failure;
     }
-    if (needs == NEEDS_CONTEXT && context_depth == 0)
+    if (needs == NEEDS_NOTHING)
+        return MIP_CU_SUCCESS;
+    if (context_depth == 0)
         return MIP_CU_INVALID_CONTEXT;
-    return needs == NEEDS_CONTEXT && control->stuck ? MIP_CU_ILLEGAL_ADDRESS : MIP_CU_SUCCESS;
+    if (control->stuck)
+        return MIP_CU_ILLEGAL_ADDRESS;
+    return needs == NEEDS_NO_CAPTURE ? captures_check_unsafe_call() : MIP_CU_SUCCESS;
 }
 
-static void unlock(const CUresult *result)
+void end_call(const CUresult *result)
 {
     (void)result;
     pthread_mutex_unlock(&lock);
 }
 
-/* Opens a call that does its work even when it reports `outcome`, as the real ones that destroy do. */
-#define ENTER_ANYWAY(needs) \
-    __attribute__((cleanup(unlock))) const CUresult outcome = begin_call(__func__, needs)
-
-#define ENTER(needs)     \
-    ENTER_ANYWAY(needs); \
-    if (outcome)         \
-    return outcome
-
-static CUcontext current_context(void)
+CUcontext current_context(void)
 {
     return context_stack[context_depth - 1];
 }
 
-static CUstream resolve_stream(CUstream stream)
+CUstream resolve_stream(CUstream stream)
 {
     CUcontext context = current_context();
     if (stream && stream->context != context)
@@ -83,6 +68,14 @@ static CUstream resolve_stream(CUstream stream)
     if (!stream && !context->default_stream)
         context->default_stream = stream_create(context);
     return stream ? stream : context->default_stream;
+}
+
+static CUresult queue(CUstream stream, const Operation *operation, const void *args)
+{
+    const CUresult refusal = captures_check_work(current_context(), stream);
+    if (!refusal)
+        stream_queue(resolve_stream(stream), operation, args);
+    return refusal;
 }
 
 static uint8_t *pointer(CUdeviceptr address)
@@ -134,13 +127,13 @@ static void release(const uint8_t *data, bool device)
     free(allocation);
 }
 
-static void *create_object(size_t size)
+void *create_object(size_t size)
 {
     emulator_control.live_objects++;
     return emulator_alloc(size);
 }
 
-static void destroy_object(void *object)
+void destroy_object(void *object)
 {
     emulator_control.live_objects--;
     free(object);
@@ -262,6 +255,15 @@ CUresult cuCtxPopCurrent_v2(CUcontext *context)
     return outcome;
 }
 
+CUresult cuCtxSynchronize(void)
+{
+    ENTER(NEEDS_CONTEXT);
+    const CUresult refusal = captures_check_wait(current_context(), NULL);
+    if (!refusal)
+        streams_run_all();
+    return refusal;
+}
+
 CUresult cuCtxGetDevice(CUdevice *device)
 {
     ENTER(NEEDS_CONTEXT);
@@ -290,7 +292,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
 
 CUresult cuModuleUnload(CUmodule module)
 {
-    ENTER_ANYWAY(NEEDS_CONTEXT);
+    ENTER_ANYWAY(NEEDS_NO_CAPTURE);
     destroy_object(module);
     return outcome;
 }
@@ -315,33 +317,44 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
     return MIP_CU_SUCCESS;
 }
 
+bool describe_launch(const MipCudaKernelNode *launch, Operation *operation)
+{
+    const EmulatedKernel *kernel = (const EmulatedKernel *)launch->function;
+    const EmulatedDim grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+                      block = {launch->block[0], launch->block[1], launch->block[2]};
+    const unsigned threads = block.x * block.y * block.z;
+    if (!kernel || launch->extra || !grid.x || !grid.y || !grid.z || grid.x > INT32_MAX || grid.y > 65535 ||
+        grid.z > 65535 || !threads || threads > kernel->max_threads || kernel->args_size > 4096 ||
+        launch->shared_bytes > kernel->dynamic_shared_limit)
+        return false;
+    *operation = (Operation){.kind = OPERATION_KERNEL,
+                             .kernel = kernel,
+                             .grid = grid,
+                             .block = block,
+                             .shared_bytes = launch->shared_bytes,
+                             .args_size = kernel->args_size};
+    return true;
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **parameters, void **extra)
 {
     ENTER(NEEDS_CONTEXT);
-    const EmulatedKernel *kernel = (const EmulatedKernel *)function;
-    const unsigned threads = block_x * block_y * block_z;
-    if (!kernel || extra || !grid_x || !grid_y || !grid_z || grid_x > INT32_MAX || grid_y > 65535 ||
-        grid_z > 65535 || !threads || threads > kernel->max_threads || kernel->args_size > 4096 ||
-        shared_bytes > kernel->dynamic_shared_limit)
+    const MipCudaKernelNode launch = {
+        function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra};
+    Operation operation;
+    if (!describe_launch(&launch, &operation))
         return MIP_CU_INVALID_VALUE;
-    const Operation launch = {.kind = OPERATION_KERNEL,
-                              .kernel = kernel,
-                              .grid = {grid_x, grid_y, grid_z},
-                              .block = {block_x, block_y, block_z},
-                              .shared_bytes = shared_bytes,
-                              .args_size = kernel->args_size};
-    stream_queue(resolve_stream(stream), &launch, parameters[0]);
     emulator_control.launches++;
-    return MIP_CU_SUCCESS;
+    return queue(stream, &operation, parameters[0]);
 }
 
 /* Memory. */
 
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)
 {
-    ENTER(NEEDS_CONTEXT);
+    ENTER(NEEDS_NO_CAPTURE);
     void *memory = NULL;
     const CUresult result = allocate(&memory, size, true);
     *address = (uintptr_t)memory;
@@ -350,21 +363,21 @@ CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t size)
 
 CUresult cuMemFree_v2(CUdeviceptr address)
 {
-    ENTER_ANYWAY(NEEDS_CONTEXT);
+    ENTER_ANYWAY(NEEDS_NO_CAPTURE);
     release(pointer(address), true);
     return outcome;
 }
 
 CUresult cuMemHostAlloc(void **memory, size_t size, unsigned flags)
 {
-    ENTER(NEEDS_CONTEXT);
+    ENTER(NEEDS_NO_CAPTURE);
     (void)flags;
     return allocate(memory, size, false);
 }
 
 CUresult cuMemFreeHost(void *memory)
 {
-    ENTER_ANYWAY(NEEDS_CONTEXT);
+    ENTER_ANYWAY(NEEDS_NO_CAPTURE);
     release(memory, false);
     return outcome;
 }
@@ -383,8 +396,7 @@ static CUresult queue_copy(CUstream stream, uint8_t *destination, size_t destina
                             .source_pitch = source_pitch,
                             .row_bytes = row_bytes,
                             .rows = rows};
-    stream_queue(resolve_stream(stream), &copy, NULL);
-    return MIP_CU_SUCCESS;
+    return queue(stream, &copy, NULL);
 }
 
 static uint8_t *side_address(const MipCudaCopySide *side)
@@ -405,15 +417,18 @@ CUresult cuMemcpyAsync(CUdeviceptr destination, CUdeviceptr source, size_t size,
     return queue_copy(stream, pointer(destination), size, pointer(source), size, size, 1);
 }
 
+bool describe_fill(CUdeviceptr address, unsigned value, size_t size, Operation *operation)
+{
+    *operation = (Operation){
+        .kind = OPERATION_FILL, .destination = pointer(address), .row_bytes = size, .value = (uint8_t)value};
+    return is_allocated(pointer(address), size);
+}
+
 CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char value, size_t size, CUstream stream)
 {
     ENTER(NEEDS_CONTEXT);
-    if (!is_allocated(pointer(address), size))
-        return MIP_CU_INVALID_VALUE;
-    const Operation fill = {
-        .kind = OPERATION_FILL, .destination = pointer(address), .row_bytes = size, .value = value};
-    stream_queue(resolve_stream(stream), &fill, NULL);
-    return MIP_CU_SUCCESS;
+    Operation fill;
+    return describe_fill(address, value, size, &fill) ? queue(stream, &fill, NULL) : MIP_CU_INVALID_VALUE;
 }
 
 /* Streams and events. */
@@ -421,9 +436,9 @@ CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char value, size_t size, 
 CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority)
 {
     ENTER(NEEDS_CONTEXT);
-    (void)flags;
     (void)priority;
     *stream = stream_create(current_context());
+    (*stream)->blocking = !(flags & MIP_CU_STREAM_NON_BLOCKING);
     emulator_control.live_objects++;
     return MIP_CU_SUCCESS;
 }
@@ -445,11 +460,22 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
 
 CUresult cuStreamSynchronize(CUstream stream)
 {
-    ENTER(NEEDS_CONTEXT);
+    ENTER(NEEDS_NO_CAPTURE);
+    const CUresult refusal =
+        stream ? captures_check_wait(NULL, stream) : captures_check_work(current_context(), NULL);
+    if (refusal)
+        return refusal;
     stream = resolve_stream(stream);
     stream_run_until(stream, stream->queued);
     emulator_control.host_waits++;
     return MIP_CU_SUCCESS;
+}
+
+/* An event would join other streams to the capture, or be of no use outside it. */
+static void refuse_event_in_capture(CUstream stream)
+{
+    if (stream && stream->capture.graph)
+        emulator_die("an event is used on a stream that is being captured");
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
@@ -457,8 +483,8 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags)
     ENTER(NEEDS_CONTEXT);
     if (!event || flags)
         return MIP_CU_INVALID_VALUE;
-    stream_queue(resolve_stream(stream), &(Operation){.kind = OPERATION_WAIT, .awaited = *event}, NULL);
-    return MIP_CU_SUCCESS;
+    refuse_event_in_capture(stream);
+    return queue(stream, &(Operation){.kind = OPERATION_WAIT, .awaited = *event}, NULL);
 }
 
 CUresult cuEventCreate(CUevent *event, unsigned flags)
@@ -479,6 +505,10 @@ CUresult cuEventDestroy_v2(CUevent event)
 CUresult cuEventRecord(CUevent event, CUstream stream)
 {
     ENTER(NEEDS_CONTEXT);
+    refuse_event_in_capture(stream);
+    const CUresult refusal = captures_check_work(current_context(), stream);
+    if (refusal)
+        return refusal;
     stream = resolve_stream(stream);
     *event = (struct CUevent_st){stream, stream->queued};
     return MIP_CU_SUCCESS;
@@ -486,57 +516,8 @@ CUresult cuEventRecord(CUevent event, CUstream stream)
 
 CUresult cuEventSynchronize(CUevent event)
 {
-    ENTER(NEEDS_CONTEXT);
+    ENTER(NEEDS_NO_CAPTURE);
     stream_run_until(event->stream, event->position);
     emulator_control.host_waits++;
     return MIP_CU_SUCCESS;
-}
-
-/* Graphs. */
-
-CUresult cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode)
-{
-    ENTER(NEEDS_CONTEXT);
-    (void)mode;
-    stream->capture = create_object(sizeof *stream);
-    return MIP_CU_SUCCESS;
-}
-
-CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
-{
-    ENTER_ANYWAY(NEEDS_CONTEXT);
-    *graph = (CUgraph)stream->capture;
-    stream->capture = NULL;
-    return outcome;
-}
-
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph, unsigned long long flags)
-{
-    ENTER(NEEDS_CONTEXT);
-    (void)flags;
-    CUstream copy = create_object(sizeof *copy);
-    stream_queue_all(copy, (CUstream)graph);
-    *executable = (CUgraphExec)copy;
-    return MIP_CU_SUCCESS;
-}
-
-CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream)
-{
-    ENTER(NEEDS_CONTEXT);
-    stream_queue_all(resolve_stream(stream), (CUstream)executable);
-    emulator_control.launches++;
-    return MIP_CU_SUCCESS;
-}
-
-CUresult cuGraphDestroy(CUgraph graph)
-{
-    ENTER_ANYWAY(NEEDS_NOTHING);
-    stream_discard((CUstream)graph);
-    destroy_object(graph);
-    return outcome;
-}
-
-CUresult cuGraphExecDestroy(CUgraphExec executable)
-{
-    return cuGraphDestroy((CUgraph)executable);
 }

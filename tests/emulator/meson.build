@@ -7,7 +7,8 @@ endforeach
 # These two checks need the sanitizers' C++ runtime, which the suites, being C programs, do not have.
 clang_args = meson.get_compiler('cpp').get_supported_arguments('-fno-sanitize=function,vptr',
                                                                '-Wno-nested-anon-types')
-emulator = shared_library('cuda', emulated_kernels, 'driver.c', 'fibers.c', 'streams.c',
+emulator = shared_library('cuda', emulated_kernels, 'captures.c', 'driver.c', 'fibers.c', 'graphs.c',
+  'streams.c',
   cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions', '-Wno-unknown-pragmas',
              '-Wno-missing-field-initializers', branchless_args,
              clang_args],

@@ -24,6 +24,11 @@ CUstream stream_create(CUcontext context)
     return stream;
 }
 
+CUstream streams_first(void)
+{
+    return all_streams;
+}
+
 void stream_queue(CUstream stream, const Operation *operation, const void *args)
 {
     Operation *copy = emulator_alloc(sizeof *copy + operation->args_size);
@@ -31,10 +36,10 @@ void stream_queue(CUstream stream, const Operation *operation, const void *args)
     copy->next = NULL;
     if (operation->args_size)
         memcpy(copy->args, args, operation->args_size);
-    CUstream target = stream->capture ? stream->capture : stream;
+    CUstream target = stream->capture.graph ? stream->capture.graph : stream;
     *(target->first ? &target->last->next : &target->first) = copy;
     target->last = copy;
-    if (!stream->capture && stream->context && ++stream->queued - stream->done > QUEUE_LIMIT)
+    if (!stream->capture.graph && stream->context && ++stream->queued - stream->done > QUEUE_LIMIT)
         stream_run_until(stream, stream->done + 1);
 }
 

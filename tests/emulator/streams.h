@@ -34,11 +34,19 @@ typedef struct Operation {
     _Alignas(16) uint8_t args[];
 } Operation;
 
+typedef struct Capture {
+    CUstream graph; /* NULL unless the stream is being captured */
+    CUstreamCaptureMode mode;
+    const void *thread;
+    bool spoiled;
+} Capture;
+
 /* A graph is a stream that never runs. */
 struct CUstream_st {
     CUstream next; /* of all streams ever made; events may outlive theirs, so they are kept */
     CUcontext context;
-    CUstream capture;
+    bool blocking;
+    Capture capture;
     Operation *first, *last;
     uint64_t queued, done;
 };
@@ -46,6 +54,7 @@ struct CUstream_st {
 void *emulator_alloc(size_t size);
 
 CUstream stream_create(CUcontext context);
+CUstream streams_first(void);
 
 /* Copies the operation, and `args_size` bytes from `args`. */
 void stream_queue(CUstream stream, const Operation *operation, const void *args);

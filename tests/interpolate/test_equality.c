@@ -148,7 +148,8 @@ static void fades_cuts_and_repeats(void **state)
     }
 }
 
-/* Blocks of 16 and 32 pixels, and on a GPU teams of eight, come only with size. */
+/* Blocks of 16 and 32 pixels, and on a GPU teams of eight, come only with size. The emulator meets such
+ * blocks in the suite `pinned`. */
 static void large_pictures(void **state)
 {
     (void)state;
@@ -163,16 +164,18 @@ static void large_pictures(void **state)
                          .ball_speed_x = -9,
                          .ball_speed_y = 17,
                          .ball_level = 250};
-    if (test_backend() != TEST_GPU) {
-        assert_equal_output(
-            clip_of_scene(&scene, test_backend() == TEST_CPU ? yuv420(853, 479) : yuv420(424, 320), 2),
-            "preset=fast", 2);
+    if (test_backend() == TEST_EMULATED) {
+        assert_equal_output(clip_of_scene(&scene, yuv420(424, 320), 2), "preset=fast", 2);
+        return;
+    }
+    assert_equal_output(clip_of_scene(&scene, (MipShape){MOTIONINTERP_FORMAT_NV12, 10, 1500, 1443}, 2), "",
+                        2);
+    if (test_backend() == TEST_CPU) {
+        assert_equal_output(clip_of_scene(&scene, yuv420(730, 722), 2), "preset=fast", 2);
         return;
     }
     for (size_t i = 0; i < MIP_COUNT(presets); i++)
         assert_equal_output(clip_of_scene(&scene, yuv420(1280, 722), 4), presets[i], 2);
-    assert_equal_output(clip_of_scene(&scene, (MipShape){MOTIONINTERP_FORMAT_NV12, 10, 1500, 1443}, 2), "",
-                        2);
     assert_equal_output(clip_of_scene(&scene, yuv420(853, 479), 3), "", 2);
     assert_equal_output(clip_of_scene(&scene, yuv420(MOTIONINTERP_MAX_SIDE, 50), 2), "", 2);
     assert_equal_output(clip_of_scene(&scene, yuv420(50, MOTIONINTERP_MAX_SIDE), 2), "", 2);

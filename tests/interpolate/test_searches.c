@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/interpolate/window.h"
+#include "kernels/motion/sums.h"
 #include "tests/interpolate/scene.h"
 
 /* The searches run on a bowl with its bottom at `target`, and leave their footprints in `visited`. */
@@ -11,27 +11,26 @@ static bool visited[SIDE][SIDE];
 static MipVector target;
 static int floor_cost;
 
-static int bowl_sad(MipWindow window)
+static int bowl_sad(MipMatchArea area)
 {
-    const int offset = (int)(window.b - window.a) + REACH * STRIDE + REACH;
+    const int offset = (int)(area.b - area.a) + REACH * STRIDE + REACH;
     const MipVector at = {offset % STRIDE - REACH, offset / STRIDE - REACH}, away = mip_subtract(at, target);
     visited[at.y + REACH][at.x + REACH] = true;
     return floor_cost + away.x * away.x + away.y * away.y;
 }
 
-#define MIP_WINDOW_SAD bowl_sad
-#define MIP_WINDOW_MOMENTS mip_window_moments
-#include "kernels/interpolate/estimate.h"
+#define MIP_MATCH_SAD bowl_sad
+#define MIP_MATCH_MOMENTS mip_match_moments
+#include "kernels/motion/estimate.h"
 
 static uint8_t plane[STRIDE * STRIDE];
 
 static void run_on_bowl(MipMethod method, int range, MipVector bottom, int least_cost)
 {
-
     memset(visited, 0, sizeof visited);
     target = bottom;
     floor_cost = least_cost;
-    MipSearch search = {
+    MipEstimate search = {
         .item = {.lanes = 1},
         .matcher = {plane, plane, STRIDE, {0, 0, STRIDE, STRIDE}, {100, 100}, 8, 1 << 12},
         .limit = range * MIP_PIXEL,
@@ -160,16 +159,16 @@ static void zonal_search_tries_its_spatial_and_temporal_predictors(void **state)
         fields[0][i] = mip_motion(mip_times(mip_vector(first_pass[i][0], first_pass[i][1]), MIP_PIXEL), 0);
         fields[1][i] = mip_motion(mip_times(mip_vector(pair_before[i][0], pair_before[i][1]), MIP_PIXEL), 0);
     }
-    const MipGrid grid = {.block_shift = 3, .window = 8, .columns = 3, .rows = 3};
+    const MipGrid grid = {.block_shift = 3, .match_side = 8, .columns = 3, .rows = 3};
     const MipSurface surface = {plane, STRIDE, STRIDE, STRIDE};
     MipPairFacts facts = {.active = {0, 0, STRIDE, STRIDE}};
-    const MipSearchArgs args = {.pair = {surface, surface, NULL, &facts, {STRIDE, STRIDE}},
-                                .out = {fields[2], grid},
-                                .radius = 16,
-                                .limit = 16 * MIP_PIXEL,
-                                .method = MIP_METHOD_EPZS,
-                                .spatial = {fields[0], grid},
-                                .temporal = {fields[1], grid}};
+    const MipEstimateArgs args = {.pair = {surface, surface, NULL, &facts, {STRIDE, STRIDE}},
+                                  .out = {fields[2], grid},
+                                  .radius = 16,
+                                  .limit = 16 * MIP_PIXEL,
+                                  .method = MIP_METHOD_EPZS,
+                                  .spatial = {fields[0], grid},
+                                  .temporal = {fields[1], grid}};
     memset(visited, 0, sizeof visited);
     target = mip_vector(1, -1); /* the median of left, top and top right */
     floor_cost = 0;

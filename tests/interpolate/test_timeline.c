@@ -1,10 +1,11 @@
-/* The timeline against a stand-in engine, which the linker puts in the place of the real one. Its "frames"
- * are hashes of all that the real engine may read, for every reach, and it fails on a stale slot. That makes
+/* The window and the timeline against stand-ins for storing, analysing and drawing. Their "frames"
+ * are hashes of all that the real ones may read, for every reach, and they fail on a stale slot. That makes
  * thousands of random sources and ranges cheap. */
 #include <string.h>
 
 #include "interpolate/timeline.h"
 #include "tests/interpolate/film.h"
+#include "tests/support/wrap.h"
 
 typedef struct Slot {
     uint64_t frame;
@@ -15,7 +16,7 @@ typedef struct Slot {
 
 static struct {
     MipReach reach;
-    Slot slots[MIP_MAX_SLOTS + 2];
+    Slot slots[16];
     int ring_slots, last_loaded;
     int analyses, verdicts, loads_out_of_order;
 } fake;
@@ -37,52 +38,40 @@ static void write_hash(const MotioninterpPicture *picture, uint64_t hash)
     memcpy(picture->data[0], &hash, sizeof hash);
 }
 
-#define FAKE(result, name, parameters)                                 \
-    result fake_##name parameters __asm__("__wrap_mip_engine_" #name); \
-    result fake_##name parameters
-
-FAKE(MipReach, reach, (const FilmOptions *options))
+WRAP(void, mip_interpolate_plan, (MipInterpolatePlan * plan, const FilmOptions *options))
 {
-    (void)options;
-    return fake.reach;
-}
-
-FAKE(MotioninterpStatus, create,
-     (MotioninterpContext * context, const FilmOptions *options, int ring_slots, MipEngine **engine))
-{
-    (void)context, (void)options;
-    require(ring_slots <= MIP_MAX_SLOTS);
-    fake.ring_slots = ring_slots;
-    fake.last_loaded = ring_slots - 1;
+    real_mip_interpolate_plan(plan, options);
+    plan->window.reach = fake.reach;
+    fake.ring_slots = mip_window_slots(&plan->window);
+    require(fake.ring_slots <= (int)MIP_COUNT(fake.slots));
+    fake.last_loaded = fake.ring_slots - 1;
     fake.analyses = fake.verdicts = fake.loads_out_of_order = 0;
-    *engine = NULL;
-    return MOTIONINTERP_OK;
 }
 
-FAKE(void, load, (MipEngine * engine, int slot, const MotioninterpPicture *picture))
+WRAP(void, mip_frames_load, (MipFrameStore * store, int slot, const MotioninterpPicture *picture))
 {
-    (void)engine;
+    (void)store;
     require(slot >= 0 && slot < fake.ring_slots);
     fake.loads_out_of_order += slot != (fake.last_loaded + 1) % fake.ring_slots;
     fake.last_loaded = slot;
     fake.slots[slot] = (Slot){.frame = film_hash(picture)};
 }
 
-FAKE(void, copy, (MipEngine * engine, int slot, const MotioninterpPicture *picture))
+WRAP(void, mip_frames_copy, (MipFrameStore * store, int slot, const MotioninterpPicture *picture))
 {
-    (void)engine;
+    (void)store;
     write_hash(picture, fake.slots[slot].frame);
 }
 
-FAKE(bool, is_repeat, (MipEngine * engine, int earlier, int later))
+WRAP(bool, mip_frames_are_alike, (const MipFrameStore *store, int earlier, int later))
 {
-    (void)engine;
+    (void)store;
     return fake.slots[earlier].frame == fake.slots[later].frame;
 }
 
-FAKE(void, analyse, (MipEngine * engine, MipPair pair))
+static void analyse(void *owner, MipPair pair)
 {
-    (void)engine;
+    (void)owner;
     const Slot *earlier = &fake.slots[pair.earlier];
     Slot *slot = &fake.slots[pair.later];
     require(!slot->pair && (earlier->pair || !pair.has_previous));
@@ -92,16 +81,28 @@ FAKE(void, analyse, (MipEngine * engine, MipPair pair))
     fake.analyses++;
 }
 
-FAKE(bool, is_cut, (MipEngine * engine, MipPair pair))
+static bool is_cut(void *owner, MipPair pair)
 {
-    (void)engine;
+    (void)owner;
     fake.verdicts++;
     return pair.hint ? pair.hint == MOTIONINTERP_CUT_FORCE : analysis_of(pair) % 7 == 0;
 }
 
-FAKE(void, draw, (MipEngine * engine, const MipDraw *draw, const MotioninterpPicture *picture))
+WRAP(bool, mip_analyser_is_cut, (const MipAnalyser *analyser, MipPair pair))
 {
-    (void)engine;
+    (void)analyser;
+    return is_cut(NULL, pair);
+}
+
+WRAP(MipPairHooks, mip_analyser_hooks, (MipAnalyser * analyser))
+{
+    return (MipPairHooks){analyser, analyse, is_cut};
+}
+
+WRAP(void, mip_draw,
+     (const MipDrawing *drawing, const MipDrawRequest *draw, const MotioninterpPicture *picture))
+{
+    (void)drawing;
     require(draw->t >= 0 && draw->t <= MIP_T_ONE);
     uint64_t hash = mix(mix(analysis_of(draw->pair), (uint64_t)draw->t), draw->later_at_cut);
     for (int i = 0; i < draw->before_count; i++) {

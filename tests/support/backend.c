@@ -99,7 +99,7 @@ static int open_contexts(void)
     const MotioninterpContextOptions scalar =
         MOTIONINTERP_CONTEXT_OPTIONS(.backend = MOTIONINTERP_BACKEND_CPU, .threads = 1,
                                      .cpu_level = MOTIONINTERP_CPU_SCALAR);
-    if (backend == TEST_GPU && strcmp(mip_image_core.architectures, "none") == 0)
+    if (backend == TEST_GPU && strcmp(mip_image_copy.architectures, "none") == 0)
         return without_gpu("this build has no GPU code");
     uint32_t devices = 0;
     if (backend == TEST_GPU && motioninterp_device_count(&devices, &error) != MOTIONINTERP_OK)

@@ -1,0 +1,45 @@
+/* Arithmetic that stays within bytes, which lets the CPU's compiler take eight pixels at a time. */
+#ifndef MIP_KERNELS_COMMON_BYTES_H
+#define MIP_KERNELS_COMMON_BYTES_H
+
+#include "kernels/common/portable.h"
+
+typedef union MipEight {
+    uint8_t at[8];
+    uint64_t all;
+} MipEight;
+
+/* Adding 127 carries into the top bit of a byte whose other bits are not all 0; the product sums those bits.
+ */
+MIP_SHARED int mip_count_non_zero(MipEight bytes)
+{
+    const uint64_t ones = 0x0101010101010101u, low = 127 * ones;
+    return (int)(((((bytes.all & low) + low) | bytes.all) >> 7 & ones) * ones >> 56);
+}
+
+MIP_SHARED uint8_t mip_lesser_byte(uint8_t a, uint8_t b)
+{
+    return a < b ? a : b;
+}
+
+MIP_SHARED uint8_t mip_greater_byte(uint8_t a, uint8_t b)
+{
+    return a > b ? a : b;
+}
+
+MIP_SHARED uint8_t mip_byte_distance(uint8_t a, uint8_t b)
+{
+#ifdef __CUDA_ARCH__
+    return (uint8_t)__sad(a, b, 0);
+#else
+    return (uint8_t)(mip_greater_byte(a, b) - mip_lesser_byte(a, b));
+#endif
+}
+
+/* a - b, or 0 if that is negative. The least of several is non-zero only if all of them are. */
+MIP_SHARED uint8_t mip_excess(uint8_t a, uint8_t b)
+{
+    return (uint8_t)(mip_greater_byte(a, b) - b);
+}
+
+#endif

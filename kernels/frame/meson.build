@@ -1,0 +1,1 @@
+kernel_modules += {'copy': 'frame/copy.cu', 'frame': 'frame/passes.cu'}

@@ -1,0 +1,5 @@
+#include "kernels/common/pass.cuh"
+
+#include "kernels/frame/passes.h"
+
+MIP_FRAME_PASSES(MIP_DEFINE_PASS_KERNEL)

@@ -1,0 +1,1 @@
+kernel_modules += {'motion': 'motion/passes.cu'}

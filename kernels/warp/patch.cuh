@@ -1,0 +1,219 @@
+/* A thread's few samples of one frame: filtering them as mip_filtered_sample() does, and comparing and
+ * mixing them. Bytes stay packed, a row to a word. */
+#ifndef MIP_KERNELS_WARP_PATCH_CUH
+#define MIP_KERNELS_WARP_PATCH_CUH
+
+#include "kernels/common/device.cuh"
+#include "kernels/warp/sampler.h"
+
+/* Where a patch is sampled: the sample before and above its first one, and the taps for the fraction. */
+struct Footprint {
+    int left, top;
+    uint32_t taps_x, taps_y;
+};
+
+constexpr int FILTER_ROUNDING = 1 << (2 * MIP_TAP_BITS - 1);
+
+template <class Sample, int SIDE> struct Patch;
+
+template <int SIDE> struct Patch<uint8_t, SIDE> {
+    uint32_t rows[SIDE];
+
+    /* Takes the other's samples where `chosen` has a byte of 1. */
+    __device__ __forceinline__ void take(const Patch &other, int y, uint32_t chosen)
+    {
+        rows[y] ^= (rows[y] ^ other.rows[y]) & chosen * 255;
+    }
+
+    /* In 8-bit levels, as bytes. */
+    __device__ __forceinline__ uint32_t differences(const Patch &later, int y, int) const
+    {
+        return __vabsdiffu4(rows[y], later.rows[y]);
+    }
+
+    /* As mip_mix(). */
+    __device__ __forceinline__ uint32_t mixed(const Patch &later, int x, int y, int mix, int) const
+    {
+        constexpr int SHIFT = 2;
+        const uint32_t pairs = __byte_perm(rows[y], later.rows[y], x < 2 ? 0x5140 : 0x7362);
+        return __dp4a(pairs, uint32_t(MIP_MIX_ONE + 255 * mix) << 16 * (x % 2), 1u << SHIFT >> 1) >> SHIFT;
+    }
+
+    /* `source` holds the eight bytes from the footprint's left in each of its rows. */
+    __device__ __forceinline__ void filter_rows(const uint2 (&source)[SIDE + 3], Footprint at)
+    {
+        /* Lifts the horizontal sums to unsigned words, so that two go into a vertical step. */
+        constexpr int LIFT = 1 << 13;
+        uint32_t across[SIDE + 3][SIDE];
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++) {
+            MIP_UNROLL
+            for (int x = 0; x < SIDE; x++)
+                across[y][x] = mip_dot4(x ? __funnelshift_r(source[y].x, source[y].y, 8 * x) : source[y].x,
+                                        at.taps_x, LIFT);
+        }
+        MIP_UNROLL
+        for (int y = 0; y < SIDE; y++) {
+            int values[MIP_PATCH] = {};
+            MIP_UNROLL
+            for (int x = 0; x < SIDE; x++) {
+                const int upper = mip_dot2_low(__byte_perm(across[y][x], across[y + 1][x], 0x5410), at.taps_y,
+                                               FILTER_ROUNDING - (LIFT << MIP_TAP_BITS));
+                values[x] = mip_dot2_high(__byte_perm(across[y + 2][x], across[y + 3][x], 0x5410), at.taps_y,
+                                          upper) >>
+                            2 * MIP_TAP_BITS;
+            }
+            rows[y] = mip_pack_bytes(values[0], values[1], values[2], values[3]);
+        }
+    }
+
+    /* The first SIDE + 3 of the bytes are valid. */
+    static __device__ __forceinline__ uint2 load_row(MipSurface plane, int left, int y)
+    {
+        const uint32_t *words =
+            reinterpret_cast<const uint32_t *>(plane.data + (left & ~3) + int64_t(y) * plane.stride);
+        const uint32_t first = __ldg(words), second = __ldg(words + 1),
+                       third = SIDE > 2 ? __ldg(words + 2) : 0;
+        return make_uint2(__funnelshift_r(first, second, 8 * left), __funnelshift_r(second, third, 8 * left));
+    }
+
+    __device__ __forceinline__ void filter(MipSurface plane, Footprint at, int)
+    {
+        uint2 source[SIDE + 3];
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++)
+            source[y] = load_row(plane, at.left, at.top + y);
+        filter_rows(source, at);
+    }
+
+    /* A permutation of each row's bytes does the clamping across. */
+    __device__ __forceinline__ void filter_clamped(MipSurface plane, MipRect area, Footprint at, int)
+    {
+        const int left = mip_clamp(at.left, area.left, area.right - 1);
+        uint32_t selectors = 0;
+        MIP_UNROLL
+        for (int i = 0; i < SIDE + 3; i++)
+            selectors |= uint32_t(mip_clamp(at.left + i, area.left, area.right - 1) - left) << 4 * i;
+        uint2 source[SIDE + 3];
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++) {
+            const uint2 row = load_row(plane, left, mip_clamp(at.top + y, area.top, area.bottom - 1));
+            source[y] =
+                make_uint2(__byte_perm(row.x, row.y, selectors), __byte_perm(row.x, row.y, selectors >> 16));
+        }
+        filter_rows(source, at);
+    }
+};
+
+template <int SIDE> struct Patch<uint16_t, SIDE> {
+    int samples[SIDE][SIDE];
+
+    __device__ __forceinline__ void filter_down(const int (&across)[SIDE + 3][SIDE], uint32_t taps, int depth)
+    {
+        MIP_UNROLL
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            int sum = FILTER_ROUNDING;
+            MIP_UNROLL
+            for (int j = 0; j < 4; j++)
+                sum += mip_tap(taps, j) * across[i / SIDE + j][i % SIDE];
+            samples[i / SIDE][i % SIDE] = mip_clamp(sum >> 2 * MIP_TAP_BITS, 0, (1 << depth) - 1);
+        }
+    }
+
+    __device__ __forceinline__ void take(const Patch &other, int y, uint32_t chosen)
+    {
+        MIP_UNROLL
+        for (int x = 0; x < SIDE; x++)
+            samples[y][x] = chosen >> 8 * x & 1 ? other.samples[y][x] : samples[y][x];
+    }
+
+    __device__ __forceinline__ uint32_t differences(const Patch &later, int y, int depth) const
+    {
+        int levels[MIP_PATCH] = {};
+        MIP_UNROLL
+        for (int x = 0; x < SIDE; x++)
+            levels[x] = int(__sad(samples[y][x], later.samples[y][x], 0) >> (depth - 8));
+        return mip_pack_bytes(levels[0], levels[1], levels[2], levels[3]);
+    }
+
+    __device__ __forceinline__ uint32_t mixed(const Patch &later, int x, int y, int mix, int depth) const
+    {
+        return mip_mix(samples[y][x], later.samples[y][x], mix, depth);
+    }
+
+    __device__ __forceinline__ void filter(MipSurface plane, Footprint at, int depth)
+    {
+        constexpr int WORDS = SIDE / 2 + 2;
+        const unsigned shift = 16 * (at.left & 1);
+        const uint8_t *row = plane.data + unsigned(at.top * plane.stride + 2 * (at.left & ~1));
+        int across[SIDE + 3][SIDE];
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++, row += plane.stride) {
+            uint32_t words[WORDS + 1] = {}, pairs[2 * WORDS] = {};
+            MIP_UNROLL
+            for (int i = 0; i < WORDS; i++)
+                words[i] = __ldg(reinterpret_cast<const uint32_t *>(row) + i);
+            MIP_UNROLL
+            for (int i = 0; i < WORDS; i++)
+                pairs[2 * i] = __funnelshift_r(words[i], words[i + 1], shift);
+            MIP_UNROLL
+            for (int i = 0; i < WORDS - 1; i++)
+                pairs[2 * i + 1] = __funnelshift_r(pairs[2 * i], pairs[2 * i + 2], 16);
+            MIP_UNROLL
+            for (int x = 0; x < SIDE; x++)
+                across[y][x] = mip_dot2_high(pairs[x + 2], at.taps_x, mip_dot2_low(pairs[x], at.taps_x, 0));
+        }
+        filter_down(across, at.taps_y, depth);
+    }
+
+    __device__ __forceinline__ void filter_clamped(MipSurface plane, MipRect area, Footprint at, int depth)
+    {
+        int across[SIDE + 3][SIDE] = {};
+        MIP_UNROLL
+        for (int y = 0; y < SIDE + 3; y++) {
+            const uint8_t *row = mip_surface_row(plane, mip_clamp(at.top + y, area.top, area.bottom - 1));
+            MIP_UNROLL
+            for (int i = 0; i < SIDE + 3; i++) {
+                const int sample = __ldg(reinterpret_cast<const uint16_t *>(row) +
+                                         mip_clamp(at.left + i, area.left, area.right - 1));
+                MIP_UNROLL
+                for (int x = 0; x < SIDE; x++)
+                    across[y][x] += i >= x && i < x + 4 ? mip_tap(at.taps_x, (i - x) & 3) * sample : 0;
+            }
+        }
+        filter_down(across, at.taps_y, depth);
+    }
+};
+
+/* Out of line: few patches are at the edge of the area. */
+template <class Sample, int SIDE>
+MIP_SHARED_CALL Patch<Sample, SIDE> edge_patch(uint8_t *data, int stride, MipRect area, Footprint at,
+                                               int depth)
+{
+    Patch<Sample, SIDE> patch;
+    patch.filter_clamped({data, stride, 0, 0}, area, at, depth);
+    return patch;
+}
+
+template <int SIDE> MIP_SHARED bool lies_inside(MipRect area, Footprint at)
+{
+    return (at.left >= area.left) & (at.top >= area.top) & (at.left + SIDE + 3 <= area.right) &
+           (at.top + SIDE + 3 <= area.bottom);
+}
+
+/* The patches of two frames. One test serves both, so that all their loads can be in flight together, and
+ * the whole warp, so that it takes one path. */
+template <class Sample, int SIDE>
+MIP_SHARED void sample_both(Patch<Sample, SIDE> (&patches)[2], MipSurface earlier, MipSurface later,
+                            MipRect area, const Footprint (&at)[2], int depth)
+{
+    if (__all_sync(MIP_ALL_LANES, lies_inside<SIDE>(area, at[0]) & lies_inside<SIDE>(area, at[1]))) {
+        patches[0].filter(earlier, at[0], depth);
+        patches[1].filter(later, at[1], depth);
+    } else {
+        patches[0] = edge_patch<Sample, SIDE>(earlier.data, earlier.stride, area, at[0], depth);
+        patches[1] = edge_patch<Sample, SIDE>(later.data, later.stride, area, at[1], depth);
+    }
+}
+
+#endif

@@ -1,0 +1,10 @@
+library_sources += files(
+  'context.c',
+  'job.c',
+  'memory.c',
+  'options.c',
+  'order.c',
+  'pass.c',
+  'picture.c',
+  'staging.c',
+)

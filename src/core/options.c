@@ -1,0 +1,199 @@
+#include "core/options.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static MipText whole_text(const char *text)
+{
+    return mip_text_trim((MipText){text, strlen(text)});
+}
+
+/* The place of `word` in a list with commas, or -1. */
+static int find_word(MipText word, const char *list)
+{
+    MipText rest = whole_text(list), item;
+    for (int place = 0; rest.length > 0; place++) {
+        char name[16];
+        mip_text_split(&rest, ',', &item);
+        (void)snprintf(name, sizeof name, "%.*s", MIP_TEXT_ARGS(item));
+        if (mip_text_is(word, name))
+            return place;
+    }
+    return -1;
+}
+
+static bool read_integer(MipText text, uint32_t low, uint32_t high, uint32_t *value)
+{
+    int64_t millionths;
+    if (!mip_text_millionths(text, &millionths) || millionths % MIP_MILLION != 0 ||
+        millionths / MIP_MILLION < low || millionths / MIP_MILLION > high)
+        return false;
+    *value = (uint32_t)(millionths / MIP_MILLION);
+    return true;
+}
+
+static bool read_choice(const MipKey *key, MipText text, uint32_t *value)
+{
+    const int place = find_word(text, key->names);
+    uint32_t number = key->first_number + (uint32_t)place;
+    if (place < 0 &&
+        !read_integer(text, key->first_number, key->first_number + key->high - key->low, &number))
+        return false;
+    *value = key->low + number - key->first_number;
+    return true;
+}
+
+static bool read_switch(const MipKey *key, MipText text, uint32_t *value)
+{
+    const bool on = find_word(text, "1, on, true, yes, y, enable, enabled") >= 0;
+    *value = on ? key->high : key->low;
+    return on || find_word(text, "0, off, false, no, n, disable, disabled") >= 0;
+}
+
+static bool read_power_of_two(const MipKey *key, MipText text, uint32_t *value)
+{
+    if (!read_integer(text, key->low, key->high, value))
+        return false;
+    while (*value & (*value - 1))
+        ++*value;
+    return true;
+}
+
+static bool read_percent(MipText text, double *value)
+{
+    int64_t millionths;
+    if (!mip_text_millionths(text, &millionths))
+        return false;
+    *value = millionths ? (double)millionths / MIP_MILLION : MIP_TYPED_ZERO_PERCENT;
+    return *value <= 100;
+}
+
+static bool read_seconds(MipText text, double *value)
+{
+    int64_t millionths = 0;
+    *value = mip_text_millionths(text, &millionths) ? (double)millionths / MIP_MILLION : 0;
+    if (mip_text_is(text, "inf"))
+        *value = INFINITY;
+    return *value > 0;
+}
+
+static MotioninterpStatus refuse_value(const MipKey *key, MipText text, MotioninterpMessage *error)
+{
+    MotioninterpMessage valid;
+    if (key->type == MIP_KEY_CHOICE)
+        mip_format_message(&valid, "one of %s", key->names);
+    else if (key->type == MIP_KEY_SWITCH)
+        mip_format_message(&valid, "0 or 1");
+    else if (key->type == MIP_KEY_PERCENT)
+        mip_format_message(&valid, "a number from 0 to 100");
+    else if (key->type == MIP_KEY_SECONDS)
+        mip_format_message(&valid, "a positive number of seconds, or inf");
+    else
+        mip_format_message(&valid, "a whole number from %u to %u", key->low, key->high);
+    return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "%s cannot be '%.*s'; give %s", key->name,
+                      MIP_TEXT_ARGS(text), valid.text);
+}
+
+static MotioninterpStatus set_value(void *options, const MipKey *key, MipText text,
+                                    MotioninterpMessage *error)
+{
+    void *field = (char *)options + key->offset;
+    bool valid = false;
+    switch (key->type) {
+    case MIP_KEY_RATE:
+        return mip_text_rate(text, field, error);
+    case MIP_KEY_CHOICE:
+        valid = read_choice(key, text, field);
+        break;
+    case MIP_KEY_SWITCH:
+        valid = read_switch(key, text, field);
+        break;
+    case MIP_KEY_INTEGER:
+        valid = read_integer(text, key->low, key->high, field);
+        break;
+    case MIP_KEY_POWER_OF_TWO:
+        valid = read_power_of_two(key, text, field);
+        break;
+    case MIP_KEY_PERCENT:
+        valid = read_percent(text, field);
+        break;
+    case MIP_KEY_SECONDS:
+        valid = read_seconds(text, field);
+        break;
+    }
+    return valid ? MOTIONINTERP_OK : refuse_value(key, text, error);
+}
+
+static const MipKey *find_key(const MipOptionTable *table, MipText name)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        if (mip_text_is(name, table->keys[i].name))
+            return &table->keys[i];
+    }
+    return NULL;
+}
+
+static MotioninterpStatus refuse_key(const MipOptionTable *table, MipText name, MotioninterpMessage *error)
+{
+    char list[256];
+    size_t length = 0;
+    for (size_t i = 0; i < table->count; i++)
+        length +=
+            (size_t)snprintf(list + length, sizeof list - length, "%s%s", i ? ", " : "", table->keys[i].name);
+    return mip_report(error, MOTIONINTERP_ERR_ARGUMENT,
+                      "'%.*s' is no option; write key=value:key=value with the keys %s", MIP_TEXT_ARGS(name),
+                      list);
+}
+
+static MipText without_filter_name(const MipOptionTable *table, MipText text)
+{
+    MipText rest = text, head;
+    mip_text_split(&rest, '=', &head);
+    return mip_text_is(head, table->filter_name) ? rest : text;
+}
+
+MotioninterpStatus mip_options_apply(const MipOptionTable *table, void *options, const char *text,
+                                     MotioninterpMessage *error)
+{
+    if (!text)
+        return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "the text is NULL");
+    MipText rest = without_filter_name(table, whole_text(text));
+    MotioninterpStatus status = MOTIONINTERP_OK;
+    size_t next_unnamed = 0;
+    while (rest.length > 0 && status == MOTIONINTERP_OK) {
+        MipText value, name;
+        mip_text_split(&rest, ':', &value);
+        if (value.length == 0)
+            continue;
+        const bool has_value = mip_text_split(&value, '=', &name);
+        const MipKey *key = find_key(table, name);
+        if (key) {
+            status = set_value(options, key, value, error);
+            next_unnamed = table->count;
+        } else if (has_value || next_unnamed == table->count ||
+                   set_value(options, &table->keys[next_unnamed++], name, NULL) != MOTIONINTERP_OK) {
+            status = refuse_key(table, name, error);
+        }
+    }
+    return status;
+}
+
+MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOptionTable *table,
+                                     const void *options)
+{
+    for (const MipKey *key = table->keys; key < table->keys + table->count; key++) {
+        uint32_t value;
+        memcpy(&value, (const char *)options + key->offset, sizeof value);
+        if (key->high == 0 || value == 0)
+            continue;
+        const bool power = key->type == MIP_KEY_POWER_OF_TWO;
+        if (value < key->low || value > key->high || (power && (value & (value - 1))))
+            return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %u; it must be %s%s%u to %u%s%s",
+                            key->name, value, key->low ? "0 or " : "", power ? "a power of two from " : "",
+                            key->low, key->high, key->names ? ": " : "", key->names ? key->names : "");
+    }
+    return MOTIONINTERP_OK;
+}

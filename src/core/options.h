@@ -1,0 +1,42 @@
+/* A job's options as a table, which serves both option strings and the checks at creation. */
+#ifndef MIP_CORE_OPTIONS_H
+#define MIP_CORE_OPTIONS_H
+
+#include "core/context.h"
+
+typedef enum MipKeyType {
+    MIP_KEY_CHOICE,       /* one of `names`, or FFmpeg's number for it */
+    MIP_KEY_SWITCH,       /* `low` is off, `high` is on */
+    MIP_KEY_INTEGER,      /* low..high */
+    MIP_KEY_POWER_OF_TWO, /* low..high; text is rounded up, as by FFmpeg */
+    MIP_KEY_RATE,
+    MIP_KEY_PERCENT, /* a double; a typed 0 is stored as -1, since 0 means the default */
+    MIP_KEY_SECONDS, /* a double, positive or infinite */
+} MipKeyType;
+
+typedef struct MipKey {
+    const char *name;
+    size_t offset;
+    MipKeyType type;
+    uint32_t low, high;    /* the field's values, apart from 0 */
+    uint32_t first_number; /* what stands for the first of `names` in a string */
+    const char *names;     /* of low..high */
+} MipKey;
+
+enum { MIP_TYPED_ZERO_PERCENT = -1 };
+
+typedef struct MipOptionTable {
+    const MipKey *keys; /* in the order of values that are given without a key */
+    size_t count;
+    const char *filter_name; /* which may stand before the options, as in an FFmpeg filter graph */
+} MipOptionTable;
+
+/* Applies "key=value:key=value" to the struct. After a failure it may be half changed. */
+MotioninterpStatus mip_options_apply(const MipOptionTable *table, void *options, const char *text,
+                                     MotioninterpMessage *error);
+
+/* Checks that each choice, switch and integer is 0 or within its bounds. */
+MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOptionTable *table,
+                                     const void *options);
+
+#endif

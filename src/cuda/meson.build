@@ -1,0 +1,1 @@
+library_sources += files('copy.c', 'dispatch.c', 'driver.c', 'gpu.c', 'graph.c')

@@ -1,0 +1,227 @@
+#include "interpolate/drawing.h"
+
+#include "interpolate/dsp.h"
+#include "interpolate/foreground.h"
+
+extern const MipImage mip_image_interpolate;
+
+static const MipPassKind pass_kinds[] = {MIP_INTERPOLATE_PASSES(MIP_PASS_KIND)};
+
+/* All but the field, which is each pair's own. */
+static MipProjection carve_projection(MipCarver *carver, MipDrawnField drawn, MipGrid grid)
+{
+    const size_t blocks = mip_grid_blocks(grid);
+    MipProjection projection = {
+        .direction = drawn.direction,
+        .reach = mip_max(drawn.overlap, drawn.outer_overlap) << mip_picture_shift(grid) >> 1};
+    projection.winners = mip_carve(carver, 2 * blocks * sizeof(uint32_t));
+    projection.courses = mip_carve(carver, blocks * sizeof(MipCourse));
+    projection.inner = mip_carve(carver, blocks * sizeof(MipPrediction));
+    if (drawn.overlap < MIP_MAX_OVERLAP)
+        projection.wide = mip_carve(carver, blocks * sizeof(MipPrediction));
+    if (drawn.outer_overlap)
+        projection.outer = mip_carve(carver, blocks * sizeof(MipPrediction));
+    return projection;
+}
+
+static void lay_out(void *owner, MipCarver *carver)
+{
+    MipDrawing *drawing = owner;
+    const MipInterpolatePlan *plan = drawing->plan;
+    for (int slot = 0; slot < drawing->frames->slot_count; slot++)
+        drawing->foregrounds[slot] = mip_carve_foreground(carver, plan);
+    for (int i = 0; i < plan->drawn_count; i++)
+        drawing->projections[i] =
+            carve_projection(carver, plan->drawn[i], plan->motion.kept_grids[plan->drawn[i].field]);
+    drawing->objects = mip_carve(carver, mip_grid_blocks(plan->foreground_grid) * sizeof(uint32_t));
+    drawing->outer = mip_carve(carver, sizeof *drawing->outer);
+    drawing->units_taken = mip_carve(carver, sizeof *drawing->units_taken);
+}
+
+MotioninterpStatus mip_drawing_init(MipDrawing *drawing, const MipInterpolatePlan *plan,
+                                    MipFrameStore *frames, const MipAnalyser *analyser)
+{
+    MotioninterpContext *context = frames->context;
+    *drawing = (MipDrawing){.plan = plan, .frames = frames, .analyser = analyser};
+    if (plan->mode != MOTIONINTERP_MI_MCI)
+        return MOTIONINTERP_OK;
+    drawing->foregrounds = mip_alloc(context, (size_t)frames->slot_count * sizeof *drawing->foregrounds);
+    if (!drawing->foregrounds)
+        return MOTIONINTERP_ERR_MEMORY;
+    const MipInterpolateDsp dsp = mip_interpolate_dsp(context->cpu_level);
+    mip_passes_bind(context, &mip_image_interpolate, pass_kinds, dsp.passes, drawing->passes,
+                    MIP_INTERPOLATE_PASS_COUNT);
+    drawing->backend = context->cuda ? &mip_interpolate_cuda : &mip_interpolate_cpu;
+    const MotioninterpStatus status =
+        drawing->backend->create(context, frames->sampling, &drawing->backend_state);
+    return status == MOTIONINTERP_OK ? mip_buffer_carve(context, lay_out, drawing, &drawing->memory) : status;
+}
+
+void mip_drawing_free(MipDrawing *drawing)
+{
+    if (!drawing->foregrounds)
+        return;
+    mip_buffer_free(drawing->frames->context, &drawing->memory);
+    mip_free(drawing->backend_state);
+    mip_free(drawing->foregrounds);
+}
+
+static void run(const MipDrawing *drawing, int pass, const void *args, MipExtent extent)
+{
+    mip_pass_run(&drawing->passes[pass], MIP_STREAM_COMPUTE, args, extent);
+}
+
+/* What a draw reads. Where there is no outer frame, the inner one stands in for it. */
+typedef struct Scene {
+    const MipStoredFrame *before, *earlier, *later, *after;
+    const MipPairAnalysis *analysis;
+    const MipForeground *foreground;
+    MipAdjacent adjacent[2][MIP_MAX_ADJACENT];
+    int t, t_at_cut;
+} Scene;
+
+static int t_at_cut(const MipDrawRequest *request)
+{
+    return request->later_at_cut ? MIP_T_ONE : 0;
+}
+
+static Scene scene_of(const MipDrawing *drawing, const MipDrawRequest *request)
+{
+    const MipStoredFrame *slots = drawing->frames->slots;
+    const MipPair pair = request->pair;
+    Scene scene = {
+        .before = &slots[request->before_count ? request->before[0].pair.earlier : pair.earlier],
+        .earlier = &slots[pair.earlier],
+        .later = &slots[pair.later],
+        .after = &slots[request->after_count ? request->after[0].pair.later : pair.later],
+        .analysis = &drawing->analyser->pairs[pair.later],
+        .foreground = &drawing->foregrounds[pair.later],
+        .t = request->t,
+        .t_at_cut = t_at_cut(request),
+    };
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < (side ? request->after_count : request->before_count); i++) {
+            const MipAdjacentPair adjacent = (side ? request->after : request->before)[i];
+            const MipPairAnalysis *analysis = &drawing->analyser->pairs[adjacent.pair.later];
+            scene.adjacent[side][i] =
+                (MipAdjacent){analysis->fields[drawing->plan->motion.finest], analysis->facts, adjacent.span};
+        }
+    }
+    return scene;
+}
+
+static void project(const MipDrawing *drawing, const Scene *scene)
+{
+    const MipInterpolatePlan *plan = drawing->plan;
+    MipProjectArgs args = {
+        .projection_count = plan->drawn_count,
+        .adjacent = {{scene->adjacent[0][0], scene->adjacent[0][1]},
+                     {scene->adjacent[1][0], scene->adjacent[1][1]}},
+        .facts = scene->analysis->facts,
+        .foreground = *scene->foreground,
+        .objects = drawing->objects,
+        .outer = drawing->outer,
+        .units_taken = drawing->units_taken,
+        .t = scene->t,
+        .shake_limit = MIP_SHAKE_LIMIT * MIP_PIXEL << plan->motion.base_level,
+        .adaptive = plan->adaptive,
+    };
+    for (int i = 0; i < plan->drawn_count; i++) {
+        args.projections[i] = drawing->projections[i];
+        args.projections[i].field = scene->analysis->fields[plan->drawn[i].field];
+    }
+    const MipGrid finest = plan->motion.kept_grids[plan->motion.finest];
+    const MipGrid widest =
+        plan->foreground_grid.columns > finest.columns || plan->foreground_grid.rows > finest.rows
+            ? plan->foreground_grid
+            : finest;
+    run(drawing, MIP_PASS_scatter, &args,
+        mip_block_extent(widest, 2 * (plan->drawn_count + plan->finds_objects)));
+    run(drawing, MIP_PASS_course, &args, mip_block_extent(finest, plan->drawn_count));
+    run(drawing, MIP_PASS_predict, &args, mip_block_extent(finest, plan->drawn_count));
+}
+
+static MipLayerSet layer_set(const MipPrediction *predictions, MipGrid grid, int overlap, bool outer,
+                             bool sparse)
+{
+    const int side = overlap << mip_picture_shift(grid);
+    return (MipLayerSet){predictions, grid, overlap, mip_overlap_scale(side), outer, sparse};
+}
+
+static int mix_at(int t)
+{
+    return mip_round_shift(t * MIP_MIX_ONE, MIP_T_BITS);
+}
+
+static void compensate(const MipDrawing *drawing, const Scene *scene, MipPictureView picture)
+{
+    const MipInterpolatePlan *plan = drawing->plan;
+    MipDrawArgs args = {
+        .picture = picture,
+        .sampling = drawing->frames->sampling,
+        .frames = {scene->before->frame, scene->earlier->frame, scene->later->frame, scene->after->frame},
+        .claims = scene->foreground->claims,
+        .facts = scene->analysis->facts,
+        .outer = drawing->outer,
+        .units_taken = drawing->units_taken,
+        .mix = mix_at(scene->t),
+        .adaptive = plan->adaptive,
+    };
+    for (int i = 0; i < plan->drawn_count; i++) {
+        const MipDrawnField drawn = plan->drawn[i];
+        const MipProjection *projection = &drawing->projections[i];
+        const MipGrid grid = plan->motion.kept_grids[drawn.field];
+        args.sets[args.set_count++] = layer_set(projection->inner, grid, drawn.overlap, false, false);
+        if (projection->wide)
+            args.sets[args.set_count++] = layer_set(projection->wide, grid, MIP_MAX_OVERLAP, false, true);
+        if (drawn.outer_overlap)
+            args.sets[args.set_count++] = layer_set(projection->outer, grid, drawn.outer_overlap, true, true);
+    }
+    drawing->backend->compensate(drawing->backend_state, &args);
+}
+
+static void finish(const MipDrawing *drawing, const Scene *scene, MipPictureView picture)
+{
+    const MipFinishArgs args = {
+        .picture = picture,
+        .sampling = drawing->frames->sampling,
+        .frames = {scene->earlier->frame, scene->later->frame},
+        .luma = {scene->before->luma[0], scene->earlier->luma[0], scene->later->luma[0],
+                 scene->after->luma[0]},
+        .facts = scene->analysis->facts,
+        .adjacent = {scene->adjacent[0][0].facts, scene->adjacent[1][0].facts},
+        .foreground = *scene->foreground,
+        .objects = drawing->objects,
+        .background = {drawing->projections[0].inner, drawing->plan->motion.kept_grids[MIP_KEPT_BASE]},
+        .t = scene->t,
+        .t_at_cut = scene->t_at_cut,
+    };
+    run(drawing, MIP_PASS_finish, &args, mip_block_extent(args.foreground.grid, 1));
+}
+
+static void draw_by_motion(const MipDrawing *drawing, const MipDrawRequest *request,
+                           const MotioninterpPicture *picture)
+{
+    const Scene scene = scene_of(drawing, request);
+    const MipFrameOutput output = mip_frames_open_output(drawing->frames, picture);
+    project(drawing, &scene);
+    compensate(drawing, &scene, output.view);
+    finish(drawing, &scene, output.view);
+    mip_frames_deliver(drawing->frames, &output);
+}
+
+void mip_draw(const MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture)
+{
+    const MotioninterpMiMode mode = drawing->plan->mode;
+    const MipPair pair = request->pair;
+    mip_analyser_follow(drawing->analyser,
+                        request->after_count ? request->after[request->after_count - 1].pair : pair);
+    if (mode == MOTIONINTERP_MI_MCI && request->t > 0 && request->t < MIP_T_ONE) {
+        draw_by_motion(drawing, request, picture);
+        return;
+    }
+    const int nearer = request->t > MIP_T_ONE / 2 ? MIP_T_ONE : 0;
+    const MipBlend blend = {pair.earlier, pair.later, mode == MOTIONINTERP_MI_DUP ? nearer : request->t,
+                            &drawing->analyser->pairs[pair.later].facts->cut, t_at_cut(request)};
+    mip_frames_blend(drawing->frames, blend, picture);
+}

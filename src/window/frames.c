@@ -1,0 +1,208 @@
+#include "window/frames.h"
+
+extern const MipImage mip_image_frame;
+
+static const MipPassKind pass_kinds[] = {MIP_FRAME_PASSES(MIP_PASS_KIND)};
+
+MipSurface mip_carve_surface(MipCarver *carver, MipVector size, int sample_bytes)
+{
+    size_t stride = mip_align((size_t)size.x * (size_t)sample_bytes, MIP_ALIGNMENT);
+    /* Rows a large power of two apart would fight over the same few cache sets. */
+    stride += stride % 1024 ? 0 : MIP_ALIGNMENT;
+    return (MipSurface){mip_carve(carver, stride * (size_t)(size.y + 1) + MIP_PLANE_SLACK), (int)stride,
+                        size.x, size.y};
+}
+
+static void lay_out_slot(const MipFrameStore *store, MipStoredFrame *slot, MipCarver *carver)
+{
+    const MipSampling sampling = store->sampling;
+    const MipVector size = mip_vector((int)store->shape.width, (int)store->shape.height);
+    for (int c = 0; c < sampling.components; c++) {
+        const MipVector shift = mip_subsampling(sampling, c);
+        slot->frame.planes[c] = mip_carve_surface(
+            carver, mip_vector(mip_subsampled(size.x, shift.x), mip_subsampled(size.y, shift.y)),
+            mip_sample_bytes(store->shape.depth));
+    }
+    slot->luma[0] =
+        sampling.depth > 8 || sampling.rgb ? mip_carve_surface(carver, size, 1) : slot->frame.planes[0];
+    for (int level = 1; level < store->pyramid.level_count; level++)
+        slot->luma[level] = mip_carve_surface(carver, store->pyramid.sizes[level], 1);
+    slot->facts = mip_carve(carver, sizeof *slot->facts);
+}
+
+static void lay_out(void *owner, MipCarver *carver)
+{
+    MipFrameStore *store = owner;
+    for (int i = 0; i < store->slot_count; i++)
+        lay_out_slot(store, &store->slots[i], carver);
+    store->change = mip_carve(carver, sizeof *store->change);
+}
+
+/* The items of a pass over the pixels of `count` planes of up to this size. */
+static MipExtent pixel_extent(MipSurface plane, int count)
+{
+    return (MipExtent){mip_ceil_div(plane.width, MIP_STRETCH), plane.height, count};
+}
+
+static void prepare_slot(const void *owner, int index, MipStream stream)
+{
+    const MipFrameStore *store = owner;
+    const MipStoredFrame *slot = &store->slots[index];
+    const MipSurface *luma = slot->luma;
+    const int levels = store->pyramid.level_count;
+    if (luma[0].data != slot->frame.planes[0].data)
+        mip_pass_run(&store->passes[MIP_PASS_luma], stream,
+                     &(MipLumaArgs){slot->frame, store->sampling, luma[0]}, pixel_extent(luma[0], 1));
+    for (int level = 1; level < levels; level++) {
+        const MipHalveArgs args = {luma[level - 1], luma[level], level >= store->pyramid.first_soft_level};
+        mip_pass_run(&store->passes[MIP_PASS_halve], stream, &args, pixel_extent(luma[level], 1));
+    }
+    if (levels)
+        mip_pass_run(&store->passes[MIP_PASS_measure], stream,
+                     &(MipMeasureArgs){luma[0], luma[levels - 1], slot->facts},
+                     (MipExtent){1, luma[0].height, 1});
+}
+
+static MotioninterpStatus allocate(MipFrameStore *store)
+{
+    MotioninterpContext *context = store->context;
+    const MipRegion planes = mip_shape_region(store->shape);
+    MotioninterpStatus status = mip_buffer_carve(context, lay_out, store, &store->memory);
+    if (status == MOTIONINTERP_OK)
+        status = mip_buffer_alloc_pinned(context, sizeof(MipChange), &store->fetched_change);
+    if (status == MOTIONINTERP_OK)
+        status = mip_staging_init(&store->input, context, planes);
+    return status == MOTIONINTERP_OK ? mip_staging_init(&store->output, context, planes) : status;
+}
+
+MotioninterpStatus mip_frames_init(MipFrameStore *store, MotioninterpContext *context, MipShape shape,
+                                   const MipPyramid *pyramid, int slot_count)
+{
+    const MipFormat *format = mip_format(shape.format);
+    MipStoredFrame *slots = mip_alloc(context, (size_t)slot_count * sizeof *slots);
+    if (!slots)
+        return MOTIONINTERP_ERR_MEMORY;
+    *store = (MipFrameStore){
+        .context = context,
+        .shape = shape,
+        .sampling = {format->component_count, (int)shape.depth, format->components[1].shift_x,
+                     format->components[1].shift_y, format->rgb},
+        .pyramid = *pyramid,
+        .slots = slots,
+        .slot_count = slot_count,
+    };
+    const MotioninterpStatus status = allocate(store);
+    if (status != MOTIONINTERP_OK)
+        return status;
+    const MipFrameDsp dsp = mip_frame_dsp(context->cpu_level);
+    mip_passes_bind(context, &mip_image_frame, pass_kinds, dsp.passes, store->passes, MIP_FRAME_PASS_COUNT);
+    store->loaded = mip_fence_create(context);
+    for (int i = 0; i < slot_count; i++) {
+        slots[i].released = mip_fence_create(context);
+        slots[i].preparation = mip_sequence_record(context, prepare_slot, store, i);
+    }
+    return MOTIONINTERP_OK;
+}
+
+void mip_frames_free(MipFrameStore *store)
+{
+    MotioninterpContext *context = store->context;
+    if (!context)
+        return;
+    mip_buffer_free(context, &store->memory);
+    mip_buffer_free(context, &store->fetched_change);
+    mip_staging_free(&store->input);
+    mip_staging_free(&store->output);
+    for (int i = 0; i < store->slot_count; i++) {
+        mip_sequence_destroy(context, &store->slots[i].preparation);
+        mip_fence_destroy(context, store->slots[i].released);
+    }
+    mip_fence_destroy(context, store->loaded);
+    mip_free(store->slots);
+}
+
+/* Of RGB, green comes first. */
+static MipPictureView view_of(MipShape shape, const MipRegion *region)
+{
+    const MipFormat *format = mip_format(shape.format);
+    MipPictureView view = {.shift = mip_sample_shift(format, shape.depth)};
+    for (int c = 0; c < format->component_count; c++) {
+        const MipComponent component = format->components[format->rgb && c < 2 ? !c : c];
+        view.planes[c] = region->planes[component.plane];
+        view.planes[c].data += component.offset * mip_sample_bytes(shape.depth);
+        view.steps[c] = component.step;
+    }
+    return view;
+}
+
+void mip_frames_load(MipFrameStore *store, int slot_index, const MotioninterpPicture *picture)
+{
+    MotioninterpContext *context = store->context;
+    const MipStoredFrame *slot = &store->slots[slot_index];
+    const MipRegion source = mip_picture_region(picture), staged = mip_staging_read(&store->input, &source);
+    const MipImportArgs args = {view_of(store->shape, &staged), slot->frame, store->sampling.depth,
+                                slot->facts};
+    mip_fence_follow(context, slot->released, MIP_STREAM_COMPUTE);
+    mip_pass_run(&store->passes[MIP_PASS_import], MIP_STREAM_COMPUTE, &args,
+                 pixel_extent(slot->frame.planes[0], store->sampling.components));
+    mip_sequence_run(context, &slot->preparation, MIP_STREAM_COMPUTE);
+    mip_fence_set(context, store->loaded, MIP_STREAM_COMPUTE);
+    mip_fence_follow(context, store->loaded, MIP_STREAM_SIDE);
+}
+
+void mip_frames_release(const MipFrameStore *store, int slot)
+{
+    mip_fence_set(store->context, store->slots[slot].released, MIP_STREAM_SIDE);
+}
+
+void mip_frames_compare(const MipFrameStore *store, int earlier, int later, MipStream stream)
+{
+    const MipCompareArgs args = {store->slots[earlier].luma[0], store->slots[later].luma[0], store->change};
+    mip_clear(store->context, stream, store->change, sizeof *store->change);
+    mip_pass_run(&store->passes[MIP_PASS_compare], stream, &args,
+                 (MipExtent){1, mip_ceil_div(args.earlier.height, MIP_CHANGE_CELL), 1});
+}
+
+bool mip_frames_are_alike(const MipFrameStore *store, int earlier, int later)
+{
+    MipChange *change = (MipChange *)store->fetched_change.data;
+    mip_frames_compare(store, earlier, later, MIP_STREAM_SIDE);
+    mip_fetch(store->context, MIP_STREAM_SIDE, change, store->change, sizeof *change);
+    mip_frames_release(store, later);
+    return mip_fence_wait(store->context, store->slots[later].released) &&
+           mip_is_codec_noise(*change, (uint64_t)store->shape.width * store->shape.height);
+}
+
+MipFrameOutput mip_frames_open_output(MipFrameStore *store, const MotioninterpPicture *picture)
+{
+    const MipRegion destination = mip_picture_region(picture),
+                    staged = mip_staging_write(&store->output, &destination);
+    return (MipFrameOutput){view_of(store->shape, &staged), destination, staged};
+}
+
+void mip_frames_deliver(MipFrameStore *store, const MipFrameOutput *output)
+{
+    mip_staging_deliver(&store->output, &output->destination, &output->staged);
+}
+
+void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPicture *picture)
+{
+    const MipFrameOutput output = mip_frames_open_output(store, picture);
+    const MipExportArgs args = {
+        .picture = output.view,
+        .earlier = store->slots[blend.earlier].frame,
+        .later = store->slots[blend.later].frame,
+        .depth = store->sampling.depth,
+        .t = blend.t,
+        .cut = blend.cut,
+        .t_at_cut = blend.t_at_cut,
+    };
+    mip_pass_run(&store->passes[MIP_PASS_export], MIP_STREAM_COMPUTE, &args,
+                 pixel_extent(args.earlier.planes[0], store->sampling.components));
+    mip_frames_deliver(store, &output);
+}
+
+void mip_frames_copy(MipFrameStore *store, int slot, const MotioninterpPicture *picture)
+{
+    mip_frames_blend(store, (MipBlend){.earlier = slot, .later = slot}, picture);
+}

@@ -1,0 +1,82 @@
+/* Frames in numbered slots, where the backend computes: storing them with their pyramids, comparing them and
+ * writing them out. Frames come and go on the compute stream, and are analysed on the side stream. Pictures
+ * have been checked. All calls run inside mip_enter(); driver failures show in mip_leave(). */
+#ifndef MIP_WINDOW_FRAMES_H
+#define MIP_WINDOW_FRAMES_H
+
+#include "core/order.h"
+#include "core/staging.h"
+#include "window/dsp.h"
+
+/* The levels of luma that a frame is stored with. Without any, it still has its luma at full size, but is not
+ * measured. */
+typedef struct MipPyramid {
+    int level_count;
+    MipVector sizes[MIP_MAX_PYRAMID];
+    int first_soft_level; /* see MipHalveArgs */
+} MipPyramid;
+
+typedef struct MipStoredFrame {
+    MipFrame frame;
+    MipSurface luma[MIP_MAX_PYRAMID]; /* level 0 is the frame's first plane if that is 8-bit luma */
+    MipFrameFacts *facts;
+    MipSequence preparation; /* makes the two from the frame */
+    MipFence released;       /* follows the side stream's last use of the slot */
+} MipStoredFrame;
+
+typedef struct MipFrameStore {
+    MotioninterpContext *context;
+    MipShape shape;
+    MipSampling sampling;
+    MipPyramid pyramid;
+    MipStoredFrame *slots;
+    int slot_count;
+    MipChange *change; /* of the latest comparison */
+
+    MipBuffer memory, fetched_change;
+    MipPass passes[MIP_FRAME_PASS_COUNT];
+    MipStaging input, output;
+    MipFence loaded;
+} MipFrameStore;
+
+/* `store` is zeroed, and must not move afterwards. Free it whatever the result, or without this call. */
+MotioninterpStatus mip_frames_init(MipFrameStore *store, MotioninterpContext *context, MipShape shape,
+                                   const MipPyramid *pyramid, int slot_count);
+void mip_frames_free(MipFrameStore *store);
+
+/* Overwrites the slot. What is queued on either stream from now on sees the new frame. */
+void mip_frames_load(MipFrameStore *store, int slot, const MotioninterpPicture *picture);
+
+/* Call it after queueing what reads the slot on the side stream, so that the next load waits for that. */
+void mip_frames_release(const MipFrameStore *store, int slot);
+
+/* Leaves the result in `change`. A MipSchedule may call it. */
+void mip_frames_compare(const MipFrameStore *store, int earlier, int later, MipStream stream);
+
+/* Whether `later` shows the same as `earlier`, but for codec noise. Waits for the GPU. */
+bool mip_frames_are_alike(const MipFrameStore *store, int earlier, int later);
+
+/* A caller's picture on its way out. Write `view` on the compute stream between opening and delivering. */
+typedef struct MipFrameOutput {
+    MipPictureView view;
+    MipRegion destination, staged;
+} MipFrameOutput;
+
+MipFrameOutput mip_frames_open_output(MipFrameStore *store, const MotioninterpPicture *picture);
+void mip_frames_deliver(MipFrameStore *store, const MipFrameOutput *output);
+
+typedef struct MipBlend {
+    int earlier, later; /* slots */
+    int t;
+    const bool *cut; /* where the backend computes; if it is true by then, `t_at_cut` counts. May be NULL. */
+    int t_at_cut;
+} MipBlend;
+
+/* Write out the plain blend of two slots, or one slot as it was loaded. */
+void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPicture *picture);
+void mip_frames_copy(MipFrameStore *store, int slot, const MotioninterpPicture *picture);
+
+/* A plane for a job's own use, laid out like a stored one of that size. */
+MipSurface mip_carve_surface(MipCarver *carver, MipVector size, int sample_bytes);
+
+#endif

@@ -1,0 +1,1 @@
+suites += {'name': 'warp_dsp', 'sources': files('test_dsp.c'), 'backends': ['cpu']}

@@ -1,0 +1,1 @@
+suites += {'name': 'window', 'sources': files('test_window.c'), 'backends': ['cpu']}
