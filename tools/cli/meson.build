@@ -70,16 +70,22 @@ foreach dep : ffmpeg_deps
 endforeach
 summary('Containers', have_ffmpeg ? 'through libavformat ' + ffmpeg_deps[0].version() : 'no')
 cli_ffmpeg_sources = files(
-  'io/ffmpeg/decode.c',
+  'io/ffmpeg/backlog.c',
+  'io/ffmpeg/clock.c',
+  'io/ffmpeg/decoder.c',
   'io/ffmpeg/demuxer.c',
   'io/ffmpeg/describe.c',
   'io/ffmpeg/encoder.c',
+  'io/ffmpeg/extent.c',
   'io/ffmpeg/hdr.c',
   'io/ffmpeg/hdr10plus.c',
   'io/ffmpeg/libav.c',
   'io/ffmpeg/muxer.c',
   'io/ffmpeg/pixels.c',
+  'io/ffmpeg/read.c',
   'io/ffmpeg/recode.c',
+  'io/ffmpeg/sound_encoder.c',
+  'io/ffmpeg/timing.c',
   'io/ffmpeg/tracks.c',
   'io/ffmpeg/write.c',
 )

@@ -3,17 +3,31 @@
 #ifndef CLI_IO_FFMPEG_DEMUXER_H
 #define CLI_IO_FFMPEG_DEMUXER_H
 
+#include <libavutil/fifo.h>
+
 #include "io/ffmpeg/libav.h"
+
+enum { MAX_STREAMS = 1000, HEAD_BYTES = 1024 };
 
 typedef struct Demuxer {
     AVFormatContext *format;
     AVStream *video;
-    atomic_int complaints;
+    /* Of the first packet of each stream, in microseconds; AV_NOPTS_VALUE until one has been seen. */
+    int64_t first_times[MAX_STREAMS];
+    int ending;      /* once the packets have run out: AVERROR_EOF, or what stopped the reading */
+    bool is_damaged; /* in a way that no packet has been marked for */
 
+    atomic_int complaints;
+    bool marks_next;
+    struct Demuxer *surveyed;        /* may be NULL */
+    int64_t next_times[MAX_STREAMS]; /* of sound, in its ticks */
+    AVFifo *ahead;
+    size_t ahead_bytes;
     AVIOContext *io;
     FILE *file;
     const char *name;
-    int64_t start, position, size; /* in a regular file, which several demuxers can share; else size is -1 */
+    int64_t start, position, size; /* several demuxers can share a regular file; in others, size is -1 */
+    uint8_t head[HEAD_BYTES];
 } Demuxer;
 
 /* NULL after a failure. */
@@ -23,19 +37,25 @@ Demuxer *demuxer_open(FILE *file, const char *name);
  * there is no such place or the file cannot be trusted to seek. */
 Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64_t timestamp,
                          uint32_t preroll, int64_t *key_timestamp);
+/* All streams of the file. Some formats describe a stream only when it starts; unless they come through a
+ * pipe, this reads them to the end once. */
+const AVFormatContext *demuxer_survey(Demuxer *demuxer);
+/* Accepts NULL. */
 void demuxer_close(Demuxer *demuxer);
 
-/* Makes the timestamps of one stream rise, where recordings were joined or a clock jumped. */
-typedef struct Timeline {
-    AVRational time_base;
-    bool may_leap; /* the format allows forward jumps that are no pause */
-    bool started;
-    int64_t last, offset;
-} Timeline;
+/* Whether the format is one of `names`, which are separated by commas. */
+bool demuxer_kind_is(const Demuxer *demuxer, const char *names);
+/* Whether it is made for broadcast, where clocks restart and a recording may begin anywhere. */
+bool demuxer_is_broadcast(const Demuxer *demuxer);
+/* Still images have no rate or timestamps of their own. */
+bool demuxer_holds_images(const Demuxer *demuxer);
+/* A picture with more pixels cannot be in a file of this length, and must not be given memory. */
+int64_t demuxer_most_pixels(const Demuxer *demuxer);
 
-Timeline timeline_of(const Demuxer *demuxer, const AVStream *stream);
-/* Corrects `timestamp`, which may be missing; `step` is the usual distance. False if it still does not rise.
- */
-bool timeline_place(Timeline *timeline, int64_t *timestamp, int64_t step);
+/* The packet that comes `index` after the next one. NULL beyond the end, and beyond some megabytes. The first
+ * video packet after damage has AV_PKT_FLAG_CORRUPT. */
+AVPacket *demuxer_peek(Demuxer *demuxer, size_t index);
+/* The next packet, which is then the caller's. NULL at the end. */
+AVPacket *demuxer_take(Demuxer *demuxer);
 
 #endif

@@ -1,50 +1,7 @@
 #include "io/ffmpeg/describe.h"
 
-#include <math.h>
-
 #include "io/ffmpeg/pixels.h"
-
-bool holds_images(const Demuxer *demuxer)
-{
-    const char *name = demuxer->format->iformat->name;
-    return strstr(name, "_pipe") || strstr(name, "image2");
-}
-
-static MotioninterpRational known_ratio(AVRational ratio)
-{
-    return ratio.num > 0 && ratio.den > 0 ? (MotioninterpRational){ratio.num, ratio.den}
-                                          : (MotioninterpRational){0, 0};
-}
-
-/* FFmpeg's guess is the finest grid that all frames lie on, which for uneven video can be far above its rate.
- */
-static MotioninterpRational nominal_rate(const Demuxer *demuxer)
-{
-    const AVRational guess = av_guess_frame_rate(demuxer->format, demuxer->video, NULL),
-                     mean = demuxer->video->avg_frame_rate;
-    if (!known_ratio(mean).num || (known_ratio(guess).num && av_q2d(guess) < 1.9 * av_q2d(mean)))
-        return known_ratio(guess);
-    return known_ratio(mean.den <= 1001 && (mean.den <= 2 || 1001 % mean.den == 0)
-                           ? mean
-                           : av_d2q(fmax(1, round(av_q2d(mean))), INT_MAX));
-}
-
-int64_t describe_timing(const Demuxer *demuxer, VideoInfo *info)
-{
-    const AVStream *video = demuxer->video;
-    if (holds_images(demuxer))
-        return 1;
-    info->rate = nominal_rate(demuxer);
-    info->time_base = known_ratio(video->time_base);
-    if (!info->rate.num || !info->time_base.num)
-        return 1;
-    const AVRational period = {info->rate.den, info->rate.num};
-    if (video->duration > 0)
-        info->frames = av_rescale_q(video->duration, video->time_base, period);
-    else if (demuxer->format->duration > 0)
-        info->frames = av_rescale_q(demuxer->format->duration, AV_TIME_BASE_Q, period);
-    return FFMAX(1, av_rescale_q(1, period, video->time_base));
-}
+#include "io/ffmpeg/timing.h"
 
 /* H.273 has 2 for "unspecified". */
 static uint32_t known_code(int code)
@@ -83,10 +40,10 @@ Orientation stated_orientation(const AVStream *video)
 void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, VideoInfo *info)
 {
     pixel_format_choose(frame->format, transposed, info);
-    describe_colour(frame, holds_images(demuxer), info);
+    describe_colour(frame, demuxer_holds_images(demuxer), info);
     info->width = (uint32_t)frame->width;
     info->height = (uint32_t)frame->height;
-    info->interlace = holds_images(demuxer) ? 'p' : frame_interlace(frame);
+    info->interlace = demuxer_holds_images(demuxer) ? 'p' : frame_interlace(frame);
     info->aspect = known_ratio(av_guess_sample_aspect_ratio(demuxer->format, demuxer->video, frame));
     if (transposed) {
         FFSWAP(uint32_t, info->width, info->height);

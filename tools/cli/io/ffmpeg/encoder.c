@@ -226,8 +226,13 @@ static bool configure(AVCodecContext *encoder, const AVOutputFormat *kind, const
         return false;
     describe_frames(encoder, kind, info);
     hdr_tell_encoder(hdr, encoder, options);
+    const int width = encoder->width, height = encoder->height;
+    const enum AVPixelFormat format = encoder->pix_fmt;
     if (!apply_options(encoder, *options))
         return false;
+    if (encoder->width != width || encoder->height != height || encoder->pix_fmt != format)
+        return fail_usage(
+            "--encoder-options cannot change the size of the frames, and their format only by pix_fmt");
     libav_listen();
     const AVCodec *codec = encoder->codec; /* a failure clears that field */
     const int error = avcodec_open2(encoder, codec, NULL);

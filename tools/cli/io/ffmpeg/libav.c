@@ -50,6 +50,11 @@ bool libav_fail(int error, const char *format, ...)
     return fail("%s: %s", what, complaint[0] ? complaint : av_err2str(error));
 }
 
+bool libav_refused_size(int *width, int *height)
+{
+    return sscanf(complaint, "Picture size %9dx%9d", width, height) == 2;
+}
+
 void libav_free_io(AVIOContext **io)
 {
     if (*io)
@@ -94,6 +99,31 @@ void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType typ
         memcpy(added->data, data, size);
 #else
     (void)encoder, (void)type, (void)data, (void)size;
+#endif
+}
+
+int64_t microseconds(int64_t ticks, AVRational time_base)
+{
+    return av_clip64(av_rescale_q(ticks, time_base, AV_TIME_BASE_Q), INT64_MIN / 16, INT64_MAX / 16);
+}
+
+int64_t packet_time(const AVPacket *packet)
+{
+    return packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+}
+
+size_t packet_bytes(const AVPacket *packet)
+{
+    enum { BOOKKEEPING = 512 };
+    return (size_t)packet->size + BOOKKEEPING;
+}
+
+int64_t frame_duration(const AVFrame *frame)
+{
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100)
+    return frame->duration;
+#else
+    return frame->pkt_duration;
 #endif
 }
 

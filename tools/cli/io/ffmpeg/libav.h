@@ -17,6 +17,9 @@ void libav_listen(void);
 /* Reports what `format` says, then the libraries' complaint or else the meaning of `error`. Returns false. */
 bool libav_fail(int error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Whether that complaint is about a picture that is too large. Nothing else tells its size. */
+bool libav_refused_size(int *width, int *height);
+
 #if LIBAVFORMAT_VERSION_MAJOR >= 61
 typedef const uint8_t WrittenByte;
 #else
@@ -33,6 +36,15 @@ bool stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, cons
 void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType type, const void *data,
                            size_t size);
 
+/* `ticks` in microseconds, within a range in which sums and differences cannot overflow. */
+int64_t microseconds(int64_t ticks, AVRational time_base);
+/* When it is shown or heard, else when it is decoded, else AV_NOPTS_VALUE. */
+int64_t packet_time(const AVPacket *packet);
+/* Roughly the memory that it takes. */
+size_t packet_bytes(const AVPacket *packet);
+
+/* In ticks of its stream; 0 if unknown. */
+int64_t frame_duration(const AVFrame *frame);
 /* 'p', 't' or 'b'. */
 char frame_interlace(const AVFrame *frame);
 

@@ -186,6 +186,11 @@ bool muxer_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder,
                        libav_fail(error, "the encoder %s failed", encoder->codec->name));
 }
 
+bool muxer_flush(Muxer *muxer)
+{
+    return check(muxer, av_interleaved_write_frame(muxer->format, NULL));
+}
+
 bool muxer_finish(Muxer *muxer)
 {
     const int error = av_write_trailer(muxer->format);

@@ -32,6 +32,8 @@ bool muxer_write(Muxer *muxer, const AVStream *stream, AVPacket *packet, AVRatio
 /* Sends `frame`, or NULL at the end, and writes what comes out `delay` microseconds later. */
 bool muxer_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder, const AVFrame *frame,
                   int64_t delay);
+/* Writes the packets that are waiting for those of other streams. */
+bool muxer_flush(Muxer *muxer);
 bool muxer_finish(Muxer *muxer);
 void muxer_free(Muxer *muxer);
 

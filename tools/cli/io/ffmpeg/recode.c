@@ -2,8 +2,10 @@
 
 #include <libswresample/swresample.h>
 
-enum { MAX_CHANNELS = 64, BITS_PER_CHANNEL = 128000, ANY_FRAME_SIZE = 1024, MAX_SUBTITLE_BYTES = 1 << 16 };
-static const double least_hole_seconds = 0.02, greatest_hole_seconds = 60;
+#include "io/ffmpeg/sound_encoder.h"
+
+enum { MAX_CHANNELS = 64, ANY_FRAME_SIZE = 1024, MAX_SUBTITLE_BYTES = 1 << 16 };
+static const double least_hole_seconds = 0.02;
 
 struct Recoder {
     AVCodecContext *decoder, *encoder;
@@ -26,70 +28,77 @@ static const AVCodec *choose_encoder(enum AVMediaType type, const AVOutputFormat
     return type == AVMEDIA_TYPE_AUDIO ? avcodec_find_encoder(kind->audio_codec) : NULL;
 }
 
-static int choose_sample_rate(const AVCodec *codec, int wanted)
-{
-    const int *rate = encoder_sample_rates(codec);
-    while (rate && *rate && *rate != wanted)
-        rate++;
-    return !rate || *rate ? wanted : 48000;
-}
+/* These return why they could not, or NULL. */
 
-static bool describe_sound(Recoder *recoder)
+static const char *open_sound(Recoder *recoder, const AVCodec *codec, const AVStream *source,
+                              const AVOutputFormat *kind)
 {
-    AVCodecContext *encoder = recoder->encoder;
-    const enum AVSampleFormat *formats = encoder_sample_formats(encoder->codec);
-    encoder->sample_fmt = formats ? formats[0] : AV_SAMPLE_FMT_FLTP;
-    encoder->sample_rate = choose_sample_rate(encoder->codec, recoder->decoder->sample_rate);
-    av_channel_layout_default(&encoder->ch_layout, recoder->decoder->ch_layout.nb_channels);
-    encoder->bit_rate = (int64_t)BITS_PER_CHANNEL * encoder->ch_layout.nb_channels;
-    encoder->time_base = (AVRational){1, encoder->sample_rate};
+    const AVChannelLayout *from = &recoder->decoder->ch_layout;
+    recoder->encoder =
+        from->nb_channels <= MAX_CHANNELS ? sound_encoder_open(codec, recoder->decoder, kind) : NULL;
+    if (!recoder->encoder)
+        return "it would have to be converted, and the encoder has no places for its channels";
+    const AVChannelLayout *to = &recoder->encoder->ch_layout;
+    if (to->nb_channels < from->nb_channels)
+        warning("the %d channels of stream %d are mixed down to %d, the most that %s takes",
+                from->nb_channels, source->index, to->nb_channels, codec->name);
     recoder->decoded = av_frame_alloc();
     recoder->known = av_frame_alloc();
     recoder->resampled = av_frame_alloc();
     recoder->resampler = swr_alloc();
-    return recoder->decoded && recoder->known && recoder->resampled && recoder->resampler;
+    return recoder->decoded && recoder->known && recoder->resampled && recoder->resampler ? NULL
+                                                                                          : "out of memory";
 }
 
-static bool describe_text(Recoder *recoder)
+static const char *open_text(Recoder *recoder, const AVCodec *codec)
 {
     const AVCodecContext *decoder = recoder->decoder;
-    AVCodecContext *encoder = recoder->encoder;
-    if (!(avcodec_descriptor_get(decoder->codec_id)->props & AV_CODEC_PROP_TEXT_SUB) ||
-        !decoder->subtitle_header)
-        return false;
-    encoder->time_base = AV_TIME_BASE_Q;
-    encoder->subtitle_header =
-        (uint8_t *)av_strndup((const char *)decoder->subtitle_header, (size_t)decoder->subtitle_header_size);
+    if (!decoder->subtitle_header)
+        return "it consists of pictures, and the output holds only text";
+    AVCodecContext *encoder = recoder->encoder = avcodec_alloc_context3(codec);
+    if (!encoder || !(encoder->subtitle_header = (uint8_t *)av_strndup(
+                          (const char *)decoder->subtitle_header, (size_t)decoder->subtitle_header_size)))
+        return "out of memory";
     encoder->subtitle_header_size = decoder->subtitle_header_size;
-    return encoder->subtitle_header != NULL;
+    encoder->time_base = AV_TIME_BASE_Q;
+    return avcodec_open2(encoder, codec, NULL) < 0
+               ? "it would have to be converted, and the encoder refuses it"
+               : NULL;
 }
 
-static bool open_codecs(Recoder *recoder, const AVStream *source, const AVOutputFormat *kind)
+static const char *open_codecs(Recoder *recoder, const AVCodec *encoder, const AVStream *source,
+                               const AVOutputFormat *kind)
 {
-    const enum AVMediaType type = source->codecpar->codec_type;
-    const AVCodec *decoder = avcodec_find_decoder(source->codecpar->codec_id),
-                  *encoder = choose_encoder(type, kind);
-    if (!decoder || !encoder || !(recoder->decoder = avcodec_alloc_context3(decoder)) ||
-        !(recoder->encoder = avcodec_alloc_context3(encoder)) ||
+    const AVCodec *decoder = avcodec_find_decoder(source->codecpar->codec_id);
+    if (!decoder)
+        return "it would have to be converted, and FFmpeg's libraries here cannot decode it";
+    if (!(recoder->decoder = avcodec_alloc_context3(decoder)) ||
         avcodec_parameters_to_context(recoder->decoder, source->codecpar) < 0)
-        return false;
+        return "out of memory";
     recoder->decoder->pkt_timebase = source->time_base;
-    if (kind->flags & AVFMT_GLOBALHEADER)
-        recoder->encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    return avcodec_open2(recoder->decoder, decoder, NULL) >= 0 &&
-           (type == AVMEDIA_TYPE_AUDIO ? describe_sound(recoder) : describe_text(recoder)) &&
-           avcodec_open2(recoder->encoder, encoder, NULL) >= 0;
+    if (avcodec_open2(recoder->decoder, decoder, NULL) < 0)
+        return "it would have to be converted, and its header is unreadable";
+    return decoder->type == AVMEDIA_TYPE_AUDIO ? open_sound(recoder, encoder, source, kind)
+                                               : open_text(recoder, encoder);
 }
 
-Recoder *recoder_open(const AVStream *source, const AVOutputFormat *kind)
+Recoder *recoder_open(const AVStream *source, const AVOutputFormat *kind, const char **reason)
 {
-    Recoder *recoder = allocate(1, sizeof *recoder);
-    if (recoder && open_codecs(recoder, source, kind)) {
-        recoder->next_sample = AV_NOPTS_VALUE;
-        return recoder;
+    const AVCodec *encoder = choose_encoder(source->codecpar->codec_type, kind);
+    if (!encoder) {
+        const bool holds_sound = source->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && kind->audio_codec;
+        *reason = holds_sound ? "it would have to be converted, and FFmpeg's libraries here lack the encoder"
+                              : NULL;
+        return NULL;
     }
-    recoder_free(recoder);
-    return NULL;
+    Recoder *recoder = allocate(1, sizeof *recoder);
+    *reason = recoder ? open_codecs(recoder, encoder, source, kind) : "out of memory";
+    if (*reason) {
+        recoder_free(recoder);
+        return NULL;
+    }
+    recoder->next_sample = AV_NOPTS_VALUE;
+    return recoder;
 }
 
 const AVCodecContext *recoder_encoder(const Recoder *recoder)
@@ -149,30 +158,6 @@ static int adapt_resampler(Recoder *recoder)
     return swr_init(recoder->resampler);
 }
 
-/* Where the timestamp shows a hole, silence goes in first, which keeps the sync. */
-static int queue_samples(Recoder *recoder)
-{
-    const AVFrame *decoded = recoder->decoded;
-    const AVRational samples = recoder->encoder->time_base;
-    int error = adapt_resampler(recoder);
-    if (error < 0)
-        return error;
-    const bool has_time = decoded->best_effort_timestamp != AV_NOPTS_VALUE;
-    const int64_t due =
-        has_time ? av_rescale_q(decoded->best_effort_timestamp, recoder->decoder->pkt_timebase, samples) : 0;
-    if (recoder->next_sample == AV_NOPTS_VALUE)
-        recoder->next_sample = due;
-    const double hole = ((double)due - (double)recoder->next_sample -
-                         (double)swr_get_delay(recoder->resampler, samples.den)) /
-                        samples.den;
-    if (has_time && hole > least_hole_seconds)
-        error = swr_inject_silence(recoder->resampler,
-                                   (int)(fmin(hole, greatest_hole_seconds) * decoded->sample_rate));
-    return error < 0 ? error
-                     : swr_convert(recoder->resampler, NULL, 0, (const uint8_t **)decoded->extended_data,
-                                   decoded->nb_samples);
-}
-
 /* Encodes whole frames, and at the end the rest too. */
 static bool encode_queue(Recoder *recoder, Muxer *muxer, const AVStream *stream, bool is_end)
 {
@@ -200,14 +185,46 @@ static bool encode_queue(Recoder *recoder, Muxer *muxer, const AVStream *stream,
     return true;
 }
 
+/* How long after the end of the queued samples the decoded frame is due, in seconds. */
+static double hole_before(Recoder *recoder)
+{
+    const int64_t timestamp = recoder->decoded->best_effort_timestamp;
+    const AVRational samples = recoder->encoder->time_base;
+    const int64_t due =
+        timestamp == AV_NOPTS_VALUE ? 0 : av_rescale_q(timestamp, recoder->decoder->pkt_timebase, samples);
+    if (recoder->next_sample == AV_NOPTS_VALUE)
+        recoder->next_sample = FFMAX(due, 0);
+    if (timestamp == AV_NOPTS_VALUE)
+        return 0;
+    return ((double)due - (double)recoder->next_sample -
+            (double)swr_get_delay(recoder->resampler, samples.den)) /
+           samples.den;
+}
+
+/* To keep the sync, a hole is filled with silence, a second at a time, and a frame that is overdue is
+ * dropped. */
+static bool write_decoded(Recoder *recoder, Muxer *muxer, const AVStream *stream)
+{
+    const AVFrame *decoded = recoder->decoded;
+    int error = adapt_resampler(recoder);
+    double hole = 0;
+    while (error >= 0 && (hole = hole_before(recoder)) > least_hole_seconds) {
+        error = swr_inject_silence(recoder->resampler, (int)ceil(fmin(hole, 1) * decoded->sample_rate));
+        if (error >= 0 && !encode_queue(recoder, muxer, stream, false))
+            return false;
+    }
+    if (error >= 0 && -hole < fmax(least_hole_seconds, 0.5 * decoded->nb_samples / decoded->sample_rate))
+        error = swr_convert(recoder->resampler, NULL, 0, (const uint8_t **)decoded->extended_data,
+                            decoded->nb_samples);
+    return error < 0 ? libav_fail(error, "cannot convert the sound")
+                     : encode_queue(recoder, muxer, stream, false);
+}
+
 static bool write_sound(Recoder *recoder, Muxer *muxer, const AVStream *stream, const AVPacket *packet)
 {
     (void)avcodec_send_packet(recoder->decoder, packet);
     while (avcodec_receive_frame(recoder->decoder, recoder->decoded) >= 0) {
-        const int error = queue_samples(recoder);
-        if (error < 0)
-            return libav_fail(error, "cannot convert the sound");
-        if (!encode_queue(recoder, muxer, stream, false))
+        if (!write_decoded(recoder, muxer, stream))
             return false;
     }
     return packet || (encode_queue(recoder, muxer, stream, true) &&

@@ -7,8 +7,9 @@
 
 typedef struct Recoder Recoder;
 
-/* NULL, without a message, if `source` cannot be turned into anything that `kind` holds. */
-Recoder *recoder_open(const AVStream *source, const AVOutputFormat *kind);
+/* NULL, without a message, if `source` cannot be turned into anything that `kind` holds. `*reason` then says
+ * why, or is NULL if `kind` holds nothing of the sort. */
+Recoder *recoder_open(const AVStream *source, const AVOutputFormat *kind, const char **reason);
 const AVCodecContext *recoder_encoder(const Recoder *recoder);
 /* `packet` has the source's time base; NULL at the end. What cannot be decoded is passed over. */
 bool recoder_write(Recoder *recoder, Muxer *muxer, const AVStream *stream, AVPacket *packet);

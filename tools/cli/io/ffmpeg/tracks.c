@@ -2,18 +2,26 @@
 
 #include <libavutil/avstring.h>
 
+#include "io/ffmpeg/clock.h"
 #include "io/ffmpeg/recode.h"
+
+enum {
+    GREATEST_PRIMING = AV_TIME_BASE / 10, /* more sound than this before time 0 was cut off by an edit list */
+    LEAD = 5 * AV_TIME_BASE,              /* more than streams are apart in a file */
+};
 
 typedef struct Track {
     AVStream *stream; /* NULL: its packets are dropped */
     Recoder *recoder;
-    Timeline timeline;
-    int64_t last_duration;
+    AVRational time_base; /* of the source */
+    int64_t next_time;    /* for a packet that has none */
 } Track;
 
 struct Tracks {
     Muxer *muxer;
-    ContainerReader *source;
+    Backlog *backlog;
+    AVPacket *waiting; /* taken from there, but not due yet */
+    bool is_piped, told_of_late_stream;
     int64_t origin; /* the source's time that becomes 0, in microseconds */
     int64_t video_delay;
     unsigned video_index, count;
@@ -72,10 +80,12 @@ static bool attach_cover(Muxer *muxer, const AVStream *source)
     return true;
 }
 
-static bool leave_out(const Tracks *tracks, const AVStream *source, const char *what)
+/* `reason` is NULL if the container is to blame. */
+static bool leave_out(const Tracks *tracks, const AVStream *source, const char *what, const char *reason)
 {
-    warning("stream %d (%s, %s) is left out: %s cannot hold it", source->index, what,
-            avcodec_get_name(source->codecpar->codec_id), tracks->muxer->output->name);
+    warning("stream %d (%s, %s) is left out: %s%s", source->index, what,
+            avcodec_get_name(source->codecpar->codec_id), reason ? reason : tracks->muxer->output->name,
+            reason ? "" : " cannot hold it");
     return true;
 }
 
@@ -85,22 +95,29 @@ static bool add_cover(Tracks *tracks, const AVStream *source)
     if (!source->attached_pic.size ||
         !av_match_name(avcodec_get_name(source->codecpar->codec_id), "png,mjpeg") ||
         !muxer_kind_is(kind, "matroska,mp4,ipod"))
-        return leave_out(tracks, source, "cover art");
+        return leave_out(tracks, source, "cover art", NULL);
     if (muxer_kind_is(kind, "matroska"))
         return attach_cover(tracks->muxer, source);
     tracks->tracks[source->index].stream = add_like(tracks->muxer, source, NULL);
     return tracks->tracks[source->index].stream != NULL;
 }
 
+static const char starts_late[] = "it starts too late to be found in a pipe; read the source from a file";
+
 static bool add_timed(Tracks *tracks, const AVStream *source)
 {
     const AVOutputFormat *kind = tracks->muxer->format->oformat;
-    const char *what = source->codecpar->codec_type == AVMEDIA_TYPE_AUDIO ? "sound" : "subtitles";
+    const AVCodecParameters *parameters = source->codecpar;
+    const bool is_sound = parameters->codec_type == AVMEDIA_TYPE_AUDIO;
+    const char *what = is_sound ? "sound" : "subtitles";
     Track *track = &tracks->tracks[source->index];
-    if (!muxer_kind_holds(kind, source->codecpar)) {
-        track->recoder = recoder_open(source, kind);
+    if (is_sound && parameters->codec_id && !(parameters->sample_rate && parameters->ch_layout.nb_channels))
+        return leave_out(tracks, source, what, tracks->is_piped ? starts_late : "it is empty or unreadable");
+    if (!muxer_kind_holds(kind, parameters)) {
+        const char *reason;
+        track->recoder = recoder_open(source, kind, &reason);
         if (!track->recoder)
-            return leave_out(tracks, source, what);
+            return leave_out(tracks, source, what, reason);
         note("Stream %d (%s) is converted from %s to %s, which %s can hold.", source->index, what,
              avcodec_get_name(source->codecpar->codec_id),
              avcodec_get_name(recoder_encoder(track->recoder)->codec_id), tracks->muxer->output->name);
@@ -118,7 +135,7 @@ static bool add_stream(Tracks *tracks, const AVStream *source)
         return add_timed(tracks, source);
     case AVMEDIA_TYPE_ATTACHMENT:
         if (!muxer_kind_is(tracks->muxer->format->oformat, "matroska"))
-            return leave_out(tracks, source, "an attached file");
+            return leave_out(tracks, source, "an attached file", NULL);
         return add_like(tracks->muxer, source, NULL) != NULL;
     case AVMEDIA_TYPE_VIDEO:
         if (source->disposition & AV_DISPOSITION_ATTACHED_PIC)
@@ -135,6 +152,9 @@ static bool copy_chapters(const Tracks *tracks, const AVFormatContext *from)
     AVFormatContext *to = tracks->muxer->format;
     for (unsigned i = 0; i < from->nb_chapters; i++) {
         const AVChapter *old = from->chapters[i];
+        const int64_t shift = av_rescale_q(tracks->origin, AV_TIME_BASE_Q, old->time_base);
+        if (old->start < shift && old->end <= shift && old->end != AV_NOPTS_VALUE)
+            continue;
         AVChapter *chapter = av_mallocz(sizeof *chapter);
         int count = (int)to->nb_chapters;
         if (!chapter || av_dynarray_add_nofree(&to->chapters, &count, chapter) < 0) {
@@ -142,7 +162,6 @@ static bool copy_chapters(const Tracks *tracks, const AVFormatContext *from)
             return fail("out of memory");
         }
         to->nb_chapters = (unsigned)count;
-        const int64_t shift = av_rescale_q(tracks->origin, AV_TIME_BASE_Q, old->time_base);
         *chapter = (AVChapter){.id = old->id,
                                .time_base = old->time_base,
                                .start = FFMAX(0, av_sat_sub64(old->start, shift)),
@@ -152,44 +171,71 @@ static bool copy_chapters(const Tracks *tracks, const AVFormatContext *from)
     return true;
 }
 
-/* The output starts with the earliest stream. Sound before time 0 only primes its decoder, and stays there.
+/* Only MP4 and its kin can hide what lies before time 0. The others would move all streams, but no chapters.
  */
+static bool has_edit_lists(const Tracks *tracks)
+{
+    return muxer_kind_is(tracks->muxer->format->oformat, MP4_KINDS);
+}
+
+/* In microseconds: the start of the sound that its own header tells players to skip. */
+static int64_t padding_of(const AVStream *stream)
+{
+    const AVCodecParameters *sound = stream->codecpar;
+    return sound->sample_rate > 0 ? av_rescale(sound->initial_padding, AV_TIME_BASE, sound->sample_rate) : 0;
+}
+
+/* The output starts with the earliest stream. Outside broadcast, sound before time 0 is not meant to be
+ * heard, though a little of it primes the decoder. */
 static void choose_origin(Tracks *tracks, const ContainerFacts *facts)
 {
-    const int64_t video_start =
-        av_rescale_q(facts->first_timestamp, facts->demuxer->video->time_base, AV_TIME_BASE_Q);
-    const int64_t start = facts->demuxer->format->start_time;
-    tracks->origin = start == AV_NOPTS_VALUE ? video_start : FFMIN(video_start, FFMAX(start, 0));
-    bool has_timed_track = false;
-    for (unsigned i = 0; i < tracks->count; i++)
-        has_timed_track |=
-            tracks->tracks[i].stream && tracks->tracks[i].stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO;
-    if (!has_timed_track)
-        tracks->origin = video_start;
+    const Demuxer *demuxer = facts->demuxer;
+    const int64_t video_start = microseconds(facts->first_timestamp, demuxer->video->time_base);
+    tracks->origin = video_start;
+    for (unsigned i = 0; i < tracks->count; i++) {
+        const Track *track = &tracks->tracks[i];
+        int64_t start = demuxer->first_times[i];
+        if (!track->stream || track->stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO ||
+            start < video_start - LONGEST_PAUSE)
+            continue;
+        if (start < 0 && !demuxer_is_broadcast(demuxer)) {
+            const bool is_moved = track->stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
+                                  !track->recoder && !has_edit_lists(tracks);
+            if (is_moved && start < -GREATEST_PRIMING)
+                track->stream->codecpar->initial_padding = 0;
+            start = is_moved && start >= -GREATEST_PRIMING ? FFMIN(0, start + padding_of(track->stream)) : 0;
+        }
+        tracks->origin = FFMIN(tracks->origin, start);
+    }
     tracks->video_delay = video_start - tracks->origin;
+}
+
+static bool add_streams(Tracks *tracks, const AVFormatContext *from)
+{
+    for (unsigned i = 0; i < tracks->count; i++) {
+        tracks->tracks[i].time_base = from->streams[i]->time_base;
+        if (i != tracks->video_index && !add_stream(tracks, from->streams[i]))
+            return false;
+    }
+    return true;
 }
 
 Tracks *tracks_open(Muxer *muxer, ContainerReader *source)
 {
     const ContainerFacts facts = container_facts(source);
-    const AVFormatContext *from = facts.demuxer->format;
+    const AVFormatContext *from = demuxer_survey(facts.demuxer);
     Tracks *tracks = allocate(1, sizeof *tracks + from->nb_streams * sizeof(Track));
-    if (!tracks)
-        return NULL;
-    *tracks = (Tracks){muxer, source, .video_index = (unsigned)facts.demuxer->video->index,
-                       .count = from->nb_streams};
-    bool added = true;
-    for (unsigned i = 0; i < tracks->count && added; i++) {
-        tracks->tracks[i].timeline = timeline_of(facts.demuxer, from->streams[i]);
-        added = from->streams[i] == facts.demuxer->video || add_stream(tracks, from->streams[i]);
-    }
-    choose_origin(tracks, &facts);
-    if (!added || !copy_chapters(tracks, from)) {
-        tracks_free(tracks);
-        return NULL;
-    }
-    container_keep_packets(source);
-    return tracks;
+    if (tracks)
+        *tracks = (Tracks){muxer, container_keep_packets(source), .is_piped = facts.demuxer->size < 0,
+                           .video_index = (unsigned)facts.demuxer->video->index, .count = from->nb_streams};
+    const bool added = tracks && add_streams(tracks, from);
+
+    if (added)
+        choose_origin(tracks, &facts);
+    if (added && copy_chapters(tracks, facts.demuxer->format))
+        return tracks;
+    tracks_free(tracks);
+    return NULL;
 }
 
 int64_t tracks_video_delay(const Tracks *tracks)
@@ -197,45 +243,92 @@ int64_t tracks_video_delay(const Tracks *tracks)
     return tracks->video_delay;
 }
 
+/* For a packet whose time counts from the start of the output. */
+static bool is_cut_off(const Tracks *tracks, const Track *track, const AVPacket *packet)
+{
+    if (track->stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE)
+        return packet->pts < 0 && av_sat_add64(packet->pts, packet->duration) <= 0;
+    if (packet->pts >= 0)
+        return packet->flags & AV_PKT_FLAG_DISCARD &&
+               packet->pts > av_rescale_q(tracks->video_delay, AV_TIME_BASE_Q, track->time_base);
+    return !track->recoder && !has_edit_lists(tracks) &&
+           microseconds(av_sat_add64(packet->pts, packet->duration / 2), track->time_base) <
+               -padding_of(track->stream);
+}
+
 static bool write_packet(Tracks *tracks, Track *track, AVPacket *packet)
 {
     const enum AVMediaType type = track->stream->codecpar->codec_type;
-    const AVRational time_base = track->timeline.time_base;
-    int64_t time = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
-    if (type == AVMEDIA_TYPE_AUDIO)
-        (void)timeline_place(&track->timeline, &time, track->last_duration);
-    track->last_duration = packet->duration;
-    time = time == AV_NOPTS_VALUE
-               ? 0
-               : av_sat_sub64(time, av_rescale_q(tracks->origin, AV_TIME_BASE_Q, time_base));
-    packet->pts = packet->dts = type == AVMEDIA_TYPE_VIDEO ? 0 : time;
+    const int64_t origin = av_rescale_q(tracks->origin, AV_TIME_BASE_Q, track->time_base);
+    const bool has_time = type != AVMEDIA_TYPE_VIDEO && packet_time(packet) != AV_NOPTS_VALUE;
+    packet->pts = packet->dts = has_time ? av_sat_sub64(packet_time(packet), origin) : track->next_time;
+    track->next_time = av_sat_add64(packet->pts, packet->duration);
+    if (is_cut_off(tracks, track, packet))
+        return true;
+    if (type == AVMEDIA_TYPE_SUBTITLE && packet->pts < 0) {
+        packet->duration = track->next_time;
+        packet->pts = packet->dts = 0;
+    }
     if (track->recoder)
         return recoder_write(track->recoder, tracks->muxer, track->stream, packet);
-    return muxer_write(tracks->muxer, track->stream, packet, time_base);
+    return muxer_write(tracks->muxer, track->stream, packet, track->time_base);
 }
 
-bool tracks_write(Tracks *tracks)
+/* In microseconds from the first frame. */
+static int64_t time_in_video(const Tracks *tracks, const AVPacket *packet)
 {
-    bool written = true;
-    for (AVPacket *packet; written && (packet = container_next_packet(tracks->source));) {
-        const unsigned index = (unsigned)packet->stream_index;
-        if (index == tracks->video_index) {
-            const int64_t time =
-                av_rescale_q(packet->pts, tracks->tracks[index].timeline.time_base, AV_TIME_BASE_Q);
-            packet->pts = av_sat_sub64(time, tracks->origin + tracks->video_delay);
-            hdr10plus_add(&tracks->muxer->hdr10plus, packet);
-            continue;
-        }
-        if (index < tracks->count && tracks->tracks[index].stream)
-            written = write_packet(tracks, &tracks->tracks[index], packet);
-        av_packet_free(&packet);
+    return microseconds(packet_time(packet), tracks->tracks[packet->stream_index].time_base) -
+           tracks->origin - tracks->video_delay;
+}
+
+/* Subtitles may lie far ahead in the file, and must not hold up the sound behind them. */
+static bool is_due(const Tracks *tracks, const AVPacket *packet, int64_t time)
+{
+    const unsigned index = (unsigned)packet->stream_index;
+    const AVStream *stream = index < tracks->count ? tracks->tracks[index].stream : NULL;
+    return !stream || stream->codecpar->codec_type != AVMEDIA_TYPE_AUDIO ||
+           time_in_video(tracks, packet) - LEAD <= time;
+}
+
+/* Takes `packet` over. */
+static bool pass_on(Tracks *tracks, AVPacket *packet)
+{
+    const unsigned index = (unsigned)packet->stream_index;
+    if (index == tracks->video_index) {
+        packet->pts = time_in_video(tracks, packet);
+        hdr10plus_add(&tracks->muxer->hdr10plus, packet);
+        return true;
     }
+    if (index >= tracks->count && !tracks->told_of_late_stream) {
+        tracks->told_of_late_stream = true;
+        warning("stream %u is left out: %s", index,
+                tracks->is_piped ? starts_late : "the file announces it only after its start");
+    }
+    const bool written = index >= tracks->count || !tracks->tracks[index].stream ||
+                         write_packet(tracks, &tracks->tracks[index], packet);
+    av_packet_free(&packet);
     return written;
 }
 
+bool tracks_write(Tracks *tracks, int64_t time)
+{
+    while (tracks->waiting || backlog_take(tracks->backlog, &tracks->waiting)) {
+        AVPacket *packet = tracks->waiting;
+        if (!packet || !is_due(tracks, packet, time))
+            return true;
+        tracks->waiting = NULL;
+        if (!pass_on(tracks, packet))
+            return false;
+    }
+    return false;
+}
+
+/* Some muxers would hold all the rest back while they wait for a frame. */
 bool tracks_finish(Tracks *tracks)
 {
-    bool written = tracks_write(tracks);
+    bool written = tracks_write(tracks, 0);
+    while (written && tracks->waiting)
+        written = tracks_write(tracks, time_in_video(tracks, tracks->waiting)) && muxer_flush(tracks->muxer);
     for (Track *track = tracks->tracks; written && track < tracks->tracks + tracks->count; track++)
         written = !track->recoder || recoder_write(track->recoder, tracks->muxer, track->stream, NULL);
     return written;
@@ -243,7 +336,10 @@ bool tracks_finish(Tracks *tracks)
 
 void tracks_free(Tracks *tracks)
 {
-    for (unsigned i = 0; tracks && i < tracks->count; i++)
+    if (!tracks)
+        return;
+    for (unsigned i = 0; i < tracks->count; i++)
         recoder_free(tracks->tracks[i].recoder);
+    av_packet_free(&tracks->waiting);
     free(tracks);
 }

@@ -3,8 +3,8 @@
 #ifndef CLI_IO_FFMPEG_TRACKS_H
 #define CLI_IO_FFMPEG_TRACKS_H
 
-#include "io/ffmpeg/decode.h"
 #include "io/ffmpeg/muxer.h"
+#include "io/ffmpeg/read.h"
 
 typedef struct Tracks Tracks;
 
@@ -13,8 +13,9 @@ typedef struct Tracks Tracks;
 Tracks *tracks_open(Muxer *muxer, ContainerReader *source);
 /* How long after the start of the output the video must start to stay in sync, in microseconds. */
 int64_t tracks_video_delay(const Tracks *tracks);
-/* Writes what the source has read so far. */
-bool tracks_write(Tracks *tracks);
+/* Writes what the source has read, up to a little beyond `time`, in microseconds from the first frame. */
+bool tracks_write(Tracks *tracks, int64_t time);
+/* After the last frame has been written. */
 bool tracks_finish(Tracks *tracks);
 /* Accepts NULL. */
 void tracks_free(Tracks *tracks);

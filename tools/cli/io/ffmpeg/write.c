@@ -71,7 +71,9 @@ static bool write_frame(VideoWriter *base, const MotioninterpPicture *picture)
         muxer_kind_is(writer->muxer.format->oformat, "image2pipe"))
         return fail("%s can hold only one frame; number the files with a pattern such as frame%%04d.%s",
                     base->output->name, file_extension(base->output->name));
-    if (!fill_frame(writer, picture) || (writer->tracks && !tracks_write(writer->tracks)))
+    if (!fill_frame(writer, picture) ||
+        (writer->tracks &&
+         !tracks_write(writer->tracks, microseconds(writer->written, writer->encoder->time_base))))
         return false;
     writer->written++;
     return encode(writer, writer->frame);

@@ -1,0 +1,177 @@
+#include "io/ffmpeg/decoder.h"
+
+#include <inttypes.h>
+
+#include "io/ffmpeg/hdr10plus.h"
+#include "io/ffmpeg/timing.h"
+#include "io/formats.h"
+
+static bool check_size(const Demuxer *demuxer, int width, int height)
+{
+    if (width && !reader_check_size(demuxer->name, width, height))
+        return false;
+    return (int64_t)width * height <= demuxer_most_pixels(demuxer) ||
+           fail("%s is cut off or damaged: it is too short for pictures of %dx%d", demuxer->name, width,
+                height);
+}
+
+bool decoder_fail(const Decoder *decoder, int error)
+{
+    const Demuxer *demuxer = decoder->demuxer;
+    int width, height;
+    if (decoder->has_failed || (libav_refused_size(&width, &height) && !check_size(demuxer, width, height)))
+        return false;
+    const bool is_piped_mp4 = demuxer->size < 0 && demuxer_kind_is(demuxer, "mov");
+    return libav_fail(error, "no frame of %s can be decoded (%s)", demuxer->name,
+                      is_piped_mp4 ? "most MP4 and MOV files cannot come through a pipe"
+                                   : "it may be damaged or cut off");
+}
+
+static bool open_codec(Decoder *decoder)
+{
+    Demuxer *demuxer = decoder->demuxer;
+    const AVStream *video = demuxer->video;
+    const AVCodec *codec = avcodec_find_decoder(video->codecpar->codec_id);
+    if (!codec)
+        return fail("%s holds %s video, which FFmpeg's libraries here cannot decode", demuxer->name,
+                    avcodec_get_name(video->codecpar->codec_id));
+    AVCodecContext *context = decoder->codec = avcodec_alloc_context3(codec);
+    if (!context || !(decoder->frame = av_frame_alloc()))
+        return fail("out of memory");
+    int error = avcodec_parameters_to_context(context, video->codecpar);
+    context->pkt_timebase = video->time_base;
+    context->max_pixels = demuxer_most_pixels(demuxer);
+    context->thread_count = demuxer_holds_images(demuxer) ? 1 : 0;
+    /* Half a JPEG would pass for a whole one. */
+    if (demuxer_holds_images(demuxer) && codec->id == AV_CODEC_ID_MJPEG)
+        context->err_recognition |= AV_EF_EXPLODE;
+    if (error < 0 || (error = avcodec_open2(context, codec, NULL)) < 0)
+        return decoder_fail(decoder, error);
+    return true;
+}
+
+bool decoder_open(Decoder *decoder, FILE *file, const char *name, VideoInfo *info)
+{
+    decoder->key = AV_NOPTS_VALUE;
+    decoder->damage_at = INT64_MAX;
+    if (!(decoder->others = backlog_create()) || !(decoder->demuxer = demuxer_open(file, name)))
+        return false;
+    decoder->step = describe_timing(decoder->demuxer, info);
+    decoder->rate = info->rate;
+    clock_start(&decoder->clock, decoder->demuxer, info->rate);
+    (void)demuxer_peek(decoder->demuxer, 0); /* so that the length of a piped image is known */
+    const AVCodecParameters *stated = decoder->demuxer->video->codecpar;
+    return check_size(decoder->demuxer, stated->width, stated->height) && open_codec(decoder);
+}
+
+/* Errors before the first frame are no damage: a recording may start in the middle of a group of frames. */
+static void note_error(Decoder *decoder)
+{
+    if (decoder->started)
+        decoder->damage_at = INT64_MIN;
+}
+
+/* NULL at the end. */
+static AVPacket *next_video_packet(Decoder *decoder)
+{
+    for (AVPacket *packet; !decoder->has_failed && (packet = clock_take(&decoder->clock));) {
+        const AVStream *video = decoder->demuxer->video;
+        const bool is_video = packet->stream_index == video->index;
+        const bool keeps = decoder->keeps_others || !decoder->started;
+        AVPacket *kept = !keeps ? NULL : is_video ? hdr10plus_extract(video->codecpar, packet) : packet;
+        decoder->has_failed = kept && !backlog_add(decoder->others, kept);
+        decoder->awaits_key &= !(is_video && packet->flags & AV_PKT_FLAG_KEY);
+        if (is_video && !decoder->awaits_key)
+            return packet;
+        if (kept != packet)
+            av_packet_free(&packet);
+    }
+    return NULL;
+}
+
+/* The decoder's threads take packets many frames ahead, so a mark is kept until its frame comes out. */
+static void feed(Decoder *decoder)
+{
+    AVPacket *packet = next_video_packet(decoder);
+    if (packet && packet->flags & AV_PKT_FLAG_CORRUPT)
+        decoder->damage_at =
+            FFMIN(decoder->damage_at, packet->dts != AV_NOPTS_VALUE ? packet->dts : packet->pts);
+    if (avcodec_send_packet(decoder->codec, packet) < 0)
+        note_error(decoder);
+    av_packet_free(&packet);
+}
+
+/* False for a frame that comes too late or too early to be used. */
+static bool stamp_frame(Decoder *decoder)
+{
+    int64_t timestamp = decoder->frame->best_effort_timestamp;
+    if (timestamp < decoder->key)
+        return false;
+    const Clock *clock = &decoder->clock;
+    if (timestamp == AV_NOPTS_VALUE ||
+        (decoder->started && clock->started &&
+         microseconds(timestamp, decoder->codec->pkt_timebase) > clock->latest + LONGEST_PAUSE))
+        timestamp = decoder->started ? av_sat_add64(decoder->stamp.timestamp, decoder->step) : 0;
+    if (decoder->started && timestamp <= decoder->stamp.timestamp)
+        return false;
+    const bool is_after_damage = timestamp >= decoder->damage_at;
+    const bool may_start_anywhere = !decoder->started && demuxer_is_broadcast(decoder->demuxer);
+    decoder->stamp = (FrameStamp){timestamp, FFMAX(0, frame_duration(decoder->frame)),
+                                  is_after_damage && !may_start_anywhere};
+    if (is_after_damage)
+        decoder->damage_at = INT64_MAX;
+    decoder->started = true;
+    return true;
+}
+
+bool decoder_next(Decoder *decoder)
+{
+    enum { MAX_ERRORS_IN_A_ROW = 1000 };
+    AVFrame *frame = decoder->frame;
+    for (int errors = 0; errors < MAX_ERRORS_IN_A_ROW;) {
+        const int error = avcodec_receive_frame(decoder->codec, frame);
+        if (error == AVERROR_EOF)
+            return false;
+        if (error == AVERROR(EAGAIN)) {
+            feed(decoder);
+            errors = 0;
+            continue;
+        }
+        if (error < 0 || frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
+            note_error(decoder);
+        errors += error < 0;
+        if (error >= 0 && stamp_frame(decoder))
+            return true;
+    }
+    return false;
+}
+
+bool decoder_ended_in_damage(const Decoder *decoder)
+{
+    return decoder->damage_at != INT64_MAX || decoder->demuxer->is_damaged;
+}
+
+bool decoder_seek(Decoder *decoder, int64_t first_timestamp, int64_t timestamp, uint32_t preroll)
+{
+    int64_t key;
+    Demuxer *moved = demuxer_open_at(decoder->demuxer, first_timestamp, timestamp, preroll, &key);
+    if (!moved)
+        return false;
+    demuxer_close(decoder->demuxer);
+    avcodec_flush_buffers(decoder->codec);
+    decoder->demuxer = moved;
+    clock_start(&decoder->clock, moved, decoder->rate);
+    decoder->key = key;
+    decoder->damage_at = INT64_MAX;
+    decoder->awaits_key = true;
+    decoder->started = false;
+    return true;
+}
+
+void decoder_free(Decoder *decoder)
+{
+    backlog_free(decoder->others);
+    av_frame_free(&decoder->frame);
+    avcodec_free_context(&decoder->codec);
+    demuxer_close(decoder->demuxer);
+}

@@ -1,0 +1,212 @@
+/* The video stream of a container, or a compressed image. The first frame is decoded on opening, because only
+ * it tells the format for sure. */
+#include "io/ffmpeg/read.h"
+
+#include <inttypes.h>
+
+#include "image/samples.h"
+#include "io/container.h"
+#include "io/ffmpeg/decoder.h"
+#include "io/ffmpeg/describe.h"
+#include "io/ffmpeg/pixels.h"
+#include "io/ffmpeg/timing.h"
+
+struct ContainerReader {
+    VideoReader base;
+    Decoder decoder;
+    bool has_frame; /* decoded, and not delivered yet */
+    bool has_ended;
+    bool is_damaged;
+    int64_t damaged_frame;
+
+    ContainerFacts facts;
+    Scaler scaler;
+    MotioninterpPicture unturned;
+    Orientation orientation;
+    bool told_of_resize;
+};
+
+static bool find_frame(ContainerReader *reader)
+{
+    if (!reader->has_frame && !reader->has_ended)
+        reader->has_frame = decoder_next(&reader->decoder);
+    reader->has_ended = !reader->has_frame;
+    return reader->has_frame;
+}
+
+static void note_damage(ContainerReader *reader)
+{
+    if (!reader->is_damaged)
+        reader->damaged_frame = reader->base.next;
+    reader->is_damaged = true;
+}
+
+static ReadResult finish_reading(ContainerReader *reader)
+{
+    const VideoReader *base = &reader->base;
+    const int ending = reader->decoder.demuxer->ending;
+    if (reader->decoder.has_failed)
+        return READ_FAILED;
+    if (decoder_ended_in_damage(&reader->decoder) || ending == AVERROR_INVALIDDATA)
+        note_damage(reader);
+    if (reader->is_damaged)
+        fail("%s is damaged or cut off near frame %" PRId64
+             " (counted from 0); all that could be decoded was used",
+             base->name, reader->damaged_frame);
+    else if (ending != AVERROR_EOF)
+        fail("cannot read %s beyond frame %" PRId64 ": %s", base->name, base->next, av_err2str(ending));
+    return reader->is_damaged || ending != AVERROR_EOF ? READ_FAILED : READ_END;
+}
+
+/* In case the frame just delivered is the last. Finding out decodes the next. */
+static int64_t last_duration(ContainerReader *reader, FrameStamp stamp)
+{
+    const Decoder *decoder = &reader->decoder;
+    const AVRational base = decoder->demuxer->video->time_base;
+    const int64_t end = stated_end(decoder->demuxer);
+    int64_t duration = stamp.duration;
+    if (end != AV_NOPTS_VALUE && !find_frame(reader))
+        duration = decoder_ended_in_damage(decoder) || reader->is_damaged || decoder->clock.offset
+                       ? 0
+                       : av_sat_sub64(end, stamp.timestamp);
+    /* Lengths are rounded to milliseconds, which must not add a frame. */
+    const bool is_nominal =
+        llabs(microseconds(av_sat_sub64(duration, decoder->step), base)) <= AV_TIME_BASE / 1000;
+    return duration <= 0 || is_nominal || microseconds(duration, base) > LONGEST_PAUSE ? decoder->step
+                                                                                       : duration;
+}
+
+static bool deliver(ContainerReader *reader, const MotioninterpPicture *picture)
+{
+    const VideoReader *base = &reader->base;
+    const Planes to =
+        planes_of_picture(reader->facts.is_turned ? &reader->unturned : picture, base->info.range);
+    Planes from = planes_of_frame(reader->decoder.frame);
+    if (reader->decoder.frame->color_range == AVCOL_RANGE_UNSPECIFIED)
+        from.full_range = to.full_range;
+    if ((from.width != to.width || from.height != to.height) && !reader->told_of_resize) {
+        reader->told_of_resize = true;
+        warning("%s changes its size to %dx%d at frame %" PRId64 "; such frames are scaled to the first size",
+                base->name, from.width, from.height, base->next);
+    }
+    if (!scaler_run(&reader->scaler, &to, &from, base->info.matrix))
+        return false;
+    if (reader->facts.is_turned)
+        picture_orient(picture, &reader->unturned, reader->orientation);
+    return true;
+}
+
+static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *picture, FrameStamp *stamp)
+{
+    ContainerReader *reader = (ContainerReader *)base;
+    if (!find_frame(reader))
+        return finish_reading(reader);
+    reader->has_frame = false;
+    *stamp = reader->decoder.stamp;
+    if (stamp->follows_damage)
+        note_damage(reader);
+    if (!deliver(reader, picture))
+        return READ_FAILED;
+    stamp->duration = last_duration(reader, *stamp);
+    return READ_FRAME;
+}
+
+static bool seek(VideoReader *base, int64_t timestamp, uint32_t preroll)
+{
+    ContainerReader *reader = (ContainerReader *)base;
+    if (decoder_seek(&reader->decoder, base->info.first_timestamp, timestamp, preroll)) {
+        reader->has_frame = false;
+        base->next = (reader->decoder.key - base->info.first_timestamp) / reader->decoder.step;
+    }
+    return true;
+}
+
+static void release(VideoReader *base)
+{
+    ContainerReader *reader = (ContainerReader *)base;
+    picture_destroy(&reader->unturned);
+    scaler_free(&reader->scaler);
+    decoder_free(&reader->decoder);
+}
+
+static bool take_shape(ContainerReader *reader, const InputOptions *options)
+{
+    VideoInfo *info = &reader->base.info;
+    AVFrame *frame = reader->decoder.frame;
+    const Orientation turn =
+        options->keep_rotation ? (Orientation){0} : stated_orientation(reader->decoder.demuxer->video);
+    if (!reader_check_size(reader->base.name, frame->width, frame->height))
+        return false;
+    describe_picture(reader->decoder.demuxer, frame, turn.transposed, info);
+    if (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA && !format_is_rgb(info->format))
+        warning("the transparency of %s is left out", reader->base.name);
+    reader->orientation = turn;
+    reader->unturned = video_picture(info);
+    reader->unturned.width = (uint32_t)frame->width;
+    reader->unturned.height = (uint32_t)frame->height;
+    reader->facts.is_turned = turn.transposed || turn.flip_x || turn.flip_y;
+    return !reader->facts.is_turned || picture_create(&reader->unturned);
+}
+
+static bool start(ContainerReader *reader, const InputOptions *options)
+{
+    Decoder *decoder = &reader->decoder;
+    if (!decoder_open(decoder, reader->base.file, reader->base.name, &reader->base.info))
+        return false;
+    const Demuxer *demuxer = decoder->demuxer;
+    if (demuxer_holds_images(demuxer))
+        reader->base.kind = KIND_IMAGE;
+    if (!find_frame(reader))
+        return decoder_fail(decoder, AVERROR_INVALIDDATA);
+    reader->facts.hdr = hdr_find(demuxer->video, decoder->frame);
+    reader->facts.first_timestamp = decoder->stamp.timestamp;
+    if (reader->base.info.time_base.num) {
+        reader->base.info.first_timestamp = reader->facts.first_timestamp;
+        reader->base.seek = seek;
+    }
+    return take_shape(reader, options);
+}
+
+VideoReader *container_reader_open(FILE *file, const char *name, const InputOptions *options)
+{
+    ContainerReader *reader = allocate(1, sizeof *reader);
+    if (!reader)
+        return NULL;
+    reader->base = (VideoReader){
+        .kind = KIND_CONTAINER, .name = name, .file = file, .read = read_frame, .release = release};
+    if (start(reader, options))
+        return &reader->base;
+    video_reader_close(&reader->base);
+    return NULL;
+}
+
+ContainerReader *as_container(VideoReader *reader)
+{
+    return reader && reader->read == read_frame ? (ContainerReader *)reader : NULL;
+}
+
+ContainerFacts container_facts(const ContainerReader *reader)
+{
+    ContainerFacts facts = reader->facts;
+    facts.demuxer = reader->decoder.demuxer;
+    return facts;
+}
+
+bool container_has_other_streams(const VideoReader *reader)
+{
+    if (!reader || reader->read != read_frame)
+        return false;
+    const AVFormatContext *format = ((const ContainerReader *)reader)->decoder.demuxer->format;
+    for (unsigned i = 0; i < format->nb_streams; i++) {
+        const enum AVMediaType type = format->streams[i]->codecpar->codec_type;
+        if (type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_SUBTITLE)
+            return true;
+    }
+    return false;
+}
+
+Backlog *container_keep_packets(ContainerReader *reader)
+{
+    reader->decoder.keeps_others = true;
+    return reader->decoder.others;
+}
