@@ -4,6 +4,10 @@
  * One thread at a time may use a context and everything created from it; which thread may change from
  * call to call. Separate contexts are independent. Every call leaves the thread's current CUDA context
  * as it found it.
+ *
+ * The application may synchronise the device and capture its other streams into graphs at any time. While it
+ * captures the context's own stream, creating and destroying work, and demosaic, block search and picture
+ * copies that touch only device memory are recorded. Other calls return MOTIONINTERP_ERR_STATE.
  */
 #ifndef MOTIONINTERP_CONTEXT_H
 #define MOTIONINTERP_CONTEXT_H
@@ -72,6 +76,10 @@ typedef struct MotioninterpContextInfo {
     void *cuda_context;    /**< The CUcontext in use; NULL on the CPU. */
     void *cuda_stream;     /**< The CUstream on which device pictures are read and written. */
 } MotioninterpContextInfo;
+#define MOTIONINTERP_CONTEXT_INFO(...)                              \
+    {                                                               \
+        .struct_size = sizeof(MotioninterpContextInfo), __VA_ARGS__ \
+    }
 
 /** One CUDA device. */
 typedef struct MotioninterpDeviceInfo {
@@ -82,6 +90,10 @@ typedef struct MotioninterpDeviceInfo {
     uint64_t memory_bytes;
     char name[256];
 } MotioninterpDeviceInfo;
+#define MOTIONINTERP_DEVICE_INFO(...)                              \
+    {                                                              \
+        .struct_size = sizeof(MotioninterpDeviceInfo), __VA_ARGS__ \
+    }
 
 /**
  * Create a context. `options` may be NULL for the defaults, and is only borrowed.

@@ -156,6 +156,9 @@ typedef struct MotioninterpFrameHints {
     uint32_t struct_size;
     uint32_t cut; /**< MotioninterpCut. */
     uint64_t tag; /**< Any value; it comes back with the frames made from this one. */
+    /** How long the frame lasts, in ticks of `time_base`; 0 if that is unknown. It counts only for the last
+     *  frame of the source: any other lasts until the next. Since 1.1. */
+    int64_t duration;
 } MotioninterpFrameHints;
 #define MOTIONINTERP_FRAME_HINTS(...)                              \
     {                                                              \
@@ -178,6 +181,10 @@ typedef struct MotioninterpFrameInfo {
     uint64_t tag;         /**< Of the frame that was copied, else of the source frame before. */
     double position;      /**< Between the source frames around it: 0 at the earlier, 1 at the later. */
 } MotioninterpFrameInfo;
+#define MOTIONINTERP_FRAME_INFO(...)                              \
+    {                                                             \
+        .struct_size = sizeof(MotioninterpFrameInfo), __VA_ARGS__ \
+    }
 
 /** One block's motion from the earlier frame to the later one. Its size is fixed. */
 typedef struct MotioninterpBlockMotion {
@@ -198,6 +205,10 @@ typedef struct MotioninterpMotionField {
     uint32_t columns;                /**< Out. */
     uint32_t rows;                   /**< Out. */
 } MotioninterpMotionField;
+#define MOTIONINTERP_MOTION_FIELD(...)                              \
+    {                                                               \
+        .struct_size = sizeof(MotioninterpMotionField), __VA_ARGS__ \
+    }
 
 /**
  * Apply "key=value:key=value" to `options`. It takes every option of FFmpeg's minterpolate (fps, mi_mode,
@@ -213,7 +224,8 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_options_parse(
 
 /**
  * Read a frame rate: "60", "12.5", "60000/1001", or a name such as "ntsc". 23.976, 29.97, 59.94, 119.88
- * and their like mean the exact rate over 1001. Six decimals count. Any thread; `error` may be NULL.
+ * and their like mean the exact rate over 1001. Six decimals count. "fps", "p" or "Hz" may follow, and a
+ * comma may be the decimal point where it cannot mark thousands. Any thread; `error` may be NULL.
  *
  * @return MOTIONINTERP_OK with `rate` in lowest terms, or ERR_ARGUMENT.
  */
@@ -260,8 +272,9 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_pull(MotioninterpI
                                                                    MotioninterpFrameInfo *info);
 
 /**
- * Mark the end of the source, so that the remaining frames can be pulled. The last source frame lasts as
- * long as the one before it, or 1 / input_rate if it is alone, and is held. A second flush does nothing.
+ * Mark the end of the source, so that the remaining frames can be pulled. The last source frame is held
+ * for the `duration` of its hints; without one, as long as the frame before it, or 1 / input_rate if it is
+ * alone. A second flush does nothing.
  *
  * @return MOTIONINTERP_OK, ERR_ARGUMENT or ERR_DEVICE.
  */

@@ -31,7 +31,35 @@ typedef enum MotioninterpFormat {
     MOTIONINTERP_FORMAT_RGB = 8,        /**< One plane of R, G, B triples. */
     MOTIONINTERP_FORMAT_RGBA = 9,       /**< One plane; R, G, B, A in memory order. */
     MOTIONINTERP_FORMAT_BGRA = 10,      /**< One plane; B, G, R, A in memory order. */
+    /* Since 1.1. */
+    MOTIONINTERP_FORMAT_YUVA420 = 11, /**< As YUV420, and a fourth plane of alpha at full size. */
+    MOTIONINTERP_FORMAT_YUVA422 = 12,
+    MOTIONINTERP_FORMAT_YUVA444 = 13,
 } MotioninterpFormat;
+
+/** Where the samples of one of Y, U, V, A or R, G, B, A lie. Its size is fixed. */
+typedef struct MotioninterpComponent {
+    uint32_t plane;
+    uint32_t offset;  /**< Samples before it in a pixel. */
+    uint32_t step;    /**< Samples from one pixel to the next. */
+    uint32_t shift_x; /**< log2 of the subsampling across. */
+    uint32_t shift_y; /**< log2 of the subsampling down. */
+} MotioninterpComponent;
+
+/** A format's layout. Since 1.1. */
+typedef struct MotioninterpFormatInfo {
+    uint32_t struct_size; /**< Set by the caller; the library fills in the rest. */
+    uint32_t planes;
+    uint32_t component_count;
+    uint32_t rgb;       /**< 1 if the first three components are R, G, B; else they are Y, U, V. */
+    uint32_t alpha;     /**< 1 if there is a fourth. */
+    uint32_t high_bits; /**< 1 if samples of more than 8 bits are aligned to the top of their 16. */
+    MotioninterpComponent components[4]; /**< Those beyond `component_count` are zero. */
+} MotioninterpFormatInfo;
+#define MOTIONINTERP_FORMAT_INFO(...)                              \
+    {                                                              \
+        .struct_size = sizeof(MotioninterpFormatInfo), __VA_ARGS__ \
+    }
 
 /** Where a picture lives, which also says when its memory is the caller's again. */
 typedef enum MotioninterpMemory {
@@ -77,6 +105,11 @@ MOTIONINTERP_API uint32_t motioninterp_picture_plane_size(const MotioninterpPict
 
 /** The format's name, such as "yuv420", or NULL if there is no such format. A static string; any thread. */
 MOTIONINTERP_API const char *motioninterp_format_name(MotioninterpFormat format);
+
+/** Describe a format. Any thread; `error` may be NULL. Since 1.1. @return MOTIONINTERP_OK or ERR_ARGUMENT. */
+MOTIONINTERP_API MotioninterpStatus motioninterp_format_info(MotioninterpFormat format,
+                                                             MotioninterpFormatInfo *info,
+                                                             MotioninterpMessage *error);
 
 /**
  * Allocate samples for the picture's format, depth, size and memory, and set `data`, `stride` and

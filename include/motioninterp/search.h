@@ -178,6 +178,10 @@ typedef struct MotioninterpSearchGrid {
     uint32_t block_columns, block_rows; /**< Of the motion search; they cover whole macroblocks. */
     uint32_t blocks;                    /**< The length of `vectors`, `distortions` and `costs`. */
 } MotioninterpSearchGrid;
+#define MOTIONINTERP_SEARCH_GRID(...)                              \
+    {                                                              \
+        .struct_size = sizeof(MotioninterpSearchGrid), __VA_ARGS__ \
+    }
 
 /**
  * Create a search job for pictures of one size. It takes all the memory that any request needs: about

@@ -1,10 +1,11 @@
 #include "base/format.h"
 
+#include "base/abi.h"
 #include "kernels/common/integers.h"
 
-#define PLANAR(shift_x, shift_y)                                                   \
-    {                                                                              \
-        {0, 0, 1, 0, 0}, {1, 0, 1, shift_x, shift_y}, {2, 0, 1, shift_x, shift_y}, \
+#define PLANAR(shift_x, shift_y)                                                                    \
+    {                                                                                               \
+        {0, 0, 1, 0, 0}, {1, 0, 1, shift_x, shift_y}, {2, 0, 1, shift_x, shift_y}, {3, 0, 1, 0, 0}, \
     }
 #define PACKED(step, red, blue)                                                              \
     {                                                                                        \
@@ -24,6 +25,9 @@ static const MipFormat formats[] = {
     [MOTIONINTERP_FORMAT_RGB] = {"rgb", 1, 3, true, false, PACKED(3, 0, 2)},
     [MOTIONINTERP_FORMAT_RGBA] = {"rgba", 1, 4, true, false, PACKED(4, 0, 2)},
     [MOTIONINTERP_FORMAT_BGRA] = {"bgra", 1, 4, true, false, PACKED(4, 2, 0)},
+    [MOTIONINTERP_FORMAT_YUVA420] = {"yuva420", 4, 4, false, false, PLANAR(1, 1)},
+    [MOTIONINTERP_FORMAT_YUVA422] = {"yuva422", 4, 4, false, false, PLANAR(1, 0)},
+    [MOTIONINTERP_FORMAT_YUVA444] = {"yuva444", 4, 4, false, false, PLANAR(0, 0)},
 };
 
 const MipFormat *mip_format(uint32_t format)
@@ -35,6 +39,28 @@ const char *motioninterp_format_name(MotioninterpFormat format)
 {
     const MipFormat *found = mip_format(format);
     return found ? found->name : NULL;
+}
+
+MotioninterpStatus motioninterp_format_info(MotioninterpFormat format, MotioninterpFormatInfo *info,
+                                            MotioninterpMessage *error)
+{
+    const MipStructType type = MIP_STRUCT_TYPE(MotioninterpFormatInfo, components);
+    const MotioninterpStatus status = mip_struct_check(type, info, error);
+    const MipFormat *found = mip_format(format);
+    if (status != MOTIONINTERP_OK)
+        return status;
+    if (!found)
+        return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "format %u is no MotioninterpFormat",
+                          (unsigned)format);
+    MotioninterpFormatInfo ours = {.planes = found->planes,
+                                   .component_count = found->component_count,
+                                   .rgb = found->rgb,
+                                   .alpha = found->component_count == 4,
+                                   .high_bits = found->high_bits};
+    for (int c = 0; c < found->component_count; c++)
+        ours.components[c] = found->components[c];
+    mip_struct_write(type, info, &ours);
+    return MOTIONINTERP_OK;
 }
 
 MotioninterpStatus mip_shape_validate(const char *what, MipShape *shape, MotioninterpMessage *error)

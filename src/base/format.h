@@ -6,22 +6,13 @@
 
 #include "base/message.h"
 
-/* Where one of Y, U, V or R, G, B, A lies. */
-typedef struct MipComponent {
-    uint8_t plane;
-    uint8_t offset;  /* samples before it in a pixel */
-    uint8_t step;    /* samples from one pixel to the next */
-    uint8_t shift_x; /* log2 of the subsampling */
-    uint8_t shift_y;
-} MipComponent;
-
 typedef struct MipFormat {
     const char *name;
     uint8_t planes;
     uint8_t component_count;
     bool rgb;
     bool high_bits; /* deep samples are aligned to the top of their 16 bits */
-    MipComponent components[4];
+    MotioninterpComponent components[4];
 } MipFormat;
 
 typedef struct MipShape {

@@ -36,6 +36,25 @@ static Fraction decimal_rate(int64_t millionths)
     return close && nominal >= 12 && nominal % 3 == 0 ? (Fraction){nominal * 1000, 1001} : plain;
 }
 
+static MipText without_unit(MipText text)
+{
+    static const char *const units[] = {"fps", "hz", "p"};
+    for (size_t i = 0; i < MIP_COUNT(units); i++) {
+        const size_t length = strlen(units[i]);
+        if (text.length > length &&
+            mip_text_is((MipText){text.start + text.length - length, length}, units[i]))
+            return mip_text_trim((MipText){text.start, text.length - length});
+    }
+    return text;
+}
+
+/* 23,976 is a rate that everyone knows, and 0,125 has no thousands. 1,000 and 12,500 could be either. */
+static bool may_mark_thousands(MipText text, Fraction as_decimal)
+{
+    return text.length > 4 && text.start[text.length - 4] == ',' && text.start[0] != '0' &&
+           as_decimal.den != 1001;
+}
+
 static bool read_fraction(MipText text, Fraction *fraction)
 {
     for (size_t i = 0; i < MIP_COUNT(named_rates); i++) {
@@ -46,21 +65,29 @@ static bool read_fraction(MipText text, Fraction *fraction)
     }
     MipText head;
     const bool has_divisor = mip_text_split(&text, memchr(text.start, ':', text.length) ? ':' : '/', &head);
-    if (!mip_text_millionths(head, &fraction->num))
-        return false;
     if (has_divisor)
-        return mip_text_millionths(text, &fraction->den);
-    *fraction = decimal_rate(fraction->num);
+        return mip_text_millionths(head, '.', &fraction->num) &&
+               mip_text_millionths(text, '.', &fraction->den);
+    int64_t millionths;
+    if (!mip_text_millionths(head, memchr(head.start, ',', head.length) ? ',' : '.', &millionths))
+        return false;
+    *fraction = decimal_rate(millionths);
     return true;
 }
 
 MotioninterpStatus mip_text_rate(MipText text, MotioninterpRational *rate, MotioninterpMessage *error)
 {
+    const MipText number = without_unit(text);
     Fraction fraction;
-    if (!read_fraction(text, &fraction) || fraction.num == 0 || fraction.den == 0)
+    if (!read_fraction(number, &fraction) || fraction.num == 0 || fraction.den == 0)
         return mip_report(error, MOTIONINTERP_ERR_ARGUMENT,
                           "'%.*s' is no frame rate; give a positive number such as 60, 59.94 or 60000/1001, "
                           "or one of ntsc, pal, film, ntsc-film",
+                          MIP_TEXT_ARGS(text));
+    if (may_mark_thousands(number, fraction))
+        return mip_report(error, MOTIONINTERP_ERR_ARGUMENT,
+                          "the comma in the frame rate '%.*s' could mark thousands or decimals; leave it "
+                          "out, or write a point",
                           MIP_TEXT_ARGS(text));
     const int64_t divisor = (int64_t)mip_gcd(fraction.num, fraction.den);
     if (fraction.num / divisor > INT32_MAX || fraction.den / divisor > INT32_MAX)

@@ -9,7 +9,7 @@ MipRegion mip_shape_region(MipShape shape)
     const MipFormat *format = mip_format(shape.format);
     MipRegion region = {.plane_count = format->planes};
     for (int i = 0; i < format->component_count; i++) {
-        const MipComponent component = format->components[i];
+        const MotioninterpComponent component = format->components[i];
         region.row_bytes[component.plane] = (size_t)mip_subsampled((int)shape.width, component.shift_x) *
                                             component.step * (size_t)mip_sample_bytes(shape.depth);
         region.rows[component.plane] = mip_subsampled((int)shape.height, component.shift_y);

@@ -38,14 +38,14 @@ bool mip_text_is(MipText text, const char *word)
     return true;
 }
 
-bool mip_text_millionths(MipText text, int64_t *millionths)
+bool mip_text_millionths(MipText text, char point, int64_t *millionths)
 {
     const int64_t limit = (int64_t)MIP_MILLION * MIP_MILLION;
     int64_t whole = 0, fraction = 0, place = MIP_MILLION;
     bool after_point = false, has_digit = false;
     for (size_t i = 0; i < text.length; i++) {
         const int digit = text.start[i] - '0';
-        if (text.start[i] == '.' && !after_point) {
+        if (text.start[i] == point && !after_point) {
             after_point = true;
             continue;
         }

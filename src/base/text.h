@@ -26,8 +26,8 @@ bool mip_text_split(MipText *rest, char separator, MipText *head);
 /* Ignores the case of ASCII letters; `word` is in lower case. */
 bool mip_text_is(MipText text, const char *word);
 
-/* Reads digits with an optional point, below 10^12, in millionths. Further decimals are dropped. */
-bool mip_text_millionths(MipText text, int64_t *millionths);
+/* Reads digits with an optional `point`, below 10^12, in millionths. Further decimals are dropped. */
+bool mip_text_millionths(MipText text, char point, int64_t *millionths);
 
 /* motioninterp_rate_parse() for a piece of a string. */
 MotioninterpStatus mip_text_rate(MipText text, MotioninterpRational *rate, MotioninterpMessage *error);

@@ -28,7 +28,7 @@ static int find_word(MipText word, const char *list)
 static bool read_integer(MipText text, uint32_t low, uint32_t high, uint32_t *value)
 {
     int64_t millionths;
-    if (!mip_text_millionths(text, &millionths) || millionths % MIP_MILLION != 0 ||
+    if (!mip_text_millionths(text, '.', &millionths) || millionths % MIP_MILLION != 0 ||
         millionths / MIP_MILLION < low || millionths / MIP_MILLION > high)
         return false;
     *value = (uint32_t)(millionths / MIP_MILLION);
@@ -65,7 +65,7 @@ static bool read_power_of_two(const MipKey *key, MipText text, uint32_t *value)
 static bool read_percent(MipText text, double *value)
 {
     int64_t millionths;
-    if (!mip_text_millionths(text, &millionths))
+    if (!mip_text_millionths(text, '.', &millionths))
         return false;
     *value = millionths ? (double)millionths / MIP_MILLION : MIP_TYPED_ZERO_PERCENT;
     return *value <= 100;
@@ -74,7 +74,7 @@ static bool read_percent(MipText text, double *value)
 static bool read_seconds(MipText text, double *value)
 {
     int64_t millionths = 0;
-    *value = mip_text_millionths(text, &millionths) ? (double)millionths / MIP_MILLION : 0;
+    *value = mip_text_millionths(text, '.', &millionths) ? (double)millionths / MIP_MILLION : 0;
     if (mip_text_is(text, "inf"))
         *value = INFINITY;
     return *value > 0;

@@ -46,7 +46,7 @@ static MotioninterpStatus choose_shapes(MotioninterpContext *context, MipDemosai
 /* One row up, GRBG is BGGR and GBRG is RGGB. */
 static void describe_frame(MipDemosaicPlan *plan, MotioninterpBayerPattern pattern)
 {
-    const MipComponent red = mip_format(plan->result_shape.format)->components[RED];
+    const MotioninterpComponent red = mip_format(plan->result_shape.format)->components[RED];
     const int maximum = (1 << plan->mosaic_shape.depth) - 1,
               result_maximum = (1 << plan->result_shape.depth) - 1;
     plan->blue_first = pattern == MOTIONINTERP_BAYER_BGGR || pattern == MOTIONINTERP_BAYER_GRBG;

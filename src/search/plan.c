@@ -164,9 +164,11 @@ static MotioninterpStatus import_pictures(MotioninterpContext *context,
 static MotioninterpStatus check_chroma(MotioninterpContext *context, const MipSearchPlan *plan)
 {
     const uint32_t format = plan->pictures[MIP_PICTURE_SOURCE].format;
-    if (format != MOTIONINTERP_FORMAT_YUV420 && format != MOTIONINTERP_FORMAT_NV12)
+    if (format != MOTIONINTERP_FORMAT_YUV420 && format != MOTIONINTERP_FORMAT_YUVA420 &&
+        format != MOTIONINTERP_FORMAT_NV12)
         return mip_fail(context, MOTIONINTERP_ERR_FORMAT,
-                        "intra_chroma needs a yuv420 or nv12 source, not %s", mip_format(format)->name);
+                        "intra_chroma needs a yuva420, yuv420 or nv12 source, not %s",
+                        mip_format(format)->name);
     if ((plan->request.region_x | plan->request.region_y) & 1)
         return refuse(context, "intra_chroma needs a region with an even corner, not (%u, %u)",
                       plan->request.region_x, plan->request.region_y);

@@ -111,8 +111,8 @@ static void open_pictures(Run *run)
         if (!plan->pictures[i].data[0])
             continue;
         MipRegion region = mip_picture_region(&plan->pictures[i]);
-        if (i != MIP_PICTURE_SOURCE || !plan->intra || !plan->request.intra_chroma)
-            region.plane_count = 1;
+        const bool with_chroma = i == MIP_PICTURE_SOURCE && plan->intra && plan->request.intra_chroma;
+        region.plane_count = with_chroma ? mip_min(region.plane_count, 3) : 1; /* never alpha */
         run->pictures[i] = mip_staging_read(&run->search->pictures[i], &region);
     }
 }
@@ -179,7 +179,7 @@ static void *array_view(const Run *run, MipSearchArray array)
 static MipSearchSamples samples_of(const Run *run, MipSearchPicture picture, int component_index)
 {
     const MotioninterpPicture *shape = &run->plan->pictures[picture];
-    const MipComponent component = mip_format(shape->format)->components[component_index];
+    const MotioninterpComponent component = mip_format(shape->format)->components[component_index];
     const MipPlane plane = run->pictures[picture].planes[component.plane];
     return (MipSearchSamples){{plane.data + component.offset, plane.stride},
                               mip_subsampled((int)shape->width, component.shift_x),

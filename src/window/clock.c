@@ -85,6 +85,13 @@ MipTime mip_clock_source_time(const MipClock *clock, int64_t timestamp, const in
     return time;
 }
 
+MipTime mip_clock_duration(const MipClock *clock, int64_t ticks)
+{
+    const MipTime duration = ticks * clock->tick;
+    return clock->rounded && is_near_nominal(clock, duration) ? nearest_multiple(duration, clock->nominal)
+                                                              : duration;
+}
+
 MipTime mip_clock_end(const MipClock *clock, MipTime last, MipTime interval)
 {
     if (interval == 0)

@@ -40,6 +40,9 @@ bool mip_clock_covers_index(const MipClock *clock, MipTime index);
  * timestamp before, if there is one, and grows strictly with them. */
 MipTime mip_clock_source_time(const MipClock *clock, int64_t timestamp, const int64_t *previous);
 
+/* A frame's stated duration, with its rounding undone like that of a timestamp. */
+MipTime mip_clock_duration(const MipClock *clock, int64_t ticks);
+
 /* When a source ends whose last frame stands at `last` and lasts `interval` (0 if that is unknown). */
 MipTime mip_clock_end(const MipClock *clock, MipTime last, MipTime interval);
 

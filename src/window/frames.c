@@ -127,7 +127,7 @@ static MipPictureView view_of(MipShape shape, const MipRegion *region)
     const MipFormat *format = mip_format(shape.format);
     MipPictureView view = {.shift = mip_sample_shift(format, shape.depth)};
     for (int c = 0; c < format->component_count; c++) {
-        const MipComponent component = format->components[format->rgb && c < 2 ? !c : c];
+        const MotioninterpComponent component = format->components[format->rgb && c < 2 ? !c : c];
         view.planes[c] = region->planes[component.plane];
         view.planes[c].data += component.offset * mip_sample_bytes(shape.depth);
         view.steps[c] = component.step;

@@ -229,6 +229,16 @@ static MotioninterpStatus check_timestamp(const MipWindow *window, int64_t times
     return MOTIONINTERP_OK;
 }
 
+static MotioninterpStatus check_duration(const MipWindow *window, int64_t timestamp, int64_t duration)
+{
+    const MipWide start = window->state.has_origin ? timestamp : window->clock.origin;
+    if (duration < 0 || !mip_clock_covers_timestamp(&window->clock, start + duration))
+        return mip_fail(window->frames->context, MOTIONINTERP_ERR_ARGUMENT,
+                        "the hint duration is %" PRId64 " ticks, which is %s", duration,
+                        duration < 0 ? "negative" : "too long to be timed exactly");
+    return MOTIONINTERP_OK;
+}
+
 static MipSource describe_source(const MipWindow *window, int64_t timestamp,
                                  const MotioninterpFrameHints *hints)
 {
@@ -240,6 +250,7 @@ static MipSource describe_source(const MipWindow *window, int64_t timestamp,
     return (MipSource){
         .stamp = {time, timestamp, hints->tag},
         .interval = interval,
+        .duration = mip_clock_duration(&window->clock, hints->duration),
         .pair = {.earlier = MIP_NO_SLOT, .later = free_slot(window), .hint = (MotioninterpCut)hints->cut},
         .starts_run = !previous || mip_clock_is_gap(&window->clock, interval),
     };
@@ -253,6 +264,8 @@ MotioninterpStatus mip_window_push(MipWindow *window, const MotioninterpPicture 
         return mip_fail(window->frames->context, MOTIONINTERP_ERR_STATE,
                         "a frame was pushed after the flush; reset first");
     MotioninterpStatus status = check_timestamp(window, timestamp);
+    if (status == MOTIONINTERP_OK)
+        status = check_duration(window, timestamp, hints->duration);
     if (status != MOTIONINTERP_OK)
         return status;
     if (state->count == window->slots && !retire_oldest(window))
@@ -278,7 +291,8 @@ void mip_window_flush(MipWindow *window)
     state->flushed = true;
     if (state->count > 0) {
         const MipSource *last = &window->sources[state->count - 1];
-        state->end = mip_clock_end(&window->clock, last->stamp.time, last->interval);
+        state->end =
+            mip_clock_end(&window->clock, last->stamp.time, last->duration ? last->duration : last->interval);
     }
 }
 

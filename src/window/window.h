@@ -55,6 +55,7 @@ typedef struct MipStamp {
 typedef struct MipSource {
     MipStamp stamp;
     MipTime interval; /* since the frame pushed before it, kept or not; 0 for the first */
+    MipTime duration; /* as the caller stated it, or 0 */
     MipPair pair;     /* that ends with this frame: `later` is its slot */
     bool starts_run;  /* the first frame, or one after a gap: it has no pair */
     bool analysed;

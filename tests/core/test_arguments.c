@@ -146,6 +146,7 @@ CREATING_PLACE(new_demosaic, MotioninterpDemosaic, demosaic, demosaic_create(w.c
 CREATING_PLACE(new_search, MotioninterpSearch, search, search_create(w.context, s, &made))
 PLACE(context_info, context_info(w.context, s))
 PLACE(device_info, device_info(0, s, &w.error))
+PLACE(format_info, format_info(MOTIONINTERP_FORMAT_NV12, s, &w.error))
 PLACE(awaited, picture_wait(w.context, s))
 PLACE(copy_from, picture_copy(w.context, &w.other.view, s))
 PLACE(copy_to, picture_copy(w.context, s, &w.other.view))
@@ -182,7 +183,7 @@ enum { IS_READ = 1, MAY_BE_NULL = 2, NEEDS_CUDA = 4 };
 typedef struct Place {
     const char *name;
     MotioninterpStatus (*call)(void *);
-    uint32_t released_size; /* in version 1.0 */
+    uint32_t released_size; /* in its first version */
     int traits;
     const void *content; /* NULL: zeros */
 } Place;
@@ -196,6 +197,7 @@ static const Place places[] = {
     {NAMED(new_search), 12, IS_READ, &search_options},
     {NAMED(context_info), 64},
     {NAMED(device_info), 280, NEEDS_CUDA},
+    {NAMED(format_info), 104},
     {NAMED(allocated), 96, IS_READ, &w.grey.view},
     {NAMED(awaited), 96, IS_READ, &w.grey.view},
     {NAMED(copy_from), 96, IS_READ, &w.grey.view},

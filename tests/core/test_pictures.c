@@ -18,7 +18,7 @@ static void copies_between_all_memories_and_layouts(void **state)
     (void)state;
     TestRandom random = {1};
     for (int i = 0; i < 150; i++) {
-        MipShape shape = {.format = (uint32_t)i % (MOTIONINTERP_FORMAT_BGRA + 1)};
+        MipShape shape = {.format = (uint32_t)i % (MOTIONINTERP_FORMAT_YUVA444 + 1)};
         shape.depth = i % 2 ? 8 : (uint32_t)test_random_range(&random, 9, 16);
         shape.width = (uint32_t)test_random_range(&random, 1, 70);
         shape.height = (uint32_t)test_random_range(&random, 1, 20);
@@ -69,12 +69,48 @@ static void bad_pictures_are_named(void **state)
     test_picture_destroy(&good);
 }
 
+static MotioninterpFormatInfo info_of(MotioninterpFormat format)
+{
+    MotioninterpFormatInfo info = MOTIONINTERP_FORMAT_INFO();
+    assert_int_equal(motioninterp_format_info(format, &info, NULL), MOTIONINTERP_OK);
+    return info;
+}
+
+static void formats_describe_their_layout(void **state)
+{
+    (void)state;
+    const struct {
+        MotioninterpFormat format;
+        MotioninterpFormatInfo info;
+    } cases[] = {
+        {MOTIONINTERP_FORMAT_GRAY, MOTIONINTERP_FORMAT_INFO(1, 1, .components = {{0, 0, 1}})},
+        {MOTIONINTERP_FORMAT_NV12,
+         MOTIONINTERP_FORMAT_INFO(2, 3, .high_bits = 1, {{0, 0, 1}, {1, 0, 2, 1, 1}, {1, 1, 2, 1, 1}})},
+        {MOTIONINTERP_FORMAT_BGRA,
+         MOTIONINTERP_FORMAT_INFO(1, 4, .rgb = 1, .alpha = 1,
+                                  .components = {{0, 2, 4}, {0, 1, 4}, {0, 0, 4}, {0, 3, 4}})},
+        {MOTIONINTERP_FORMAT_YUVA422,
+         MOTIONINTERP_FORMAT_INFO(4, 4, .alpha = 1,
+                                  .components = {{0, 0, 1}, {1, 0, 1, 1}, {2, 0, 1, 1}, {3, 0, 1}})},
+    };
+    for (size_t i = 0; i < MIP_COUNT(cases); i++) {
+        const MotioninterpFormatInfo info = info_of(cases[i].format);
+        assert_memory_equal(&info, &cases[i].info, sizeof info);
+    }
+    MotioninterpFormatInfo info = MOTIONINTERP_FORMAT_INFO();
+    MotioninterpMessage error;
+    assert_int_equal(motioninterp_format_info((MotioninterpFormat)99, &info, &error),
+                     MOTIONINTERP_ERR_ARGUMENT);
+    assert_string_equal(error.text, "format 99 is no MotioninterpFormat");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest pictures[] = {
         cmocka_unit_test(copies_between_all_memories_and_layouts),
         cmocka_unit_test(copies_pictures_larger_than_the_pinned_chunks),
         cmocka_unit_test(plane_sizes_round_up),
+        cmocka_unit_test(formats_describe_their_layout),
         cmocka_unit_test(bad_pictures_are_named),
     };
     return RUN_SUITE(pictures, argc, argv);

@@ -44,7 +44,7 @@ static void ignore_decision(void *opaque, const MotioninterpDecision *decision)
 static MotioninterpInterpolatorOptions take_options(Session *session)
 {
     MotioninterpInterpolatorOptions options = {.struct_size = sizeof options};
-    options.format = take(session, MOTIONINTERP_FORMAT_BGRA + 1);
+    options.format = take(session, MOTIONINTERP_FORMAT_YUVA444 + 1);
     options.depth = 8 + take(session, 9);
     options.width = 1 + take(session, 70);
     options.height = 1 + take(session, 60);

@@ -89,7 +89,8 @@ void projector_close(Projector *projector)
 MotioninterpStatus projector_push(Projector *projector, const Film *film, int index)
 {
     const FilmFrame frame = film->frames[index];
-    const MotioninterpFrameHints hints = MOTIONINTERP_FRAME_HINTS(.cut = frame.hint, .tag = (uint64_t)index);
+    const MotioninterpFrameHints hints =
+        MOTIONINTERP_FRAME_HINTS(.cut = frame.hint, .tag = (uint64_t)index, .duration = frame.duration);
     film_paint(&projector->in, frame);
     const MotioninterpStatus status =
         motioninterp_interpolator_push(projector->interpolator, &projector->in, frame.timestamp, &hints);

@@ -13,6 +13,7 @@ typedef struct FilmFrame {
     int shot;     /* selects the texture */
     int position; /* how far it has panned to the right, in pixels; for FLAT_SHOT the grey level */
     MotioninterpCut hint;
+    int64_t duration;
 } FilmFrame;
 
 /* A frame's tag is its index. */

@@ -237,7 +237,7 @@ void clip_destroy(Clip *clip)
 
 double picture_psnr(const TestPicture *a, const TestPicture *b, int component, int margin)
 {
-    const MipComponent place = mip_format(a->view.format)->components[component];
+    const MotioninterpComponent place = mip_format(a->view.format)->components[component];
     const int width = mip_subsampled((int)a->view.width, place.shift_x),
               height = mip_subsampled((int)a->view.height, place.shift_y);
     double sum = 0;

@@ -103,6 +103,16 @@ static void rates_are_exact(void **state)
     } cases[] = {
         {"60", {60, 1}},
         {"60.000", {60, 1}},
+        {"60fps", {60, 1}},
+        {"60 FPS", {60, 1}},
+        {"50p", {50, 1}},
+        {"144 Hz", {144, 1}},
+        {"30000/1001fps", {30000, 1001}},
+        {".5", {1, 2}},
+        {"12,5", {25, 2}},
+        {"0,125", {1, 8}},
+        {"59,94", {60000, 1001}},
+        {"23,976 fps", {24000, 1001}},
         {"12.5", {25, 2}},
         {"120/4", {30, 1}},
         {"30000:1001", {30000, 1001}},
@@ -130,8 +140,9 @@ static void rates_are_exact(void **state)
         if (rate.num != cases[i].rate.num || rate.den != cases[i].rate.den)
             fail_msg("%s gave %d/%d", cases[i].text, rate.num, rate.den);
     }
-    static const char *const bad[] = {"",    ".",     "0",     "-25",   "1/0",
-                                      "25/", "1/2/3", "25fps", "1.2.3", "2147483648"};
+    static const char *const bad[] = {"",       ".",       "0",        "-25",   "1/0",
+                                      "25/",    "1/2/3",   "fps",      "50i",   "1,000",
+                                      "12,500", "1,000.5", "25,50,60", "1.2.3", "2147483648"};
     for (size_t i = 0; i < MIP_COUNT(bad); i++) {
         MotioninterpRational rate;
         MotioninterpMessage error;

@@ -226,6 +226,46 @@ static void a_lone_frame_lasts_one_input_frame(void **state)
     assert_int_equal(run(clocked(90000, NOT_GIVEN, RATE(60, 1)), &film).count, 1);
 }
 
+static void the_last_frame_lasts_as_long_as_it_says(void **state)
+{
+    (void)state;
+    static const struct {
+        MotioninterpRational rate;
+        int ticks, frames, duration, expected;
+    } cases[] = {
+        {{10, 1}, 100, 4, 300, 198}, /* a GIF that rests on its last frame */
+        {{10, 1}, 100, 4, 2, 20},    /* or hardly shows it */
+        {{10, 1}, 100, 1, 50, 30},          {{30, 1}, 1000, 30, 34, 60}, /* rounding up adds no frame */
+        {{24000, 1001}, 1000, 48, 41, 121},                              /* and rounding down takes none */
+    };
+    TestRandom random = {1};
+    for (size_t i = 0; i < MIP_COUNT(cases); i++) {
+        Film film = stamped_ramp(cases[i].frames, cases[i].rate, cases[i].ticks, 0);
+        for (int n = 0; n < film.count; n++)
+            film.frames[n].duration = n + 1 < film.count ? 7777 : cases[i].duration;
+        Projector *projector = projector_open(clocked(cases[i].ticks, cases[i].rate, RATE(60, 1)), false);
+        const Take *take = projector_run(projector, &film);
+        assert_int_equal(take->count, cases[i].expected);
+        assert_int_equal(take->frames[take->count - 1].level, ramp_level(film.count - 1));
+        projector_check_ranges(projector, &film, 40, &random);
+        projector_close(projector);
+    }
+}
+
+static void impossible_durations_are_refused(void **state)
+{
+    (void)state;
+    Film film = ramp(1);
+    Projector *projector = projector_open(film_blend_options(RATE(1, 1), RATE(60, 1)), false);
+    film.frames[0].duration = -1;
+    assert_refused(test_context(), projector_push(projector, &film, 0), MOTIONINTERP_ERR_ARGUMENT,
+                   "is -1 ticks, which is negative");
+    film.frames[0].duration = INT64_MAX;
+    assert_refused(test_context(), projector_push(projector, &film, 0), MOTIONINTERP_ERR_ARGUMENT,
+                   "too long");
+    projector_close(projector);
+}
+
 static void refused_pushes_leave_the_stream_usable(void **state)
 {
     (void)state;
@@ -384,6 +424,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(exact_clocks_do_not_snap),
         cmocka_unit_test(a_variable_rate_gives_even_change),
         cmocka_unit_test(a_lone_frame_lasts_one_input_frame),
+        cmocka_unit_test(the_last_frame_lasts_as_long_as_it_says),
+        cmocka_unit_test(impossible_durations_are_refused),
         cmocka_unit_test(refused_pushes_leave_the_stream_usable),
         cmocka_unit_test(timestamps_may_lie_anywhere),
         cmocka_unit_test(a_gap_is_held),

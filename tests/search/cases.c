@@ -39,7 +39,7 @@ static TestPicture make_picture(const Case *description, int index, TestRandom *
     const TestPicture picture =
         test_picture_host((MipShape){format, 8, (uint32_t)description->width, (uint32_t)description->height});
     for (int c = 0; c < mip_format(format)->component_count; c++) {
-        const MipComponent component = mip_format(format)->components[c];
+        const MotioninterpComponent component = mip_format(format)->components[c];
         for (int y = 0; y < mip_subsampled(description->height, component.shift_y); y++) {
             for (int x = 0; x < mip_subsampled(description->width, component.shift_x); x++)
                 test_set_sample(&picture.view, c, x, y,

@@ -122,7 +122,7 @@ void test_picture_destroy(TestPicture *picture)
 
 static uint8_t *sample_address(const MotioninterpPicture *picture, int component, int x, int y)
 {
-    const MipComponent place = mip_format(picture->format)->components[component];
+    const MotioninterpComponent place = mip_format(picture->format)->components[component];
     return (uint8_t *)picture->data[place.plane] + picture->stride[place.plane] * y +
            (x * place.step + place.offset) * mip_sample_bytes(picture->depth);
 }
