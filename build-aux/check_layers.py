@@ -14,7 +14,7 @@ PUBLIC_API = "include/motioninterp"
 LAYERS = (
     PUBLIC_API,
     *(f"kernels/{name}" for name in ("common", "frame", "motion", "warp", "*")),
-    *(f"src/{name}" for name in ("base", "cuda", "core", "window", "motion", "*")),
+    *(f"src/{name}" for name in ("base", "cuda", "core", "window", "motion", "warp", "*")),
     *(f"tools/cli/{name}" for name in ("console", "args", "image", "io", "pipeline", "bench", "commands", "main.c")),
     "tools/*",
 )

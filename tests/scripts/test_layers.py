@@ -16,6 +16,7 @@ ALLOWED = [
     ("src/core/a.c", '"cuda/b.h"', "src/cuda/b.h"),
     ("src/adm/a.c", '"motion/x86/b.h"', "src/motion/x86/b.h"),
     ("src/adm/a.c", '"adm/x86/b.h"', "src/adm/x86/b.h"),
+    ("src/interpolate/a.c", '"warp/b.h"', "src/warp/b.h"),
     ("src/denoise/x86/a.c", '"kernels/denoise/b.h"', "kernels/denoise/b.h"),
     ("tools/cli/io/ffmpeg/a.c", '"image/b.h"', "tools/cli/image/b.h"),
     ("tools/cli/main.c", '"commands/b.h"', "tools/cli/commands/b.h"),
