@@ -14,8 +14,8 @@ cli_env = environment({
   'MOTIONINTERP_HAS_FFMPEG': have_ffmpeg.to_string(),
 })
 cli_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir() / '../emulator')
-foreach name : ['adm', 'commands', 'containers', 'damage', 'demosaic', 'guards', 'length', 'plain_files', 'safety',
-                'sound', 'sync', 'values', 'vectors', 'y4m']
+foreach name : ['adm', 'colour', 'commands', 'containers', 'damage', 'demosaic', 'geometry', 'guards', 'images',
+                'length', 'plain_files', 'safety', 'sound', 'sync', 'transparency', 'values', 'vectors', 'y4m']
   test(name, find_program('python3'),
     args: ['-B', '-m', 'unittest', '--verbose', 'test_' + name],
     workdir: meson.current_source_dir(),

@@ -35,7 +35,7 @@ class Containers(MediaTest):
                     "sample_aspect_ratio"):
             self.assertEqual(video[key], before["streams"][0][key])
         self.assertEqual([video[key] for key in ("codec_tag_string", "avg_frame_rate", "nb_frames")],
-                         ["hvc1", "60/1", "63"])
+                         ["hvc1", "60/1", "61"])
         self.assertIn(before["streams"][0]["side_data_list"][0], video["side_data_list"])
         old, new = (next(f["side_data_list"] for f in report["frames"] if f["media_type"] == "video")
                     for report in (before, after))

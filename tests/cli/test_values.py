@@ -16,6 +16,8 @@ class Spellings(ProgramTest):
             ("--factor", "2", ["2x", "2X", "x2", "2\u00d7", " 2 x ", "2.0", "4/2"]),
             ("--factor", "0.5", [".5", "0,5", ",5", "0,500", "1/2x"]),
             ("--slow", "2.5", ["2,5x"]),
+            ("--fps", "60", ["60fps", "60 FPS", "60p"]),
+            ("--fps", "59.94", ["59,94"]),
         ]:
             expected = self.made(option, plain)
             for typed in spellings:

@@ -77,8 +77,11 @@ static const BenchFrames *host_frames(Bench *bench, MotioninterpPicture shape)
         return &bench->scaled;
     if (!replace(bench, &bench->scaled, &shape, bench->source.count))
         return NULL;
+    VideoInfo scaled = video_converted(&bench->source_info, shape.format, shape.depth ? shape.depth : 8);
+    video_resize(&scaled, shape.width, shape.height);
     for (int i = 0; i < bench->source.count; i++) {
-        if (!picture_convert(&bench->scaled.pictures[i], &bench->source.pictures[i], &bench->source_info))
+        if (!picture_convert(&bench->scaled.pictures[i], &scaled, &bench->source.pictures[i],
+                             &bench->source_info))
             return NULL;
     }
     return &bench->scaled;

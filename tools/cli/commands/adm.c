@@ -8,6 +8,7 @@
 #include "commands/adm_report.h"
 #include "commands/commands.h"
 #include "console/progress.h"
+#include "image/samples.h"
 #include "pipeline/overlap.h"
 
 enum { REFERENCE, DISTORTED, CLIPS };
@@ -107,7 +108,7 @@ static bool parse(Scoring *scoring, int argc, char **argv)
 static bool check_clip(const VideoReader *reader)
 {
     const VideoInfo *info = video_reader_info(reader);
-    if (info->format > MOTIONINTERP_FORMAT_NV12)
+    if (format_is_rgb(info->format))
         return fail("%s is RGB, and ADM reads luma: convert it to YUV or grey first",
                     video_reader_name(reader));
     if (info->width < MOTIONINTERP_ADM_MIN_SIDE || info->height < MOTIONINTERP_ADM_MIN_SIDE)

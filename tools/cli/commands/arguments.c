@@ -1,6 +1,7 @@
 #include "commands/arguments.h"
 
 #include "args/rational.h"
+#include "io/formats.h"
 #include "io/pixel_format.h"
 
 static const Choice backends[] = {
@@ -55,6 +56,11 @@ void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, 
         {"encoder-options", "KEY=VALUE:...",
          "The encoder's options, such as crf=20:preset=slow, and pix_fmt.",
          .text = &common->output.encoder_options},
+        {"start-number", "N",
+         "The number of the first image written (default: 1). If only the input is numbered, of the first "
+         "one read.",
+         .integer = &common->output.start_number, .max = INT32_MAX,
+         .given = &common->output.has_start_number},
         {0},
     };
     const Option backend[] = {
@@ -74,4 +80,14 @@ void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, 
     options_parse(usage, groups, COUNT(groups), argc, argv);
     if (depth)
         common->input.depth = depth;
+}
+
+bool arguments_place_start_number(CommonOptions *common, const char *in, const char *out)
+{
+    if (!common->output.has_start_number || (out && is_sequence_pattern(out)))
+        return true;
+    common->input.has_start_number = true;
+    common->input.start_number = common->output.start_number;
+    return (in && is_sequence_pattern(in)) ||
+           fail_usage("--start-number is for numbered images, named by a pattern such as frame%%04d.png");
 }

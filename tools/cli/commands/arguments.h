@@ -22,4 +22,7 @@ typedef struct CommonOptions {
  * after --help and after wrong usage, so call it before anything is opened. */
 void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, int argc, char **argv);
 
+/* With TAKES_OUTPUT: gives --start-number to the file that it is meant for. `in` and `out` may be NULL. */
+bool arguments_place_start_number(CommonOptions *common, const char *in, const char *out);
+
 #endif

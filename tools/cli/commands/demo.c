@@ -141,6 +141,8 @@ bool command_demo(int argc, char **argv)
 {
     Demo demo = {.seconds = 3};
     read_arguments(&demo, argc, argv);
+    if (!arguments_place_start_number(&demo.common, NULL, demo.out))
+        return false;
     set_up(&demo);
     VideoWriter *writer = video_writer_open(demo.out, &demo.joined, &demo.common.output, NULL);
     demo.evaluation.context = writer ? context_open(&demo.common.context) : NULL;

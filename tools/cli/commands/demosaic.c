@@ -95,7 +95,7 @@ static void read_arguments(Arguments *arguments, int argc, char **argv)
         .operands = {{"IN", &arguments->in}, {"OUT", &arguments->out}},
     };
     arguments->common.input.format = MOTIONINTERP_FORMAT_GRAY;
-    arguments->common.input.keep_rotation = true; /* turning the mosaic would change its pattern */
+    arguments->common.input.turning = TURN_NEVER; /* turning the mosaic would change its pattern */
     arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_OUTPUT, &arguments->common, argc, argv);
 }
 
@@ -204,6 +204,8 @@ bool command_demosaic(int argc, char **argv)
     if (!arguments.options.pattern)
         return fail_usage("give --pattern rggb, grbg, gbrg or bggr: the colours of the sensor's top left 2x2 "
                           "samples, which the input does not state");
+    if (!arguments_place_start_number(&arguments.common, arguments.in, arguments.out))
+        return false;
     Run run = {.reader = video_reader_open(arguments.in, &arguments.common.input)};
     const bool written = run.reader && plan(&arguments, &run) && write_output(&arguments, &run);
     motioninterp_demosaic_destroy(run.demosaic);

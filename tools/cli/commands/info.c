@@ -10,7 +10,7 @@ static void print_devices(void)
     if (motioninterp_device_count(&count, &error) != MOTIONINTERP_OK)
         printf("cuda:       not usable: %s\n", error.text);
     for (uint32_t i = 0; i < count; i++) {
-        MotioninterpDeviceInfo device = {.struct_size = sizeof device};
+        MotioninterpDeviceInfo device = MOTIONINTERP_DEVICE_INFO();
         if (motioninterp_device_info(i, &device, &error) != MOTIONINTERP_OK) {
             printf("cuda:       device %u is not usable: %s\n", i, error.text);
             continue;

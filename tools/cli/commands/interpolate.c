@@ -157,6 +157,7 @@ static bool open_output(Arguments *arguments)
 
     OutputOptions output = arguments->common.output;
     output.first_frame = job->first;
+    output.ends_early = job->count > 0;
     output.copy_streams = !arguments->slow.num && !arguments->has_range && !arguments->common.input.rate.num;
     job->writer = video_writer_open(arguments->out, &job->output, &output, job->reader);
     if (job->writer && !output.copy_streams && container_has_other_streams(job->reader))
@@ -197,10 +198,11 @@ bool command_interpolate(int argc, char **argv)
 {
     Arguments arguments = {.job.options = MOTIONINTERP_INTERPOLATOR_OPTIONS()};
     read_arguments(&arguments, argc, argv);
-    if (!check_rate_options(&arguments))
+    if (!check_rate_options(&arguments) ||
+        !arguments_place_start_number(&arguments.common, arguments.in, arguments.out))
         return false;
-    arguments.common.input.keep_rotation =
-        !arguments.job.compare && container_holds_rotation(arguments.out, &arguments.common.output);
+    if (!arguments.job.compare && container_holds_rotation(arguments.out, &arguments.common.output))
+        arguments.common.input.turning = TURN_UNLESS_RESTATED;
     arguments.job.reader = video_reader_open(arguments.in, &arguments.common.input);
     const bool converted = arguments.job.reader && open_output(&arguments) && convert(&arguments);
     video_reader_close(arguments.job.reader);

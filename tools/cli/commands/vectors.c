@@ -30,6 +30,7 @@ typedef struct Searching {
     MotioninterpContext *context;
     MotioninterpSearch *search;
     MotioninterpPicture converted[2]; /* 8-bit luma of even and odd frames, if the clip has none */
+    VideoInfo luma;                   /* of those */
     VectorField field;
     Totals totals;
     bool input_failed;
@@ -103,7 +104,7 @@ static bool parse(Searching *searching, int argc, char **argv)
     arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_OUTPUT, &searching->common, argc, argv);
     if (searching->csv && searching->drawing && strcmp(searching->drawing, "-") == 0)
         return fail_usage("--csv and --draw - cannot share standard output");
-    return true;
+    return arguments_place_start_number(&searching->common, searching->input, searching->drawing);
 }
 
 static bool open_files(Searching *searching)
@@ -118,7 +119,7 @@ static bool open_files(Searching *searching)
 
 static bool create_field(Searching *searching, const VideoInfo *info)
 {
-    MotioninterpSearchGrid grid = {.struct_size = sizeof grid};
+    MotioninterpSearchGrid grid = MOTIONINTERP_SEARCH_GRID();
     if (!library_ok(searching->context,
                     motioninterp_search_grid(searching->search, &searching->request, &grid)))
         return false;
@@ -137,8 +138,8 @@ static bool create_converted(Searching *searching, const VideoInfo *info)
 {
     if (info->depth == 8 && !format_is_rgb(info->format))
         return true;
-    const VideoInfo luma = video_converted(info, MOTIONINTERP_FORMAT_GRAY, 8);
-    searching->converted[0] = searching->converted[1] = video_picture(&luma);
+    searching->luma = video_converted(info, MOTIONINTERP_FORMAT_GRAY, 8);
+    searching->converted[0] = searching->converted[1] = video_picture(&searching->luma);
     return picture_create(&searching->converted[0]) && picture_create(&searching->converted[1]);
 }
 
@@ -174,7 +175,8 @@ static bool search_frame(Searching *searching, const MotioninterpPicture *frame)
 {
     const int64_t number = searching->totals.frames;
     const MotioninterpPicture *converted = &searching->converted[number % 2];
-    if (converted->data[0] && !picture_convert(converted, frame, video_reader_info(searching->reader)))
+    if (converted->data[0] &&
+        !picture_convert(converted, &searching->luma, frame, video_reader_info(searching->reader)))
         return false;
     searching->request.reference = searching->request.source;
     searching->request.source = converted->data[0] ? converted : frame;

@@ -7,15 +7,15 @@
 static int left_width(const MotioninterpPicture *single)
 {
     Component components[MAX_COMPONENTS];
-    const int last = picture_components(single, components) - 1;
-    return components[last].width << components[last].shift_x;
+    const int chroma = picture_components(single, components) > 1;
+    return components[chroma].width << components[chroma].shift_x;
 }
 
 bool comparison_info(const VideoInfo *single, VideoInfo *joined)
 {
     const MotioninterpPicture shape = video_picture(single);
     *joined = *single;
-    joined->width += (uint32_t)left_width(&shape);
+    video_resize(joined, single->width + (uint32_t)left_width(&shape), single->height);
     return joined->width <= MOTIONINTERP_MAX_SIDE ||
            fail("two pictures side by side would be %u pixels wide; the limit is %d", joined->width,
                 MOTIONINTERP_MAX_SIDE);

@@ -5,216 +5,206 @@
 #include "console/report.h"
 #include "image/samples.h"
 
-/* A position between two source samples; `weight` is that of the second, in 1/256. */
+enum { ALPHA = 3 };
+
+/* A position between two source samples; `weight` is that of the second. */
 typedef struct Tap {
     int first, second;
-    unsigned weight;
+    float weight;
 } Tap;
 
-/* How stored YUV relates to RGB between 0 and 1. */
-typedef struct Matrix {
-    float red, blue; /* their shares of the luma */
-    float black, luma_span, neutral, chroma_span;
-} Matrix;
+/* The samples of a component along its rows or its columns. */
+typedef struct Axis {
+    int pixels, samples, shift;
+    int place; /* as in ChromaPlace */
+} Axis;
 
-static unsigned full_scale(uint32_t depth)
+/* A stored sample is zero + span x, where x runs from 0 to 1, or from -1/2 to 1/2 in chroma. */
+typedef struct Levels {
+    double zero, span;
+} Levels;
+
+typedef struct Side {
+    const VideoInfo *info;
+    Component components[MAX_COMPONENTS];
+    int count;
+} Side;
+
+static Side side_of(const MotioninterpPicture *picture, const VideoInfo *info)
 {
-    return (1U << (depth ? depth : 8)) - 1;
+    Side side = {info};
+    side.count = picture_components(picture, side.components);
+    return side;
 }
 
-static Tap tap_at(int index, int to_count, int from_count)
+static Levels levels_of(const VideoInfo *info, int component)
 {
-    const int64_t centre = (2 * (int64_t)index + 1) * from_count * 128 / to_count - 128;
-    const int64_t position = centre < 0 ? 0 : centre;
-    const int first = (int)(position >> 8);
-    return (Tap){first, first + 1 < from_count ? first + 1 : first, (unsigned)(position & 255)};
+    const double unit = 1U << (info->depth - 8), max = video_maxval(info);
+    const bool is_full = component == ALPHA || video_is_full_range(info);
+    if (component == 0 || component == ALPHA || format_is_rgb(info->format))
+        return is_full ? (Levels){0, max} : (Levels){16 * unit, 219 * unit};
+    return (Levels){128 * unit, is_full ? max : 224 * unit};
 }
 
-static unsigned mix_in_row(const Component *from, Tap column, int y)
+static void put_rounded(const Component *to, int x, int y, double value, double max)
 {
-    return sample_get(from, column.first, y) * (256 - column.weight) +
-           sample_get(from, column.second, y) * column.weight;
+    sample_put(to, x, y, (unsigned)((value < 0 ? 0 : value > max ? max : value) + 0.5));
 }
 
-/* `gain` has 24 fractional bits. */
-static bool resample(Component to, Component from, uint64_t gain)
+static double first_position(Axis axis)
 {
+    return 0.5 + axis.place * ((1 << axis.shift) - 1) / 2.0;
+}
+
+static Tap tap_at(int index, Axis to, Axis from)
+{
+    const double pixel = (first_position(to) + (index << to.shift)) * from.pixels / to.pixels;
+    const double exact = (pixel - first_position(from)) / (1 << from.shift);
+    const double position = exact < 0 ? 0 : exact > from.samples - 1 ? from.samples - 1 : exact;
+    const int first = (int)position;
+    return (Tap){first, first + (first + 1 < from.samples), (float)(position - first)};
+}
+
+static Axis axis_of(const Side *side, int component, bool is_vertical)
+{
+    const Component *samples = &side->components[component];
+    const ChromaPlace place = chroma_place(side->info->siting, samples->shift_y);
+    return is_vertical ? (Axis){(int)side->info->height, samples->height, samples->shift_y, place.y}
+                       : (Axis){(int)side->info->width, samples->width, samples->shift_x, place.x};
+}
+
+static float mix(float first, float second, Tap tap)
+{
+    return first + (second - first) * tap.weight;
+}
+
+static float mix_in_row(const Component *from, Tap column, int y)
+{
+    return mix((float)sample_get(from, column.first, y), (float)sample_get(from, column.second, y), column);
+}
+
+/* Video levels change their depth by shifting; only samples that are known to span their range are stretched.
+ */
+static bool is_shifted(const VideoInfo *target, const VideoInfo *source, int component)
+{
+    return component != ALPHA && !source->maxval && !target->maxval &&
+           video_is_full_range(target) == video_is_full_range(source) &&
+           (format_has_chroma(source->format) ||
+            (source->format == MOTIONINTERP_FORMAT_GRAY && !target->range));
+}
+
+static bool resample(const Side *target, const Side *source, int component)
+{
+    const Component to = target->components[component], from = source->components[component];
     Tap *columns = allocate((size_t)to.width, sizeof *columns);
     if (!columns)
         return false;
     for (int x = 0; x < to.width; x++)
-        columns[x] = tap_at(x, to.width, from.width);
+        columns[x] = tap_at(x, axis_of(target, component, false), axis_of(source, component, false));
+    Levels in = levels_of(source->info, component), out = levels_of(target->info, component);
+    if (is_shifted(target->info, source->info, component)) {
+        in = (Levels){0, 1U << from.depth};
+        out = (Levels){0, 1U << to.depth};
+    }
+    const double gain = out.span / in.span, offset = out.zero - in.zero * gain,
+                 max = video_maxval(target->info);
     const bool same_size = to.width == from.width && to.height == from.height;
-    const uint64_t max = full_scale((uint32_t)to.depth);
     for (int y = 0; y < to.height; y++) {
-        const Tap row = tap_at(y, to.height, from.height);
+        const Tap row = tap_at(y, axis_of(target, component, true), axis_of(source, component, true));
         for (int x = 0; x < to.width; x++) {
-            const uint64_t mixed = same_size ? sample_get(&from, x, y) << 16
-                                             : mix_in_row(&from, columns[x], row.first) * (256 - row.weight) +
-                                                   mix_in_row(&from, columns[x], row.second) * row.weight;
-            const uint64_t value = (mixed * gain + (1ULL << 39)) >> 40;
-            sample_put(&to, x, y, (unsigned)(value < max ? value : max));
+            const float value = same_size ? (float)sample_get(&from, x, y)
+                                          : mix(mix_in_row(&from, columns[x], row.first),
+                                                mix_in_row(&from, columns[x], row.second), row);
+            put_rounded(&to, x, y, value * gain + offset, max);
         }
     }
     free(columns);
     return true;
 }
 
-static void fill(Component to, unsigned value)
+/* Resamples the components from `first` on; those that the source lacks are colourless and opaque. */
+static bool carry_over(const Side *target, const Side *source, int first)
 {
-    for (int y = 0; y < to.height; y++) {
-        for (int x = 0; x < to.width; x++)
-            sample_put(&to, x, y, value);
-    }
-}
-
-/* Video levels grow by shifting; samples that span their whole range are stretched. */
-static uint64_t depth_gain(const MotioninterpPicture *to, const VideoInfo *source)
-{
-    const bool stretched = format_is_rgb(source->format) || source->maxval ||
-                           (source->format == MOTIONINTERP_FORMAT_GRAY && source->range == RANGE_FULL);
-    if (!stretched)
-        return ((uint64_t)(full_scale(to->depth) + 1) << 24) >> source->depth;
-    const unsigned max = video_maxval(source);
-    return (((uint64_t)full_scale(to->depth) << 24) + max / 2) / max;
-}
-
-static bool convert_within_family(const MotioninterpPicture *to, const MotioninterpPicture *from,
-                                  const VideoInfo *source)
-{
-    Component targets[MAX_COMPONENTS], sources[MAX_COMPONENTS];
-    const int count = picture_components(to, targets), available = picture_components(from, sources);
-    for (int i = 0; i < count; i++) {
-        if (i >= available)
-            fill(targets[i], i == 3 ? full_scale(to->depth) : full_scale(to->depth) / 2 + 1);
-        else if (!resample(targets[i], sources[i], depth_gain(to, source)))
-            return false;
+    for (int i = first; i < target->count; i++) {
+        if (i < source->count) {
+            if (!resample(target, source, i))
+                return false;
+            continue;
+        }
+        const Levels levels = levels_of(target->info, i);
+        for (int y = 0; y < target->components[i].height; y++) {
+            for (int x = 0; x < target->components[i].width; x++)
+                sample_put(&target->components[i], x, y, (unsigned)(i == ALPHA ? levels.span : levels.zero));
+        }
     }
     return true;
 }
 
-static Matrix matrix_of(const VideoInfo *yuv)
+typedef struct Matrix {
+    double rows[3][3];
+} Matrix;
+
+static Matrix matrix_of(uint32_t code, bool to_rgb)
 {
-    const float unit = (float)(1U << (yuv->depth - 8)), max = (float)video_maxval(yuv);
-    const bool full = yuv->range == RANGE_FULL;
-    Matrix matrix = {
-        0.299F, 0.114F, full ? 0 : 16 * unit, full ? max : 219 * unit, 128 * unit, full ? max : 224 * unit};
-    if (yuv->matrix == MATRIX_BT709) {
-        matrix.red = 0.2126F;
-        matrix.blue = 0.0722F;
-    } else if (yuv->matrix == MATRIX_BT2020) {
-        matrix.red = 0.2627F;
-        matrix.blue = 0.0593F;
-    }
-    return matrix;
+    if (code == MATRIX_YCGCO)
+        return to_rgb ? (Matrix){{{1, -1, 1}, {1, 1, 0}, {1, -1, -1}}}
+                      : (Matrix){{{0.25, 0.5, 0.25}, {-0.25, 0.5, -0.25}, {0.5, 0, -0.5}}};
+    const double red = code == MATRIX_BT709 ? 0.2126 : 0.299, blue = code == MATRIX_BT709 ? 0.0722 : 0.114;
+    const double green = 1 - red - blue, u = 2 * (1 - blue), v = 2 * (1 - red);
+    return to_rgb ? (Matrix){{{1, 0, v}, {1, -u * blue / green, -v * red / green}, {1, u, 0}}}
+                  : (Matrix){{{red, green, blue}, {-red / u, -green / u, 0.5}, {0.5, -green / v, -blue / v}}};
 }
 
-static void put_rounded(const Component *to, int x, int y, float value)
+/* Between RGB and YUV or grey of one size, neither of them subsampled. */
+static bool apply_matrix(const Side *target, const Side *source)
 {
-    const float max = (float)full_scale((uint32_t)to->depth);
-    sample_put(to, x, y, (unsigned)((value < 0 ? 0 : value > max ? max : value) + 0.5F));
-}
-
-static float chroma_at(const Component *chroma, const Matrix *matrix, int x, int y)
-{
-    if (!chroma->data)
-        return 0;
-    const unsigned value = sample_get(chroma, x >> chroma->shift_x, y >> chroma->shift_y);
-    return ((float)value - matrix->neutral) / matrix->chroma_span;
-}
-
-static void yuv_to_rgb(const MotioninterpPicture *to, const MotioninterpPicture *from,
-                       const VideoInfo *source)
-{
-    Component rgb[MAX_COMPONENTS], yuv[MAX_COMPONENTS];
-    if (picture_components(to, rgb) == 4)
-        fill(rgb[3], full_scale(to->depth));
-    picture_components(from, yuv);
-    const Matrix matrix = matrix_of(source);
-    const float max = (float)full_scale(to->depth);
-    for (int y = 0; y < rgb[0].height; y++) {
-        for (int x = 0; x < rgb[0].width; x++) {
-            const float luma = ((float)sample_get(&yuv[0], x, y) - matrix.black) / matrix.luma_span;
-            const float blue = luma + 2 * (1 - matrix.blue) * chroma_at(&yuv[1], &matrix, x, y);
-            const float red = luma + 2 * (1 - matrix.red) * chroma_at(&yuv[2], &matrix, x, y);
-            const float green =
-                (luma - matrix.red * red - matrix.blue * blue) / (1 - matrix.red - matrix.blue);
-            put_rounded(&rgb[0], x, y, red * max);
-            put_rounded(&rgb[1], x, y, green * max);
-            put_rounded(&rgb[2], x, y, blue * max);
+    const bool to_rgb = format_is_rgb(target->info->format);
+    const Matrix matrix = matrix_of(video_matrix(to_rgb ? source->info : target->info), to_rgb);
+    const int inputs = source->count < 3 ? source->count : 3;
+    const double max = video_maxval(target->info);
+    for (int i = 0; i < 3 && i < target->count; i++) {
+        const Levels out = levels_of(target->info, i);
+        double weights[3], offset = out.zero;
+        for (int j = 0; j < inputs; j++) {
+            const Levels in = levels_of(source->info, j);
+            weights[j] = matrix.rows[i][j] * out.span / in.span;
+            offset -= weights[j] * in.zero;
         }
-    }
-}
-
-/* Writes offset + weights . (R, G, B), averaged over the pixels that each sample covers. */
-static void mix_rgb(Component to, const Component rgb[MAX_COMPONENTS], const float weights[3], float offset)
-{
-    for (int y = 0; y < to.height; y++) {
-        for (int x = 0; x < to.width; x++) {
-            float sum = 0, pixels = 0;
-            for (int v = y << to.shift_y; v < (y + 1) << to.shift_y && v < rgb[0].height; v++) {
-                for (int u = x << to.shift_x; u < (x + 1) << to.shift_x && u < rgb[0].width; u++) {
-                    for (int i = 0; i < 3; i++)
-                        sum += weights[i] * (float)sample_get(&rgb[i], u, v);
-                    pixels++;
-                }
+        for (int y = 0; y < target->components[i].height; y++) {
+            for (int x = 0; x < target->components[i].width; x++) {
+                double value = offset;
+                for (int j = 0; j < inputs; j++)
+                    value += weights[j] * sample_get(&source->components[j], x, y);
+                put_rounded(&target->components[i], x, y, value, max);
             }
-            put_rounded(&to, x, y, offset + sum / pixels);
         }
     }
+    return carry_over(target, source, ALPHA);
 }
 
-static void rgb_to_yuv(const MotioninterpPicture *to, const MotioninterpPicture *from,
-                       const VideoInfo *source)
+bool picture_convert(const MotioninterpPicture *to, const VideoInfo *target, const MotioninterpPicture *from,
+                     const VideoInfo *source)
 {
-    Component yuv[MAX_COMPONENTS], rgb[MAX_COMPONENTS];
-    const int count = picture_components(to, yuv);
-    picture_components(from, rgb);
-    const VideoInfo result = video_converted(source, to->format, (uint32_t)yuv[0].depth);
-    const Matrix matrix = matrix_of(&result);
-    const float luma[3] = {matrix.red, 1 - matrix.red - matrix.blue, matrix.blue};
-    for (int i = 0; i < count; i++) {
-        const int primary = i == 1 ? 2 : 0;
-        float weights[3];
-        for (int j = 0; j < 3; j++) {
-            const float difference = ((float)(j == primary) - luma[j]) / (2 * (1 - luma[primary]));
-            weights[j] = (i ? difference * matrix.chroma_span : luma[j] * matrix.luma_span) /
-                         (float)video_maxval(source);
-        }
-        mix_rgb(yuv[i], rgb, weights, i ? matrix.neutral : matrix.black);
-    }
-}
+    const Side output = side_of(to, target), input = side_of(from, source);
+    const bool to_rgb = format_is_rgb(target->format);
+    if (to_rgb == format_is_rgb(source->format))
+        return carry_over(&output, &input, 0);
+    const Side *yuv = to_rgb ? &input : &output, *rgb = to_rgb ? &output : &input;
+    const Component *chroma = &yuv->components[yuv->count > 1];
+    if (target->width == source->width && target->height == source->height && !chroma->shift_x &&
+        !chroma->shift_y)
+        return apply_matrix(&output, &input);
 
-VideoInfo video_converted(const VideoInfo *source, uint32_t format, uint32_t depth)
-{
-    VideoInfo result = *source;
-    result.format = format;
-    result.depth = depth;
-    result.maxval = 0;
-    if (format_is_rgb(format) != format_is_rgb(source->format)) {
-        const bool has_chroma = !format_is_rgb(format) && format != MOTIONINTERP_FORMAT_GRAY;
-        result.range = has_chroma ? RANGE_LIMITED : RANGE_FULL;
-        result.matrix = has_chroma ? MATRIX_BT601 : MATRIX_UNKNOWN;
-    }
-    return result;
-}
-
-bool picture_convert(const MotioninterpPicture *to, const MotioninterpPicture *from, const VideoInfo *source)
-{
-    if (format_is_rgb(to->format) == format_is_rgb(from->format))
-        return convert_within_family(to, from, source);
-    void (*change_family)(const MotioninterpPicture *, const MotioninterpPicture *, const VideoInfo *) =
-        format_is_rgb(to->format) ? yuv_to_rgb : rgb_to_yuv;
-    if (to->width == from->width && to->height == from->height) {
-        change_family(to, from, source);
-        return true;
-    }
-    const VideoInfo between = video_converted(source, to->format, to->depth ? to->depth : 8);
-    MotioninterpPicture unscaled = video_picture(&between);
-    if (!picture_create(&unscaled))
+    VideoInfo whole = *yuv->info;
+    video_resize(&whole, rgb->info->width, rgb->info->height);
+    if (yuv->count > 1)
+        whole.format = yuv->count > ALPHA ? MOTIONINTERP_FORMAT_YUVA444 : MOTIONINTERP_FORMAT_YUV444;
+    MotioninterpPicture picture = video_picture(&whole);
+    if (!picture_create(&picture))
         return false;
-    change_family(&unscaled, from, source);
-    const bool converted = convert_within_family(to, &unscaled, &between);
-    picture_destroy(&unscaled);
+    const Side between = side_of(&picture, &whole);
+    const bool converted = to_rgb ? carry_over(&between, &input, 0) && apply_matrix(&output, &between)
+                                  : apply_matrix(&between, &input) && carry_over(&output, &between, 0);
+    picture_destroy(&picture);
     return converted;
 }

@@ -1,16 +1,13 @@
-/* Plain conversions between pictures in host memory. */
+/* The conversions that need no other library. Files get theirs through io/converter.h. */
 #ifndef CLI_IMAGE_CONVERT_H
 #define CLI_IMAGE_CONVERT_H
 
 #include "image/info.h"
 
-/* Converts `from`, whose matrix, range and maxval `source` gives, to the format, depth and size of `to`.
- * Scaling is bilinear. YUV keeps its matrix and range; YUV made from RGB is BT.601, in the limited range;
- * grey made from YUV is its luma. The result uses the whole depth of `to`, and alpha that `from` lacks is
- * opaque. */
-bool picture_convert(const MotioninterpPicture *to, const MotioninterpPicture *from, const VideoInfo *source);
-
-/* What `source` becomes by that conversion. */
-VideoInfo video_converted(const VideoInfo *source, uint32_t format, uint32_t depth);
+/* Converts `from`, which `source` describes, to `to`, which `target` describes; both are in host memory.
+ * Scaling is bilinear, and alpha that `from` lacks is opaque. Between RGB and YUV it knows BT.601, BT.709 and
+ * YCgCo; from YUV to YUV the matrix stays. */
+bool picture_convert(const MotioninterpPicture *to, const VideoInfo *target, const MotioninterpPicture *from,
+                     const VideoInfo *source);
 
 #endif

@@ -7,9 +7,24 @@
 #include <motioninterp/motioninterp.h>
 
 typedef enum ColourRange { RANGE_UNKNOWN, RANGE_LIMITED, RANGE_FULL } ColourRange;
-typedef enum ChromaSiting { SITING_UNKNOWN, SITING_LEFT, SITING_CENTRE, SITING_TOP_LEFT } ChromaSiting;
-/* The matrices that the program itself knows; others may occur. */
-enum { MATRIX_UNKNOWN = 0, MATRIX_BT709 = 1, MATRIX_BT601 = 6, MATRIX_BT2020 = 9 };
+typedef enum ChromaSiting {
+    SITING_UNKNOWN,
+    SITING_LEFT,
+    SITING_CENTRE,
+    SITING_TOP_LEFT,
+    SITING_TOP,
+    SITING_BOTTOM_LEFT,
+    SITING_BOTTOM
+} ChromaSiting;
+/* The matrices that the program itself knows; others may occur. BT.601 has two code points. */
+enum {
+    MATRIX_UNKNOWN = 0,
+    MATRIX_BT709 = 1,
+    MATRIX_BT470 = 5,
+    MATRIX_BT601 = 6,
+    MATRIX_YCGCO = 8,
+    MATRIX_BT2020 = 9
+};
 
 /* Frames a second, where a rate is needed and none is known. */
 enum { ASSUMED_RATE = 25 };
@@ -29,11 +44,34 @@ typedef struct VideoInfo {
     ColourRange range;
     ChromaSiting siting;
     uint32_t matrix, primaries, transfer; /* code points of ITU-T H.273 */
+    bool starts_opaque;                   /* the first frame is known to have no transparency */
+    bool was_float;                       /* the samples were rounded from floating point */
 } VideoInfo;
 
 /* A picture of the video's format, depth and size, in host memory but without samples yet. */
 MotioninterpPicture video_picture(const VideoInfo *info);
 /* The value of white: `maxval`, or else 2^depth - 1. */
 uint32_t video_maxval(const VideoInfo *info);
+
+/* What players take where the video does not say: BT.709 for HD, else BT.601. Never MATRIX_BT470. */
+uint32_t video_matrix(const VideoInfo *info);
+/* The same, as if the video stated none. */
+uint32_t video_assumed_matrix(const VideoInfo *info);
+/* Without a tag, RGB and grey are, and YUV is not. */
+bool video_is_full_range(const VideoInfo *info);
+/* Where chroma lies among the pixels that share it, in halves of the way from the first to the last. */
+typedef struct ChromaPlace {
+    int x, y;
+} ChromaPlace;
+ChromaPlace chroma_place(ChromaSiting siting, bool shares_rows);
+
+/* Sets the size, and states the matrix if the new size would imply another. */
+void video_resize(VideoInfo *info, uint32_t width, uint32_t height);
+/* What `source` usually becomes in another format. YUV keeps its matrix and range, and grey made from it is
+ * its luma. YUV made from RGB is what players assume. */
+VideoInfo video_converted(const VideoInfo *source, uint32_t format, uint32_t depth);
+
+/* Whether the samples of the one differ from those of the other, for the same picture. */
+bool video_needs_converting(const VideoInfo *target, const VideoInfo *source);
 
 #endif

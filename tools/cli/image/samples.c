@@ -4,56 +4,66 @@
 
 #include "console/report.h"
 
-typedef struct Layout {
-    int count;
-    int shift_x, shift_y;
-    struct {
-        int plane, offset, step; /* in samples */
-    } at[MAX_COMPONENTS];
-} Layout;
-
-static const Layout layouts[] = {
-    [MOTIONINTERP_FORMAT_YUV420] = {3, 1, 1, {{0, 0, 1}, {1, 0, 1}, {2, 0, 1}}},
-    [MOTIONINTERP_FORMAT_YUV422] = {3, 1, 0, {{0, 0, 1}, {1, 0, 1}, {2, 0, 1}}},
-    [MOTIONINTERP_FORMAT_YUV444] = {3, 0, 0, {{0, 0, 1}, {1, 0, 1}, {2, 0, 1}}},
-    [MOTIONINTERP_FORMAT_YUV440] = {3, 0, 1, {{0, 0, 1}, {1, 0, 1}, {2, 0, 1}}},
-    [MOTIONINTERP_FORMAT_YUV411] = {3, 2, 0, {{0, 0, 1}, {1, 0, 1}, {2, 0, 1}}},
-    [MOTIONINTERP_FORMAT_GRAY] = {1, 0, 0, {{0, 0, 1}}},
-    [MOTIONINTERP_FORMAT_NV12] = {3, 1, 1, {{0, 0, 1}, {1, 0, 2}, {1, 1, 2}}},
-    [MOTIONINTERP_FORMAT_RGB_PLANAR] = {3, 0, 0, {{0, 0, 1}, {1, 0, 1}, {2, 0, 1}}},
-    [MOTIONINTERP_FORMAT_RGB] = {3, 0, 0, {{0, 0, 3}, {0, 1, 3}, {0, 2, 3}}},
-    [MOTIONINTERP_FORMAT_RGBA] = {4, 0, 0, {{0, 0, 4}, {0, 1, 4}, {0, 2, 4}, {0, 3, 4}}},
-    [MOTIONINTERP_FORMAT_BGRA] = {4, 0, 0, {{0, 2, 4}, {0, 1, 4}, {0, 0, 4}, {0, 3, 4}}},
-};
+static MotioninterpFormatInfo layout_of(uint32_t format)
+{
+    MotioninterpFormatInfo layout = MOTIONINTERP_FORMAT_INFO();
+    (void)motioninterp_format_info(format, &layout, NULL);
+    return layout;
+}
 
 int picture_components(const MotioninterpPicture *picture, Component components[MAX_COMPONENTS])
 {
-    const Layout *layout = &layouts[picture->format];
+    const MotioninterpFormatInfo layout = layout_of(picture->format);
     const int depth = picture->depth ? (int)picture->depth : 8, bytes = depth > 8 ? 2 : 1;
     memset(components, 0, MAX_COMPONENTS * sizeof *components);
-    for (int i = 0; i < layout->count; i++) {
+    for (uint32_t i = 0; i < layout.component_count; i++) {
         Component *component = &components[i];
-        const int plane = layout->at[i].plane;
-        component->shift_x = i ? layout->shift_x : 0;
-        component->shift_y = i ? layout->shift_y : 0;
+        const MotioninterpComponent *place = &layout.components[i];
+        const uint32_t plane = place->plane;
+        component->shift_x = (int)place->shift_x;
+        component->shift_y = (int)place->shift_y;
         component->width = (int)((picture->width + (1U << component->shift_x) - 1) >> component->shift_x);
         component->height = (int)((picture->height + (1U << component->shift_y) - 1) >> component->shift_y);
-        component->step = layout->at[i].step * bytes;
+        component->step = (int)place->step * bytes;
         component->stride =
             picture->stride[plane] ? picture->stride[plane] : component->width * component->step;
         component->data = picture->data[plane];
-        if (layout->at[i].offset && component->data)
-            component->data += layout->at[i].offset * bytes;
+        if (place->offset && component->data)
+            component->data += place->offset * bytes;
         component->depth = depth;
-        component->low_bits = picture->format == MOTIONINTERP_FORMAT_NV12 && depth > 8 ? 16 - depth : 0;
+        component->low_bits = layout.high_bits && depth > 8 ? 16 - depth : 0;
     }
-    return layout->count;
+    return (int)layout.component_count;
 }
 
 bool format_is_rgb(uint32_t format)
 {
-    return format == MOTIONINTERP_FORMAT_RGB_PLANAR || format == MOTIONINTERP_FORMAT_RGB ||
-           format == MOTIONINTERP_FORMAT_RGBA || format == MOTIONINTERP_FORMAT_BGRA;
+    return layout_of(format).rgb;
+}
+
+bool format_has_chroma(uint32_t format)
+{
+    return !format_is_rgb(format) && format != MOTIONINTERP_FORMAT_GRAY;
+}
+
+bool format_has_alpha(uint32_t format)
+{
+    return layout_of(format).alpha;
+}
+
+bool picture_is_opaque(const MotioninterpPicture *picture)
+{
+    Component components[MAX_COMPONENTS];
+    picture_components(picture, components);
+    const Component *alpha = &components[3];
+    for (int y = 0; y < alpha->height; y++) {
+        for (int x = 0; x < alpha->width; x++) {
+            /* Deep alpha is often 8-bit alpha, shifted. */
+            if (sample_get(alpha, x, y) >> (alpha->depth - 8) < UINT8_MAX)
+                return false;
+        }
+    }
+    return true;
 }
 
 size_t picture_bytes(const MotioninterpPicture *picture)
@@ -107,7 +117,7 @@ MotioninterpPicture picture_crop(const MotioninterpPicture *picture, int x, int 
     view.height = (uint32_t)height;
     for (int i = 0; i < count; i++) {
         const Component *component = &components[i];
-        const int plane = layouts[picture->format].at[i].plane;
+        const uint32_t plane = layout_of(picture->format).components[i].plane;
         view.stride[plane] = component->stride;
         view.data[plane] = (uint8_t *)picture->data[plane] + (y >> component->shift_y) * component->stride +
                            (ptrdiff_t)(x >> component->shift_x) * component->step;

@@ -7,7 +7,7 @@
 
 #include <motioninterp/motioninterp.h>
 
-/* Y, U, V, or R, G, B, A: always in this order, wherever they lie in memory. */
+/* Y, U, V, A, or R, G, B, A: always in this order, wherever they lie in memory. */
 typedef struct Component {
     uint8_t *data;
     int64_t stride;
@@ -24,6 +24,12 @@ enum { MAX_COMPONENTS = 4 };
 int picture_components(const MotioninterpPicture *picture, Component components[MAX_COMPONENTS]);
 
 bool format_is_rgb(uint32_t format);
+/* Neither RGB nor grey. */
+bool format_has_chroma(uint32_t format);
+bool format_has_alpha(uint32_t format);
+
+/* True also for a format without alpha. */
+bool picture_is_opaque(const MotioninterpPicture *picture);
 
 /* The bytes of all planes, without padding. */
 size_t picture_bytes(const MotioninterpPicture *picture);

@@ -15,6 +15,8 @@ VideoWriter *container_writer_open(OutputFile *output, const WriteRequest *reque
 bool container_has_other_streams(const VideoReader *reader);
 /* Whether a file of this name can state a rotation, so that its frames need not be turned. */
 bool container_holds_rotation(const char *path, const OutputOptions *options);
+/* Whether the extension is that of any kind of image that FFmpeg knows. */
+bool container_names_image(const char *path);
 /* Whether this build has an encoder for an MP4 that common players open. */
 bool container_writes_mp4(void);
 

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "io/converter.h"
 #include "io/files.h"
 #include "io/video.h"
 
@@ -58,6 +59,8 @@ struct VideoWriter {
     VideoInfo given;  /* what video_write() receives */
     VideoInfo stored; /* what `write` receives: an opening function may change it with video_converted() */
     MotioninterpPicture converted;
+    Converter *converter;
+    bool drops_alpha; /* and has not said so yet; an opening function sets it if `stored` does not show it */
     OutputFile *output; /* NULL for a sequence */
     bool (*write)(VideoWriter *writer, const MotioninterpPicture *picture);
     bool (*finish)(VideoWriter *writer);  /* optional */

@@ -1,5 +1,7 @@
 #include "console/report.h"
+#include "image/convert.h"
 #include "io/container.h"
+#include "io/converter.h"
 
 const char *container_support(void)
 {
@@ -43,4 +45,22 @@ bool container_holds_rotation(const char *path, const OutputOptions *options)
 bool container_writes_mp4(void)
 {
     return false;
+}
+
+bool container_names_image(const char *path)
+{
+    (void)path;
+    return false;
+}
+
+bool converter_run(Converter **converter, const MotioninterpPicture *to, const VideoInfo *target,
+                   const MotioninterpPicture *from, const VideoInfo *source)
+{
+    (void)converter;
+    return picture_convert(to, target, from, source);
+}
+
+void converter_free(Converter *converter)
+{
+    (void)converter;
 }

@@ -7,24 +7,26 @@
 #include "args/scan.h"
 #include "console/report.h"
 
-const char pixel_format_names[] =
-    "yuv420p, yuv422p, yuv444p, yuv440p, yuv411p, gray, gbrp and rgbp, each also with a depth (yuv420p10le); "
-    "nv12, p010, p012, p016, rgb24, rgb48, rgba, rgba64, bgra and bgra64";
+const char pixel_format_names[] = "yuv420p, yuv422p, yuv444p, yuv440p, yuv411p, yuva420p, yuva422p, "
+                                  "yuva444p, gray, gbrp and rgbp, each also with a depth (yuv420p10le); "
+                                  "nv12, p010, p012, p016, rgb24, rgb48, rgba, rgba64, bgra and bgra64";
 
 static const struct {
     const char *name;
     MotioninterpFormat format;
     uint32_t depth; /* 0: it may follow the name */
 } layouts[] = {
-    {"yuv420p", MOTIONINTERP_FORMAT_YUV420, 0},  {"yuv422p", MOTIONINTERP_FORMAT_YUV422, 0},
-    {"yuv444p", MOTIONINTERP_FORMAT_YUV444, 0},  {"yuv440p", MOTIONINTERP_FORMAT_YUV440, 0},
-    {"yuv411p", MOTIONINTERP_FORMAT_YUV411, 0},  {"gray", MOTIONINTERP_FORMAT_GRAY, 0},
-    {"gbrp", MOTIONINTERP_FORMAT_RGB_PLANAR, 0}, {"rgbp", MOTIONINTERP_FORMAT_RGB_PLANAR, 0},
-    {"nv12", MOTIONINTERP_FORMAT_NV12, 8},       {"p010", MOTIONINTERP_FORMAT_NV12, 10},
-    {"p012", MOTIONINTERP_FORMAT_NV12, 12},      {"p016", MOTIONINTERP_FORMAT_NV12, 16},
-    {"rgb24", MOTIONINTERP_FORMAT_RGB, 8},       {"rgb48", MOTIONINTERP_FORMAT_RGB, 16},
-    {"rgba", MOTIONINTERP_FORMAT_RGBA, 8},       {"rgba64", MOTIONINTERP_FORMAT_RGBA, 16},
-    {"bgra", MOTIONINTERP_FORMAT_BGRA, 8},       {"bgra64", MOTIONINTERP_FORMAT_BGRA, 16},
+    {"yuv420p", MOTIONINTERP_FORMAT_YUV420, 0},   {"yuv422p", MOTIONINTERP_FORMAT_YUV422, 0},
+    {"yuv444p", MOTIONINTERP_FORMAT_YUV444, 0},   {"yuv440p", MOTIONINTERP_FORMAT_YUV440, 0},
+    {"yuv411p", MOTIONINTERP_FORMAT_YUV411, 0},   {"gray", MOTIONINTERP_FORMAT_GRAY, 0},
+    {"yuva420p", MOTIONINTERP_FORMAT_YUVA420, 0}, {"yuva422p", MOTIONINTERP_FORMAT_YUVA422, 0},
+    {"yuva444p", MOTIONINTERP_FORMAT_YUVA444, 0}, {"gbrp", MOTIONINTERP_FORMAT_RGB_PLANAR, 0},
+    {"rgbp", MOTIONINTERP_FORMAT_RGB_PLANAR, 0},  {"nv12", MOTIONINTERP_FORMAT_NV12, 8},
+    {"p010", MOTIONINTERP_FORMAT_NV12, 10},       {"p012", MOTIONINTERP_FORMAT_NV12, 12},
+    {"p016", MOTIONINTERP_FORMAT_NV12, 16},       {"rgb24", MOTIONINTERP_FORMAT_RGB, 8},
+    {"rgb48", MOTIONINTERP_FORMAT_RGB, 16},       {"rgba", MOTIONINTERP_FORMAT_RGBA, 8},
+    {"rgba64", MOTIONINTERP_FORMAT_RGBA, 16},     {"bgra", MOTIONINTERP_FORMAT_BGRA, 8},
+    {"bgra64", MOTIONINTERP_FORMAT_BGRA, 16},
 };
 
 bool pixel_format_parse(const char *name, InputOptions *options)

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "console/report.h"
-#include "image/convert.h"
+
 #include "image/samples.h"
 #include "io/formats.h"
 
@@ -203,6 +203,7 @@ VideoWriter *pnm_writer_open(OutputFile *output, const WriteRequest *request)
     if (!writer)
         return NULL;
     writer->base.stored = format == info->format ? *info : video_converted(info, format, info->depth);
+    writer->base.stored.range = RANGE_FULL;
     writer->base.write = write_frame;
     return &writer->base;
 }

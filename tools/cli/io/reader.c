@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "console/report.h"
@@ -41,8 +42,9 @@ static VideoReader *open_by_content(FILE *file, const char *name, const InputOpt
         return y4m_reader_open(file, name);
     if (named == KIND_RAW || (named == KIND_UNKNOWN && options->width))
         return raw_reader_open(file, name, options);
-    if (magic[0] == 'P' && magic[1] && strchr("2356", magic[1]) &&
-        (isspace((unsigned char)magic[2]) || magic[2] == '#'))
+    /* PGMYUV has the header of a PGM. */
+    if (strcasecmp(file_extension(name), "pgmyuv") != 0 && magic[0] == 'P' && magic[1] &&
+        strchr("2356", magic[1]) && (isspace((unsigned char)magic[2]) || magic[2] == '#'))
         return pnm_reader_open(file, name);
     if (got == 0)
         fail("cannot read %s: %s", name, ferror(file) ? strerror(errno) : "it is empty");

@@ -6,12 +6,20 @@
 
 #include "image/info.h"
 
+typedef enum Turning {
+    TURN_UPRIGHT,
+    TURN_UNLESS_RESTATED, /* the output will state the container's rotation again */
+    TURN_NEVER,
+} Turning;
+
 typedef struct InputOptions {
     uint32_t width, height;    /* of raw input; 0 if not given */
     uint32_t format, depth;    /* of raw input; 0 means 8-bit 4:2:0 */
     bool green_first;          /* raw planar RGB lies as G, B, R */
     MotioninterpRational rate; /* replaces the file's rate and timestamps */
-    bool keep_rotation;        /* deliver frames as stored; by default they are turned upright */
+    Turning turning;
+    bool has_start_number;
+    uint32_t start_number; /* of the first file of a sequence; by default the lowest */
 } InputOptions;
 
 typedef struct VideoReader VideoReader;
@@ -49,8 +57,11 @@ typedef struct OutputOptions {
     const char *encoder;
     const char *encoder_options;
     bool copy_streams; /* carry over sound, subtitles and chapters: the output lasts as long as the source */
-    int64_t
-        first_frame; /* index of the first frame in the whole output; it numbers the files of a sequence */
+    /* For a sequence: */
+    bool has_start_number;
+    uint32_t start_number; /* of the first file of the whole output; by default 1 */
+    int64_t first_frame;   /* of this part of it */
+    bool ends_early;       /* other parts may follow */
 } OutputOptions;
 
 typedef struct VideoWriter VideoWriter;

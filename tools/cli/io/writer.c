@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "console/report.h"
-#include "image/convert.h"
+
 #include "image/samples.h"
 #include "io/container.h"
 
@@ -53,9 +53,8 @@ VideoWriter *file_writer_open(const WriteRequest *request)
     writer->given = *request->info;
     const VideoInfo *given = &writer->given, *stored = &writer->stored;
     writer->converted = video_picture(stored);
-    const bool converts = stored->format != given->format || stored->depth != given->depth ||
-                          video_maxval(stored) != video_maxval(given);
-    if (converts && !picture_create(&writer->converted)) {
+    writer->drops_alpha |= !format_has_alpha(stored->format);
+    if (video_needs_converting(stored, given) && !picture_create(&writer->converted)) {
         video_writer_close(writer, false);
         return NULL;
     }
@@ -71,8 +70,14 @@ VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const Ou
 
 bool video_write(VideoWriter *writer, const MotioninterpPicture *picture)
 {
+    if (writer->drops_alpha && !picture_is_opaque(picture)) {
+        writer->drops_alpha = false;
+        warning(
+            "the transparency is left out of %s; WebM, PNG, GIF and MOV with --encoder prores_ks can hold it",
+            writer->output->name);
+    }
     if (writer->converted.data[0]) {
-        if (!picture_convert(&writer->converted, picture, &writer->given))
+        if (!converter_run(&writer->converter, &writer->converted, &writer->stored, picture, &writer->given))
             return false;
         picture = &writer->converted;
     }
@@ -93,6 +98,7 @@ bool video_writer_close(VideoWriter *writer, bool keep)
     if (writer->output)
         keep = output_close(writer->output, keep);
     picture_destroy(&writer->converted);
+    converter_free(writer->converter);
     free(writer);
     return keep;
 }

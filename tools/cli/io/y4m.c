@@ -6,7 +6,7 @@
 
 #include "args/scan.h"
 #include "console/report.h"
-#include "image/convert.h"
+
 #include "image/samples.h"
 #include "io/formats.h"
 
@@ -238,11 +238,12 @@ VideoReader *y4m_reader_open(FILE *file, const char *name)
 static VideoInfo storable(const VideoInfo *info)
 {
     uint32_t format = info->format, depth = info->depth;
-    if (format == MOTIONINTERP_FORMAT_NV12)
+    if (format == MOTIONINTERP_FORMAT_NV12 || format == MOTIONINTERP_FORMAT_YUVA420)
         format = MOTIONINTERP_FORMAT_YUV420;
-    else if (format == MOTIONINTERP_FORMAT_YUV411 && depth > 8)
+    else if ((format == MOTIONINTERP_FORMAT_YUV411 && depth > 8) || format == MOTIONINTERP_FORMAT_YUVA422)
         format = MOTIONINTERP_FORMAT_YUV422;
-    else if (format == MOTIONINTERP_FORMAT_YUV440 || format_is_rgb(format))
+    else if (format == MOTIONINTERP_FORMAT_YUV440 || format == MOTIONINTERP_FORMAT_YUVA444 ||
+             format_is_rgb(format))
         format = MOTIONINTERP_FORMAT_YUV444;
     if ((depth > 10 && depth % 2) || (depth == 14 && format == MOTIONINTERP_FORMAT_GRAY))
         depth = 16;
@@ -291,6 +292,10 @@ VideoWriter *y4m_writer_open(OutputFile *output, const WriteRequest *request)
                               source->info.format == request->info->format &&
                               source->info.depth == request->info->depth;
     const VideoInfo stored = keeps_layout ? *request->info : storable(request->info);
+    if (format_has_chroma(stored.format) && video_matrix(&stored) != video_assumed_matrix(&stored))
+        note("Y4M cannot state the source's colour matrix, which is not the %s that players assume at this "
+             "size.",
+             video_assumed_matrix(&stored) == MATRIX_BT709 ? "BT.709" : "BT.601");
     if (!write_header(output, &stored, keeps_layout ? (const Y4mReader *)source : NULL))
         return NULL;
     VideoWriter *writer = allocate(1, sizeof *writer);

@@ -15,7 +15,7 @@ MotioninterpContext *context_open(const MotioninterpContextOptions *chosen)
 
 MotioninterpContextInfo context_describe(MotioninterpContext *context)
 {
-    MotioninterpContextInfo info = {.struct_size = sizeof info, .name = "", .reason = ""};
+    MotioninterpContextInfo info = MOTIONINTERP_CONTEXT_INFO(.name = "", .reason = "");
     (void)motioninterp_context_info(context, &info);
     return info;
 }

@@ -51,7 +51,7 @@ static bool pull_frames(Run *run, int64_t limit)
             return false;
         const MotioninterpPicture target =
             run->job->compare ? comparison_side(picture, run->source, 1) : *picture;
-        MotioninterpFrameInfo info = {.struct_size = sizeof info};
+        MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
         const MotioninterpStatus status =
             motioninterp_interpolator_pull(run->interpolator, &target, run->job->compare ? &info : NULL);
         run->ended = status == MOTIONINTERP_END;
@@ -80,7 +80,8 @@ static bool push_frame(Run *run, const MotioninterpPicture *picture, const Frame
             return false;
         history_advance(&run->history, output_time(run, run->result->written));
     }
-    const MotioninterpFrameHints hints = MOTIONINTERP_FRAME_HINTS(.tag = (uint64_t)timestamp);
+    const MotioninterpFrameHints hints =
+        MOTIONINTERP_FRAME_HINTS(.tag = (uint64_t)timestamp, .duration = stamp->duration);
     while (!run->ended) {
         const MotioninterpStatus status =
             motioninterp_interpolator_push(run->interpolator, picture, timestamp, &hints);

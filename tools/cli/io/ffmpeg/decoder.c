@@ -27,11 +27,26 @@ bool decoder_fail(const Decoder *decoder, int error)
                                    : "it may be damaged or cut off");
 }
 
+/* FFmpeg's own decoders of VP8 and VP9 pass over alpha. */
+static const AVCodec *choose_codec(const Demuxer *demuxer)
+{
+    const enum AVCodecID id = demuxer->video->codecpar->codec_id;
+    const AVDictionaryEntry *alpha = av_dict_get(demuxer->video->metadata, "alpha_mode", NULL, 0);
+    if (alpha && strcmp(alpha->value, "1") == 0 && codec_is(id, "vp8,vp9")) {
+        const AVCodec *codec = avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP9 ? "libvpx-vp9" : "libvpx");
+        if (codec)
+            return codec;
+        warning("the transparency of %s is left out, because FFmpeg's libraries here lack libvpx",
+                demuxer->name);
+    }
+    return avcodec_find_decoder(id);
+}
+
 static bool open_codec(Decoder *decoder)
 {
     Demuxer *demuxer = decoder->demuxer;
     const AVStream *video = demuxer->video;
-    const AVCodec *codec = avcodec_find_decoder(video->codecpar->codec_id);
+    const AVCodec *codec = choose_codec(demuxer);
     if (!codec)
         return fail("%s holds %s video, which FFmpeg's libraries here cannot decode", demuxer->name,
                     avcodec_get_name(video->codecpar->codec_id));
@@ -140,8 +155,10 @@ bool decoder_next(Decoder *decoder)
         if (error < 0 || frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
             note_error(decoder);
         errors += error < 0;
-        if (error >= 0 && stamp_frame(decoder))
+        if (error >= 0 && stamp_frame(decoder)) {
+            stream_crop(decoder->demuxer->video, frame);
             return true;
+        }
     }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "io/ffmpeg/describe.h"
 
+#include "io/ffmpeg/inspect.h"
 #include "io/ffmpeg/pixels.h"
 #include "io/ffmpeg/timing.h"
 
@@ -12,24 +13,23 @@ static uint32_t known_code(int code)
 static void describe_colour(const AVFrame *frame, bool is_image, VideoInfo *info)
 {
     const bool is_rgb = format_is_rgb(info->format);
-    if (is_rgb || planes_of_frame(frame).full_range || (is_image && info->format == MOTIONINTERP_FORMAT_GRAY))
+    if (is_rgb || frame_is_full_range(frame) || (is_image && info->format == MOTIONINTERP_FORMAT_GRAY))
         info->range = RANGE_FULL;
     else if (frame->color_range == AVCOL_RANGE_MPEG)
         info->range = RANGE_LIMITED;
     info->matrix = is_rgb ? MATRIX_UNKNOWN : known_code(frame->colorspace);
+    /* Whatever their size. */
+    if (is_image && format_has_chroma(info->format) && !info->matrix)
+        info->matrix = MATRIX_BT470;
     info->primaries = known_code(frame->color_primaries);
     info->transfer = known_code(frame->color_trc);
-    /* ChromaSiting counts like AVChromaLocation, as far as it goes. */
-    info->siting = frame->chroma_location <= AVCHROMA_LOC_TOPLEFT ? (ChromaSiting)frame->chroma_location
-                                                                  : SITING_UNKNOWN;
+    info->siting = (ChromaSiting)frame->chroma_location; /* they count alike */
 }
 
 /* The matrix takes (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y). Other angles go to the nearest right one. */
-Orientation stated_orientation(const AVStream *video)
+static Orientation orientation_of_matrix(const uint8_t *data, size_t size)
 {
     int32_t m[9];
-    size_t size;
-    const uint8_t *data = stream_side_data(video, AV_PKT_DATA_DISPLAYMATRIX, &size);
     if (!data || size < sizeof m)
         return (Orientation){0};
     memcpy(m, data, sizeof m);
@@ -37,16 +37,45 @@ Orientation stated_orientation(const AVStream *video)
                                      : (Orientation){false, m[0] < 0, m[4] < 0};
 }
 
+/* For TIFF and WebP, older libraries only pass on EXIF's number. */
+static Orientation orientation_of_frame(const AVFrame *frame)
+{
+    const AVFrameSideData *matrix = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (matrix)
+        return orientation_of_matrix(matrix->data, matrix->size);
+    const AVDictionaryEntry *tag = av_dict_get(frame->metadata, "Orientation", NULL, 0);
+    const long n = tag ? strtol(tag->value, NULL, 10) : 1;
+    return (Orientation){n >= 5 && n <= 8, n == 2 || n == 3 || n == 6 || n == 7,
+                         n == 3 || n == 4 || n == 7 || n == 8};
+}
+
+bool orientation_turns(Orientation orientation)
+{
+    return orientation.transposed || orientation.flip_x || orientation.flip_y;
+}
+
+Orientation stated_orientation(const AVStream *video, const AVFrame *frame, Turning turning)
+{
+    size_t size = 0;
+    const uint8_t *matrix = stream_side_data(video, AV_PKT_DATA_DISPLAYMATRIX, &size);
+    const Orientation stated = orientation_of_matrix(matrix, size);
+    if (turning == TURN_NEVER || (turning == TURN_UNLESS_RESTATED && orientation_turns(stated)))
+        return (Orientation){0};
+    return orientation_turns(stated) ? stated : orientation_of_frame(frame);
+}
+
 void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, VideoInfo *info)
 {
     pixel_format_choose(frame->format, transposed, info);
     describe_colour(frame, demuxer_holds_images(demuxer), info);
+    info->was_float = av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_FLOAT;
+    info->starts_opaque = frame_is_opaque(frame);
     info->width = (uint32_t)frame->width;
     info->height = (uint32_t)frame->height;
     info->interlace = demuxer_holds_images(demuxer) ? 'p' : frame_interlace(frame);
     info->aspect = known_ratio(av_guess_sample_aspect_ratio(demuxer->format, demuxer->video, frame));
     if (transposed) {
-        FFSWAP(uint32_t, info->width, info->height);
+        video_resize(info, info->height, info->width);
         FFSWAP(int32_t, info->aspect.num, info->aspect.den);
     }
 }

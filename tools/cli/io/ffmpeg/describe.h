@@ -1,4 +1,4 @@
-/* What a container and its first frame say about the video. */
+/* What a container and its first frame say about the picture. */
 #ifndef CLI_IO_FFMPEG_DESCRIBE_H
 #define CLI_IO_FFMPEG_DESCRIBE_H
 
@@ -8,6 +8,8 @@
 
 /* Sets all but the times, for frames that will be delivered as they are or `transposed`. */
 void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, VideoInfo *info);
-Orientation stated_orientation(const AVStream *video);
+/* What the container states, or else the frame, in EXIF or in an SEI message. */
+Orientation stated_orientation(const AVStream *video, const AVFrame *frame, Turning turning);
+bool orientation_turns(Orientation orientation);
 
 #endif

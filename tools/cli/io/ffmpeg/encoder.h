@@ -1,14 +1,13 @@
-/* Chooses and opens the video encoder. */
+/* Sets up and opens the video encoder. */
 #ifndef CLI_IO_FFMPEG_ENCODER_H
 #define CLI_IO_FFMPEG_ENCODER_H
 
 #include "io/ffmpeg/hdr.h"
 #include "io/formats.h"
 
-/* For frames of `info`, which FFmpeg has a pixel format for. The encoder's own format may differ, and its
+/* The encoder's format may differ from that of the frames, and its
  * size may be rounded up to whole chroma samples. Its ticks count frames. NULL after a failure. */
-AVCodecContext *encoder_open(const AVOutputFormat *kind, const WriteRequest *request, const VideoInfo *info,
-                             const Hdr *hdr);
+AVCodecContext *encoder_open(const AVOutputFormat *kind, const WriteRequest *request, const Hdr *hdr);
 
 /* Puts name=value in front of a list such as x265-params, so that the user's own value wins. */
 void encoder_prepend_parameter(AVDictionary **options, const char *list, const char *name, const char *value);

@@ -3,6 +3,9 @@
 #include <pthread.h>
 #include <string.h>
 
+#include <libavutil/avstring.h>
+#include <libavutil/intreadwrite.h>
+
 #include "io/container.h"
 
 #define SIDE_DATA_IN_PARAMETERS (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100))
@@ -89,6 +92,24 @@ bool stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, cons
     return true;
 }
 
+void stream_crop(const AVStream *stream, AVFrame *frame)
+{
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 10, 100)
+    size_t size;
+    const uint8_t *margins = stream_side_data(stream, AV_PKT_DATA_FRAME_CROPPING, &size);
+    if (!margins || size < 16)
+        return;
+    frame->crop_top = AV_RL32(margins);
+    frame->crop_bottom = AV_RL32(margins + 4);
+    frame->crop_left = AV_RL32(margins + 8);
+    frame->crop_right = AV_RL32(margins + 12);
+    /* Margins that leave nothing are refused, and the frame stays whole. */
+    (void)av_frame_apply_cropping(frame, AV_FRAME_CROP_UNALIGNED);
+#else
+    (void)stream, (void)frame;
+#endif
+}
+
 void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType type, const void *data,
                            size_t size)
 {
@@ -100,6 +121,11 @@ void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType typ
 #else
     (void)encoder, (void)type, (void)data, (void)size;
 #endif
+}
+
+bool codec_is(enum AVCodecID id, const char *names)
+{
+    return av_match_name(avcodec_get_name(id), names);
 }
 
 int64_t microseconds(int64_t ticks, AVRational time_base)

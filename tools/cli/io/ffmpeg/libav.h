@@ -32,9 +32,14 @@ void libav_free_io(AVIOContext **io);
 /* NULL if the stream has none of this type. */
 const uint8_t *stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size);
 bool stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data, size_t size);
+/* Cuts off what the container hides of a frame. Libraries before FFmpeg 7.1 do not tell. */
+void stream_crop(const AVStream *stream, AVFrame *frame);
 /* Where the libraries can, tells an encoder about all its frames. */
 void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType type, const void *data,
                            size_t size);
+
+/* Whether `id` is one of `names`, which are separated by commas. */
+bool codec_is(enum AVCodecID id, const char *names);
 
 /* `ticks` in microseconds, within a range in which sums and differences cannot overflow. */
 int64_t microseconds(int64_t ticks, AVRational time_base);

@@ -5,16 +5,21 @@
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
+#include "image/info.h"
 #include "io/ffmpeg/libav.h"
-#include "io/video.h"
 
 /* The same layout in FFmpeg's terms; AV_PIX_FMT_NONE if it has none. */
 enum AVPixelFormat pixel_format_of(uint32_t format, uint32_t depth);
 
-/* Sets the format and depth that lose nothing of `format`, except alpha beside YUV or grey. If the frames
+/* Sets the format and depth that lose nothing of `format`. If the frames
  * will be `transposed`, the chroma must be subsampled alike both ways. */
 void pixel_format_choose(enum AVPixelFormat format, bool transposed, VideoInfo *info);
 
+/* The nearest that FFmpeg has a name for. Between RGB and YUV (`crosses`), the scaler takes 255 x 256 for the
+ * white of deep RGB. */
+VideoInfo video_for_scaler(const VideoInfo *info, bool crosses);
+
+bool pixel_format_has_alpha(enum AVPixelFormat format);
 /* Also for palettes. */
 bool pixel_format_is_rgb(enum AVPixelFormat format);
 /* The plain twin of a yuvj format, which implies the full range; any other format as it is. */
@@ -26,10 +31,14 @@ typedef struct Planes {
     enum AVPixelFormat format;
     int width, height;
     bool full_range;
+    uint32_t matrix;
+    ChromaSiting siting;
 } Planes;
 
-Planes planes_of_picture(const MotioninterpPicture *picture, ColourRange range);
-Planes planes_of_frame(const AVFrame *frame);
+Planes planes_of_picture(const MotioninterpPicture *picture, const VideoInfo *info);
+/* `like` gives the colours that the frame does not state. */
+Planes planes_of_frame(const AVFrame *frame, const VideoInfo *like);
+bool frame_is_full_range(const AVFrame *frame);
 
 /* Start it zeroed. */
 typedef struct Scaler {
@@ -38,8 +47,8 @@ typedef struct Scaler {
     AVFrame *scratch;
 } Scaler;
 
-/* Copies, or converts. `matrix` is that of whichever side is YUV. */
-bool scaler_run(Scaler *scaler, const Planes *to, const Planes *from, uint32_t matrix);
+/* Copies, or converts. From YUV to YUV the matrix stays. */
+bool scaler_run(Scaler *scaler, const Planes *to, const Planes *from);
 void scaler_free(Scaler *scaler);
 
 #endif

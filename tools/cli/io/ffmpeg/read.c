@@ -8,6 +8,7 @@
 #include "io/container.h"
 #include "io/ffmpeg/decoder.h"
 #include "io/ffmpeg/describe.h"
+#include "io/ffmpeg/inspect.h"
 #include "io/ffmpeg/pixels.h"
 #include "io/ffmpeg/timing.h"
 
@@ -62,34 +63,40 @@ static ReadResult finish_reading(ContainerReader *reader)
 static int64_t last_duration(ContainerReader *reader, FrameStamp stamp)
 {
     const Decoder *decoder = &reader->decoder;
-    const AVRational base = decoder->demuxer->video->time_base;
-    const int64_t end = stated_end(decoder->demuxer);
+    const Demuxer *demuxer = decoder->demuxer;
+    const int64_t end = stated_end(demuxer), nominal = decoder->rate.num ? decoder->step : 0;
     int64_t duration = stamp.duration;
-    if (end != AV_NOPTS_VALUE && !find_frame(reader))
-        duration = decoder_ended_in_damage(decoder) || reader->is_damaged || decoder->clock.offset
-                       ? 0
-                       : av_sat_sub64(end, stamp.timestamp);
-    /* Lengths are rounded to milliseconds, which must not add a frame. */
-    const bool is_nominal =
-        llabs(microseconds(av_sat_sub64(duration, decoder->step), base)) <= AV_TIME_BASE / 1000;
-    return duration <= 0 || is_nominal || microseconds(duration, base) > LONGEST_PAUSE ? decoder->step
-                                                                                       : duration;
+    if (end != AV_NOPTS_VALUE && !find_frame(reader)) {
+        if (reader->is_damaged || decoder_ended_in_damage(decoder) || decoder->clock.offset)
+            return nominal;
+        duration = av_sat_sub64(end, stamp.timestamp);
+    }
+    if (duration == 0 && end == AV_NOPTS_VALUE)
+        return 0;
+    /* Lengths are rounded to milliseconds, which must not add a frame. Most formats derive them from the
+     * stated rate, which may be too high. */
+    const int64_t excess = microseconds(av_sat_sub64(duration, nominal), demuxer->video->time_base);
+    const int64_t rounding = 2 * AV_TIME_BASE / 1000;
+    const bool is_shorter = excess < -rounding && duration > 0 && demuxer_kind_is(demuxer, "mov,gif,apng");
+    return is_shorter || (excess > rounding && excess <= LONGEST_PAUSE) ? duration : nominal;
 }
 
 static bool deliver(ContainerReader *reader, const MotioninterpPicture *picture)
 {
     const VideoReader *base = &reader->base;
-    const Planes to =
-        planes_of_picture(reader->facts.is_turned ? &reader->unturned : picture, base->info.range);
-    Planes from = planes_of_frame(reader->decoder.frame);
-    if (reader->decoder.frame->color_range == AVCOL_RANGE_UNSPECIFIED)
-        from.full_range = to.full_range;
+    const AVFrame *frame = reader->decoder.frame;
+    if (frame_exceeds_unit_range(frame))
+        return fail("%s has floating-point samples outside 0 to 1, which would be clipped; bring them into "
+                    "that range first, as by a PQ or log curve",
+                    base->name);
+    const Planes to = planes_of_picture(reader->facts.is_turned ? &reader->unturned : picture, &base->info);
+    const Planes from = planes_of_frame(frame, &base->info);
     if ((from.width != to.width || from.height != to.height) && !reader->told_of_resize) {
         reader->told_of_resize = true;
         warning("%s changes its size to %dx%d at frame %" PRId64 "; such frames are scaled to the first size",
                 base->name, from.width, from.height, base->next);
     }
-    if (!scaler_run(&reader->scaler, &to, &from, base->info.matrix))
+    if (!scaler_run(&reader->scaler, &to, &from))
         return false;
     if (reader->facts.is_turned)
         picture_orient(picture, &reader->unturned, reader->orientation);
@@ -133,18 +140,15 @@ static bool take_shape(ContainerReader *reader, const InputOptions *options)
 {
     VideoInfo *info = &reader->base.info;
     AVFrame *frame = reader->decoder.frame;
-    const Orientation turn =
-        options->keep_rotation ? (Orientation){0} : stated_orientation(reader->decoder.demuxer->video);
+    const Orientation turn = stated_orientation(reader->decoder.demuxer->video, frame, options->turning);
     if (!reader_check_size(reader->base.name, frame->width, frame->height))
         return false;
     describe_picture(reader->decoder.demuxer, frame, turn.transposed, info);
-    if (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA && !format_is_rgb(info->format))
-        warning("the transparency of %s is left out", reader->base.name);
     reader->orientation = turn;
     reader->unturned = video_picture(info);
     reader->unturned.width = (uint32_t)frame->width;
     reader->unturned.height = (uint32_t)frame->height;
-    reader->facts.is_turned = turn.transposed || turn.flip_x || turn.flip_y;
+    reader->facts.is_turned = orientation_turns(turn);
     return !reader->facts.is_turned || picture_create(&reader->unturned);
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include <libavutil/parseutils.h>
+
 enum { SAMPLED_INTERVALS = 32, FASTEST_COMMON_RATE = 240 };
 
 /* How far apart the first frames are, in frames a second. All zero if there are too few. */
@@ -110,12 +112,31 @@ int64_t describe_timing(Demuxer *demuxer, VideoInfo *info)
     return FFMAX(1, av_rescale_q(1, period, video->time_base));
 }
 
-/* MP4 gives durations in the order of decoding, and AVI pads a long frame with empty ones. */
+/* The file's own length is that of its longest stream. */
+static int64_t matroska_end(const Demuxer *demuxer)
+{
+    const AVFormatContext *format = demuxer->format;
+    const AVDictionaryEntry *tag = av_dict_get(demuxer->video->metadata, "DURATION", NULL, 0);
+    int64_t end = format->duration;
+    if (format->duration_estimation_method != AVFMT_DURATION_FROM_STREAM || format->duration <= 0 ||
+        (format->nb_streams > 1 && !(tag && av_parse_time(&end, tag->value, true) >= 0)))
+        return AV_NOPTS_VALUE;
+    return av_rescale_q(FFMIN(end, format->duration), AV_TIME_BASE_Q, demuxer->video->time_base);
+}
+
+/* MP4 gives durations in the order of decoding, AVI pads a long frame with empty ones, and Matroska often
+ * gives a frame no duration of its own. */
 int64_t stated_end(const Demuxer *demuxer)
 {
     const AVStream *video = demuxer->video;
-    if (!demuxer_kind_is(demuxer, "mov,avi") || demuxer->size < 0 || video->duration <= 0 ||
-        video->start_time == AV_NOPTS_VALUE)
+    if (demuxer->size < 0)
+        return AV_NOPTS_VALUE;
+    if (demuxer_kind_is(demuxer, "matroska"))
+        return matroska_end(demuxer);
+    /* FFmpeg estimates the duration of an AVI whose count of frames it does not believe. */
+    const bool is_known = demuxer_kind_is(demuxer, "mov") ||
+                          (demuxer_kind_is(demuxer, "avi") && video->duration == video->nb_frames);
+    if (!is_known || video->duration <= 0 || video->start_time == AV_NOPTS_VALUE)
         return AV_NOPTS_VALUE;
     return av_sat_add64(video->start_time, video->duration);
 }

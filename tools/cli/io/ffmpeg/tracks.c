@@ -30,9 +30,9 @@ struct Tracks {
 
 void tags_copy(AVDictionary **to, const AVDictionary *from)
 {
-    static const char *const stale[] = {"encoder",    "major_brand", "minor_version", "compatible_brands",
-                                        "timecode",   "vendor_id",   "duration",      "bps",
-                                        "number_of_", "_statistics_"};
+    static const char *const stale[] = {"encoder",    "major_brand",  "minor_version", "compatible_brands",
+                                        "timecode",   "vendor_id",    "duration",      "bps",
+                                        "number_of_", "_statistics_", "alpha_mode"};
     for (const AVDictionaryEntry *tag = NULL; (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX));) {
         bool is_stale = false;
         for (size_t i = 0; i < COUNT(stale); i++)
@@ -92,8 +92,7 @@ static bool leave_out(const Tracks *tracks, const AVStream *source, const char *
 static bool add_cover(Tracks *tracks, const AVStream *source)
 {
     const AVOutputFormat *kind = tracks->muxer->format->oformat;
-    if (!source->attached_pic.size ||
-        !av_match_name(avcodec_get_name(source->codecpar->codec_id), "png,mjpeg") ||
+    if (!source->attached_pic.size || !codec_is(source->codecpar->codec_id, "png,mjpeg") ||
         !muxer_kind_is(kind, "matroska,mp4,ipod"))
         return leave_out(tracks, source, "cover art", NULL);
     if (muxer_kind_is(kind, "matroska"))

@@ -1,7 +1,10 @@
 /* The writer of containers and compressed images. */
-#include "image/convert.h"
+#include "image/samples.h"
+#include "io/ffmpeg/colour.h"
+
 #include "io/container.h"
 #include "io/ffmpeg/encoder.h"
+#include "io/ffmpeg/indexed.h"
 #include "io/ffmpeg/pixels.h"
 #include "io/ffmpeg/tracks.h"
 
@@ -11,7 +14,9 @@ typedef struct ContainerWriter {
     AVCodecContext *encoder;
     AVStream *stream;
     AVFrame *frame;
+    AVFrame *held; /* of a GIF: the frame before, which is encoded once the next is known */
     Scaler scaler;
+    Indexer indexer;
     Tracks *tracks; /* may be NULL */
     int64_t written;
 } ContainerWriter;
@@ -47,12 +52,13 @@ static bool fill_frame(ContainerWriter *writer, const MotioninterpPicture *pictu
     frame->pts = writer->written;
     if (av_frame_get_buffer(frame, 0) < 0)
         return fail("out of memory");
-    const Planes from = planes_of_picture(picture, writer->base.stored.range);
-    Planes to = planes_of_frame(frame);
+    if (frame->format == AV_PIX_FMT_PAL8)
+        return indexer_fill(&writer->indexer, frame, writer->held->data[0] ? writer->held : NULL, picture);
+    const Planes from = planes_of_picture(picture, &writer->base.stored);
+    Planes to = planes_of_frame(frame, &writer->base.stored);
     to.width = from.width;
     to.height = from.height;
-    if (!scaler_run(&writer->scaler, &to, &from,
-                    pixel_format_is_rgb(from.format) ? encoder->colorspace : writer->base.stored.matrix))
+    if (!scaler_run(&writer->scaler, &to, &from))
         return false;
     pad_luma(frame, from.width, from.height);
     return true;
@@ -76,14 +82,16 @@ static bool write_frame(VideoWriter *base, const MotioninterpPicture *picture)
          !tracks_write(writer->tracks, microseconds(writer->written, writer->encoder->time_base))))
         return false;
     writer->written++;
-    return encode(writer, writer->frame);
+    if (writer->encoder->codec_id == AV_CODEC_ID_GIF)
+        FFSWAP(AVFrame *, writer->frame, writer->held);
+    return !writer->frame->data[0] || encode(writer, writer->frame);
 }
 
 static bool finish(VideoWriter *base)
 {
     ContainerWriter *writer = (ContainerWriter *)base;
-    return encode(writer, NULL) && (!writer->tracks || tracks_finish(writer->tracks)) &&
-           muxer_finish(&writer->muxer);
+    return (!writer->held->data[0] || encode(writer, writer->held)) && encode(writer, NULL) &&
+           (!writer->tracks || tracks_finish(writer->tracks)) && muxer_finish(&writer->muxer);
 }
 
 static void release(VideoWriter *base)
@@ -91,20 +99,11 @@ static void release(VideoWriter *base)
     ContainerWriter *writer = (ContainerWriter *)base;
     tracks_free(writer->tracks);
     scaler_free(&writer->scaler);
+    indexer_free(&writer->indexer);
     av_frame_free(&writer->frame);
+    av_frame_free(&writer->held);
     avcodec_free_context(&writer->encoder);
     muxer_free(&writer->muxer);
-}
-
-/* The nearest layout that FFmpeg has a name for. */
-static VideoInfo nameable(const VideoInfo *info)
-{
-    uint32_t format = info->format, depth = info->depth;
-    if (depth > 8 && (format == MOTIONINTERP_FORMAT_YUV411 || format == MOTIONINTERP_FORMAT_YUV440))
-        format = MOTIONINTERP_FORMAT_YUV444;
-    while (depth < 16 && pixel_format_of(format, depth) == AV_PIX_FMT_NONE)
-        depth++;
-    return video_converted(info, format, depth);
 }
 
 static bool add_video_stream(ContainerWriter *writer, const Hdr *hdr)
@@ -113,7 +112,8 @@ static bool add_video_stream(ContainerWriter *writer, const Hdr *hdr)
     AVStream *stream = writer->stream = muxer_add_stream(&writer->muxer);
     if (!stream)
         return false;
-    if (avcodec_parameters_from_context(stream->codecpar, encoder) < 0 || !(writer->frame = av_frame_alloc()))
+    if (avcodec_parameters_from_context(stream->codecpar, encoder) < 0 ||
+        !(writer->frame = av_frame_alloc()) || !(writer->held = av_frame_alloc()))
         return fail("out of memory");
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
@@ -167,9 +167,12 @@ static bool start(ContainerWriter *writer, OutputFile *output, const WriteReques
     const ContainerFacts facts = source ? container_facts(source) : (ContainerFacts){0};
     libav_listen();
     if (!muxer_open(&writer->muxer, output, kind) ||
-        !(writer->encoder = encoder_open(kind, request, &writer->base.stored, &facts.hdr)) ||
+        !(writer->encoder = encoder_open(kind, request, &facts.hdr)) ||
         !add_video_stream(writer, &facts.hdr) || (source && !inherit(writer, &facts, request)))
         return false;
+    const AVCodecContext *encoder = writer->encoder;
+    writer->base.stored = colour_before_encoder(encoder, request->info);
+    writer->base.drops_alpha = !pixel_format_has_alpha(encoder->pix_fmt);
     if (source && request->options->copy_streams && !(writer->tracks = tracks_open(&writer->muxer, source)))
         return false;
     return muxer_start(&writer->muxer);
@@ -180,8 +183,7 @@ VideoWriter *container_writer_open(OutputFile *output, const WriteRequest *reque
     ContainerWriter *writer = allocate(1, sizeof *writer);
     if (!writer)
         return NULL;
-    writer->base = (VideoWriter){
-        .stored = nameable(request->info), .write = write_frame, .finish = finish, .release = release};
+    writer->base = (VideoWriter){.write = write_frame, .finish = finish, .release = release};
     if (start(writer, output, request))
         return &writer->base;
     video_writer_close(&writer->base, false);
