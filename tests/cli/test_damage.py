@@ -74,7 +74,7 @@ class Encoders(MediaTest):
             ("out.mp4 --fps 60 --encoder-options preset=Fastest", 1, "libx264 cannot start"),
             ("out.mpg --fps 48", 1, "mpeg1video cannot start"),
             ("out.mov --fps 60 --encoder dvvideo", 1, "dvvideo cannot start"),
-            ("out.mp4 --fps 60 --encoder-options pix_fmt=cuda", 1, "libx264 cannot start"),
+            ("out.mp4 --fps 60 --encoder-options pix_fmt=cuda", 2, "pix_fmt 'cuda'"),
             ("out%d.png --fps 60 --encoder-options pix_fmt=yuv420p", 1, "png cannot start"),
             ("out.webm --fps 60 --encoder libx264", 1, "cannot write out.webm"),
             ("out.mp3 --fps 60", 1, "no video encoder"),

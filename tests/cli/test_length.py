@@ -23,7 +23,7 @@ class Rates(MediaTest):
 
     def test_a_stated_rate_of_fields_or_of_the_clock(self) -> None:
         for name, stated in (("in.mkv", 50), ("in.avi", 600)):
-            ffmpeg(f"{source(str(stated), 40)} -vf setpts=N/25/TB -fps_mode passthrough -c:v mjpeg {name}")
+            ffmpeg(f"{source(str(stated), 40)} -vf setpts=N*{stated // 25} -fps_mode passthrough -c:v mjpeg {name}")
             self.assertEqual(self.doubled_rate(name), ("50:1", 80))
 
     def test_a_long_frame_does_not_lower_the_rate(self) -> None:

@@ -159,8 +159,12 @@ enum AVPixelFormat choose_format(const AVCodec *codec, const AVOutputFormat *kin
     const AVDictionaryEntry *named = av_dict_get(*options, "pix_fmt", NULL, 0);
     if (named) {
         const enum AVPixelFormat format = av_get_pix_fmt(named->value);
-        if (format == AV_PIX_FMT_NONE)
-            fail_usage("unknown pix_fmt '%s'; 'ffmpeg -pix_fmts' lists them", named->value);
+        if (format == AV_PIX_FMT_NONE || (format != AV_PIX_FMT_PAL8 && !sws_isSupportedOutput(format))) {
+            fail_usage("frames cannot be converted to the pix_fmt '%s'; 'ffmpeg -pix_fmts' marks those that "
+                       "can with O",
+                       named->value);
+            return AV_PIX_FMT_NONE;
+        }
         av_dict_set(options, "pix_fmt", NULL, 0);
         return format;
     }

@@ -2,6 +2,8 @@
 
 #include <libavutil/opt.h>
 
+#include "io/ffmpeg/muxer.h"
+
 enum { BITS_PER_CHANNEL = 128000, USUAL_RATE = 48000 };
 
 #define SIDES (AV_CH_SIDE_LEFT | AV_CH_SIDE_RIGHT)
@@ -87,8 +89,9 @@ AVCodecContext *sound_encoder_open(const AVCodec *codec, const AVCodecContext *d
     const uint64_t wanted = av_channel_layout_subset(stated, UINT64_MAX);
     if (av_popcount64(wanted) != stated->nb_channels)
         return NULL;
-    AVCodecContext *encoder =
-        try_layouts(&(Attempt){codec, kind, choose_sample_rate(codec, decoder->sample_rate)}, wanted);
+    const int rate =
+        muxer_kind_is(kind, "mxf") ? USUAL_RATE : choose_sample_rate(codec, decoder->sample_rate);
+    AVCodecContext *encoder = try_layouts(&(Attempt){codec, kind, rate}, wanted);
     /* At low sample rates some encoders refuse the bit rate. */
     return encoder ? encoder : try_layouts(&(Attempt){codec, kind, USUAL_RATE}, wanted);
 }
