@@ -15,6 +15,8 @@ TWICE = ("--factor", "2", *BLEND)
 PICTURE = "-f lavfi -i testsrc2=64x48:24000/1001:d=1"
 # Silence, then a tone from half a second on.
 SOUND = "-f lavfi -i aevalsrc=gte(t\\,0.5)*sin(3000*t):s=44100:d=1"
+CHAPTERS = ";FFMETADATA1\ntitle=Trip\n[CHAPTER]\nTIMEBASE=1/10\nSTART=0\nEND=4\ntitle=One\n" \
+           "[CHAPTER]\nTIMEBASE=1/10\nSTART=4\nEND=10\ntitle=Two\n"
 
 
 def ffmpeg(line: str) -> bytes:

@@ -8,12 +8,10 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from media import PICTURE, SOUND, TWICE, MediaTest, ffmpeg, frames_of, probe, tone_start
+from media import CHAPTERS, PICTURE, SOUND, TWICE, MediaTest, ffmpeg, frames_of, probe, tone_start
 from support import BLEND, PROGRAM, ROOT, decode_y4m, doubled, noise, panning_clip
 
 SUBTITLES = "1\n00:00:00,200 --> 00:00:00,700\nHello\n"
-CHAPTERS = ";FFMETADATA1\ntitle=Trip\n[CHAPTER]\nTIMEBASE=1/10\nSTART=0\nEND=4\ntitle=One\n" \
-           "[CHAPTER]\nTIMEBASE=1/10\nSTART=4\nEND=10\ntitle=Two\n"
 
 
 class Containers(MediaTest):

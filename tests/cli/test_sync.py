@@ -5,9 +5,8 @@ import itertools
 import struct
 from pathlib import Path
 
-from media import MediaTest, ffmpeg, probe
+from media import CHAPTERS, MediaTest, ffmpeg, frames_of, probe
 from support import BLEND
-from test_containers import CHAPTERS
 
 SAME = ("--fps", "25", *BLEND)
 CODECS = "-c:v libx264 -preset veryfast -c:a aac"
@@ -34,10 +33,13 @@ def marks(path: str) -> tuple[list[float], list[float]]:
 
 
 class SyncTest(MediaTest):
-    def check(self, source: str, flash_count: int, beep_count: int, target: str = "out.mkv") -> list[float]:
+    def check(self, source: str, flash_count: int, beep_count: int, target: str = "out.mkv",
+              lead: float = 0) -> list[float]:
+        """The last beep comes `lead` seconds before the last flash."""
         self.messages = self.interpolate(source, target, "-y", *SAME).messages
         light, tone = marks(target)
         self.assertEqual((len(light), len(tone)), (flash_count, beep_count), (light, tone))
+        self.assertAlmostEqual(light[-1] - tone[-1], lead, delta=0.035)
         fewer, more = sorted((light, tone), key=len)
         for time in fewer:
             self.assertLess(min(abs(time - other) for other in more), 0.035, (light, tone))
@@ -53,13 +55,13 @@ class Joins(SyncTest):
         self.join(*[f"{flashes(3, 1.7)} {CODECS}"] * 4)
         for target in ("out.mkv", "out.mp4", "out.webm"):
             with self.subTest(target):
-                light = self.check("in", 12, 8, target)
+                light = self.check("in", 12, 8, target, lead=1)
                 self.assertAlmostEqual(light[-1] - light[0], 11, delta=0.011)
         self.assertEqual(self.messages.count("jumps by -3.0 s"), 1)
 
     def test_sound_longer_than_each_picture(self) -> None:
         self.join(*[f"{flashes(2, 3)} {CODECS}"] * 3)
-        self.check("in", 6, 9)
+        self.check("in", 6, 9, lead=-1)
 
     def test_many_joins_add_no_sound(self) -> None:
         self.join(*[f"{flashes(1)} {CODECS}"] * 20)
@@ -77,13 +79,26 @@ class Joins(SyncTest):
         self.join(mute, whole)
         self.check("in", 8, 2)
 
+    def test_pieces_with_other_sound_and_other_stream_numbers(self) -> None:
+        self.join(f"{flashes(2)} {CODECS}", f"{flashes(2)} {CODECS} -ar 44100 -ac 2 -mpegts_start_pid 400")
+        self.check("in", 4, 4)
+        self.assertIn("its sample rate or its channels change", self.messages)
+
     def test_program_streams(self) -> None:
         self.join(*[f"{flashes(3, 2)} -c:v mpeg2video -bf 2 -c:a ac3"] * 3, kind="vob")
-        self.check("in", 9, 6)
+        self.check("in", 9, 6, lead=1)
 
     def test_the_clock_wraps(self) -> None:
         ffmpeg(f"{flashes(4)} {CODECS} -output_ts_offset {2**33 / 90000 - 3.4} in.ts")
         self.assertLess(self.check("in.ts", 4, 4)[-1], 4)
+
+
+class Reordering(MediaTest):
+    def test_slow_reordered_frames_are_no_jumps(self) -> None:
+        """At this rate FFmpeg gives up probing before it can tell the order of decoding."""
+        for source in ("in.mkv", "in.ts", "in.mp4"):
+            ffmpeg(f"-f lavfi -i testsrc2=64x48:1:d=30 -f lavfi -i sine=d=30 -c:v libx264 {source}")
+            self.assertEqual(self.frames_from(source, "--factor", "1", *BLEND), frames_of(source))
 
 
 class Holes(SyncTest):
@@ -94,6 +109,14 @@ class Holes(SyncTest):
         for target in ("out.mkv", "out.mp4", "out.webm"):
             with self.subTest(target):
                 self.check("in.ts", 16, 4, target)
+
+    def test_avi_gets_silence_for_its_holes(self) -> None:
+        for source, kept, beeps in (("in.ts", "not(between(t\\,1\\,2.99))", 2), ("in.mkv", "gte(t\\,3)", 1)):
+            ffmpeg(f"{flashes(4)} -af aselect={kept} -c:v libx264 -c:a mp2 {source}")
+            self.interpolate(source, "out.avi", "-y", "--encoder", "mpeg4", *SAME)
+            light, tone = marks("out.avi")
+            self.assertEqual(len(tone), beeps)
+            self.assertAlmostEqual(light[-1], tone[-1], delta=0.045)
 
     def test_picture_drops_out(self) -> None:
         for source in ("in.ts", "in.mkv"):
@@ -145,7 +168,8 @@ class EditLists(SyncTest):
                 self.assertAlmostEqual(self.check("cut.mp4", 3, 3, target)[0], 0.69, delta=0.035)
 
     def test_the_end_is_cut_off_too(self) -> None:
-        data = bytearray(ffmpeg(f"{flashes(4)} {CODECS} -f mp4 whole.mp4") or Path("whole.mp4").read_bytes())
+        ffmpeg(f"{flashes(4)} {CODECS} whole.mp4")
+        data = bytearray(Path("whole.mp4").read_bytes())
         scale = struct.unpack_from(">I", data, data.index(b"mvhd") + 16)[0]
         for at in (data.index(b"elst"), data.rindex(b"elst")):
             struct.pack_into(">I", data, at + 12, 2 * scale)

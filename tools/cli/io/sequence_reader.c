@@ -111,7 +111,7 @@ static bool read_converted(SequenceReader *reader, VideoReader *image, const Mot
     if (!reader->told_of_loss && (wide.format != info->format || wide.depth != info->depth)) {
         reader->told_of_loss = true;
         warning("%s has %s than the first image; such images are reduced to its format", image->name,
-                wide.depth != info->depth ? "more bits" : "more transparency");
+                wide.depth != info->depth ? "more bits" : "more components");
     }
     MotioninterpPicture stored = video_picture(&image->info);
     const bool converted = picture_create(&stored) && read_image(image, &stored) &&
@@ -171,7 +171,8 @@ VideoReader *sequence_reader_open(const char *pattern, const InputOptions *optio
         image->info,        image->kind,  pattern,           .green_first = image->green_first,
         .read = read_frame, .seek = seek, .release = release};
     video_reader_close(image);
-    if (opened.kind != KIND_RAW)
+    /* Whoever asks for grey, as demosaic does, expects nothing wider. */
+    if (opened.kind != KIND_RAW && options->format != MOTIONINTERP_FORMAT_GRAY)
         survey(reader, &opened.info);
     opened.info.frames = reader->base.info.frames;
     opened.info.rate = opened.info.time_base = (MotioninterpRational){0, 0};

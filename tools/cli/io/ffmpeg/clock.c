@@ -50,20 +50,31 @@ static bool tells_time(const Clock *clock, const AVPacket *packet)
            packet->dts != AV_NOPTS_VALUE && !(packet->flags & AV_PKT_FLAG_DISCARD);
 }
 
-/* In MP4 the packet before a leap claims to last all through it. */
-static Times times_of(const Clock *clock, const AVPacket *packet)
-{
-    const AVRational base = stream_of(clock, packet)->time_base;
-    const int64_t stated = microseconds(packet->duration, base);
-    return (Times){microseconds(packet->dts, base), microseconds(packet_time(packet), base),
-                   is_video(clock, packet)               ? clock->frame_time
-                   : stated > 0 && stated <= clock->leap ? stated
-                                                         : clock->lanes[packet->stream_index].duration};
-}
-
 static bool steps_back(const Lane *lane, int64_t raw)
 {
-    return lane->started && raw < lane->last - FFMAX(STUMBLE, FFMIN(4 * lane->duration, AV_TIME_BASE / 2));
+    return lane->started && raw < lane->last - STUMBLE;
+}
+
+/* `lane` is as the packet before has left it. */
+static Times times_of(const Clock *clock, const Lane *lane, const AVPacket *packet)
+{
+    const AVRational base = stream_of(clock, packet)->time_base;
+    Times times = {microseconds(packet->dts, base), microseconds(packet_time(packet), base),
+                   microseconds(packet->duration, base)};
+    if (!is_video(clock, packet)) {
+        /* In MP4 the packet before a leap claims to last all through it. */
+        if (times.duration <= 0 || times.duration > clock->leap)
+            times.duration = lane->duration;
+        return times;
+    }
+    times.duration = clock->frame_time;
+    /* Where decoding times are not stored, FFmpeg's guesses may go back and forth. Outside broadcast, a new
+     * piece starts with a key frame. */
+    const bool may_restart = demuxer_is_broadcast(clock->demuxer) ||
+                             (packet->flags & AV_PKT_FLAG_KEY && steps_back(lane, times.shown));
+    if (lane->started && !may_restart)
+        times.decoded = FFMAX(times.decoded, lane->last);
+    return times;
 }
 
 static bool runs_on(const Lane *lane, int64_t raw)
@@ -107,7 +118,7 @@ static bool is_decoded_astray(Clock *clock, const AVPacket *packet, Times times)
         const AVPacket *later = following(clock, packet, &index);
         if (!later)
             break;
-        times = times_of(clock, later);
+        times = times_of(clock, &stated, later);
         if (!runs_on(&stated, times.decoded))
             return runs_on(&right, times.decoded);
     }
@@ -118,13 +129,12 @@ static bool is_decoded_astray(Clock *clock, const AVPacket *packet, Times times)
 static bool is_shown_astray(Clock *clock, const AVPacket *packet, Times times)
 {
     const Lane *lane = &clock->lanes[packet->stream_index];
-    if (!lane->started || times.shown <= times.decoded ||
-        times.shown + lane->offset <= lane->end + AV_TIME_BASE)
+    if (!lane->started || !is_video(clock, packet) || times.shown + lane->offset <= lane->end + AV_TIME_BASE)
         return false;
     size_t index = 0;
     for (int left = REORDERED_FRAMES; left > 0; left--) {
         const AVPacket *later = following(clock, packet, &index);
-        if (!later || times_of(clock, later).shown > times.shown - STUMBLE)
+        if (!later || times_of(clock, lane, later).shown > times.shown - STUMBLE)
             return false;
     }
     return true;
@@ -144,7 +154,7 @@ static void find_crossings(Clock *clock, int64_t start, Crossing *crossings)
             continue;
         Crossing *crossing = &crossings[packet->stream_index];
         Lane *lane = &crossing->lane;
-        const Times times = times_of(clock, packet);
+        const Times times = times_of(clock, lane, packet);
         if (crossing->is_across && (steps_back(lane, times.decoded) || times.shown > now + clock->leap))
             return;
         if (is_leap)
@@ -256,18 +266,18 @@ static bool place(Clock *clock, AVPacket *packet)
 {
     Lane *lane = &clock->lanes[packet->stream_index];
     const AVRational base = stream_of(clock, packet)->time_base;
-    Times times = times_of(clock, packet);
+    Times times = times_of(clock, lane, packet);
     if (!tells_time(clock, packet)) {
         const int64_t offset = nearer_offset(clock, lane, times.shown);
         move(packet, offset, offset, base);
         return true;
     }
     /* Bit errors. */
-    if (is_decoded_astray(clock, packet, times)) {
-        packet->pts = packet->dts = av_rescale_q(lane->last + lane->duration, AV_TIME_BASE_Q, base);
-        times = times_of(clock, packet);
-    }
     bool is_astray = is_shown_astray(clock, packet, times);
+    if (is_astray ? !runs_on(lane, times.decoded) : is_decoded_astray(clock, packet, times)) {
+        packet->pts = packet->dts = av_rescale_q(lane->last + lane->duration, AV_TIME_BASE_Q, base);
+        times = times_of(clock, lane, packet);
+    }
 
     const int64_t before = lane->offset;
     if (!runs_on(lane, times.decoded))

@@ -14,6 +14,7 @@ typedef struct Demuxer {
     AVStream *video;
     /* Of the first packet of each stream, in microseconds; AV_NOPTS_VALUE until one has been seen. */
     int64_t first_times[MAX_STREAMS];
+    bool changes_form[MAX_STREAMS]; /* after a survey: AAC whose sample rate or channels change */
     int ending;      /* once the packets have run out: AVERROR_EOF, or what stopped the reading */
     bool is_damaged; /* in a way that no packet has been marked for */
 
@@ -38,7 +39,7 @@ Demuxer *demuxer_open(FILE *file, const char *name);
 Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64_t timestamp,
                          uint32_t preroll, int64_t *key_timestamp);
 /* All streams of the file. Some formats describe a stream only when it starts; unless they come through a
- * pipe, this reads them to the end once. */
+ * pipe, this reads them to the end. */
 const AVFormatContext *demuxer_survey(Demuxer *demuxer);
 /* Accepts NULL. */
 void demuxer_close(Demuxer *demuxer);

@@ -128,6 +128,11 @@ bool codec_is(enum AVCodecID id, const char *names)
     return av_match_name(avcodec_get_name(id), names);
 }
 
+bool sound_is_described(const AVCodecParameters *parameters)
+{
+    return parameters->sample_rate > 0 && parameters->ch_layout.nb_channels > 0;
+}
+
 int64_t microseconds(int64_t ticks, AVRational time_base)
 {
     return av_clip64(av_rescale_q(ticks, time_base, AV_TIME_BASE_Q), INT64_MIN / 16, INT64_MAX / 16);

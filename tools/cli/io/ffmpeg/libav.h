@@ -41,6 +41,8 @@ void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType typ
 /* Whether `id` is one of `names`, which are separated by commas. */
 bool codec_is(enum AVCodecID id, const char *names);
 
+bool sound_is_described(const AVCodecParameters *parameters);
+
 /* `ticks` in microseconds, within a range in which sums and differences cannot overflow. */
 int64_t microseconds(int64_t ticks, AVRational time_base);
 /* When it is shown or heard, else when it is decoded, else AV_NOPTS_VALUE. */

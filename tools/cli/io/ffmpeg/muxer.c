@@ -28,6 +28,11 @@ bool muxer_kind_is(const AVOutputFormat *kind, const char *names)
     return av_match_name(kind->name, names);
 }
 
+bool muxer_kind_times_sound(const AVOutputFormat *kind)
+{
+    return !muxer_kind_is(kind, "avi,mxf");
+}
+
 bool container_holds_rotation(const char *path, const OutputOptions *options)
 {
     const AVOutputFormat *kind = muxer_kind(path, options);

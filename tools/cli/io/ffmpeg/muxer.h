@@ -19,6 +19,8 @@ const AVOutputFormat *muxer_kind(const char *path, const OutputOptions *options)
 /* Whether `kind` is one of `names`, which are separated by commas. */
 bool muxer_kind_is(const AVOutputFormat *kind, const char *names);
 #define MP4_KINDS "mp4,mov,ipod,3gp,3g2"
+/* False if its sound has no timestamps, and simply runs from the start. */
+bool muxer_kind_times_sound(const AVOutputFormat *kind);
 /* Whether `kind` takes a stream as it is. */
 bool muxer_kind_holds(const AVOutputFormat *kind, const AVCodecParameters *parameters);
 

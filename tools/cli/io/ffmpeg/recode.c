@@ -12,7 +12,7 @@ struct Recoder {
     SwrContext *resampler; /* also queues samples until there are enough for a frame */
     AVFrame *decoded, *resampled;
     AVFrame *known;      /* what the resampler is set up for */
-    int64_t next_sample; /* the timestamp of the next encoded frame; AV_NOPTS_VALUE at first */
+    int64_t next_sample; /* the timestamp of the next encoded frame; AV_NOPTS_VALUE until it is known */
 };
 
 static const AVCodec *choose_encoder(enum AVMediaType type, const AVOutputFormat *kind)
@@ -97,7 +97,7 @@ Recoder *recoder_open(const AVStream *source, const AVOutputFormat *kind, const 
         recoder_free(recoder);
         return NULL;
     }
-    recoder->next_sample = AV_NOPTS_VALUE;
+    recoder->next_sample = muxer_kind_times_sound(kind) ? AV_NOPTS_VALUE : 0;
     return recoder;
 }
 

@@ -103,35 +103,55 @@ static bool add_cover(Tracks *tracks, const AVStream *source)
 
 static const char starts_late[] = "it starts too late to be found in a pipe; read the source from a file";
 
-static bool add_timed(Tracks *tracks, const AVStream *source)
+/* Why a stream cannot be copied, for a note; NULL if it can. */
+static const char *why_converted(const AVOutputFormat *kind, const ContainerFacts *facts,
+                                 const AVStream *source)
+{
+    const Demuxer *demuxer = facts->demuxer;
+    if (!muxer_kind_holds(kind, source->codecpar))
+        return "the output cannot hold it as it is";
+    if (demuxer->changes_form[source->index] && kind->flags & AVFMT_GLOBALHEADER)
+        return "its sample rate or its channels change";
+    const int64_t first = demuxer->first_times[source->index];
+    const bool is_late =
+        first == AV_NOPTS_VALUE ||
+        first > microseconds(facts->first_timestamp, demuxer->video->time_base) + GREATEST_PRIMING;
+    if (source->codecpar->codec_type == AVMEDIA_TYPE_AUDIO && !muxer_kind_times_sound(kind) &&
+        (is_late || demuxer_is_broadcast(demuxer)))
+        return "the output needs its pauses filled with silence";
+    return NULL;
+}
+
+static bool add_timed(Tracks *tracks, const ContainerFacts *facts, const AVStream *source)
 {
     const AVOutputFormat *kind = tracks->muxer->format->oformat;
     const AVCodecParameters *parameters = source->codecpar;
     const bool is_sound = parameters->codec_type == AVMEDIA_TYPE_AUDIO;
     const char *what = is_sound ? "sound" : "subtitles";
     Track *track = &tracks->tracks[source->index];
-    if (is_sound && parameters->codec_id && !(parameters->sample_rate && parameters->ch_layout.nb_channels))
+    if (is_sound && parameters->codec_id && !sound_is_described(parameters))
         return leave_out(tracks, source, what, tracks->is_piped ? starts_late : "it is empty or unreadable");
-    if (!muxer_kind_holds(kind, parameters)) {
+    const char *why = why_converted(kind, facts, source);
+    if (why) {
         const char *reason;
         track->recoder = recoder_open(source, kind, &reason);
         if (!track->recoder)
             return leave_out(tracks, source, what, reason);
-        note("Stream %d (%s) is converted from %s to %s, which %s can hold.", source->index, what,
+        note("Stream %d (%s) is converted from %s to %s: %s.", source->index, what,
              avcodec_get_name(source->codecpar->codec_id),
-             avcodec_get_name(recoder_encoder(track->recoder)->codec_id), tracks->muxer->output->name);
+             avcodec_get_name(recoder_encoder(track->recoder)->codec_id), why);
     }
     track->stream = add_like(tracks->muxer, source, track->recoder ? recoder_encoder(track->recoder) : NULL);
     return track->stream != NULL;
 }
 
 /* Data streams, such as time codes and sensor logs, describe the old frames and are dropped. */
-static bool add_stream(Tracks *tracks, const AVStream *source)
+static bool add_stream(Tracks *tracks, const ContainerFacts *facts, const AVStream *source)
 {
     switch (source->codecpar->codec_type) {
     case AVMEDIA_TYPE_AUDIO:
     case AVMEDIA_TYPE_SUBTITLE:
-        return add_timed(tracks, source);
+        return add_timed(tracks, facts, source);
     case AVMEDIA_TYPE_ATTACHMENT:
         if (!muxer_kind_is(tracks->muxer->format->oformat, "matroska"))
             return leave_out(tracks, source, "an attached file", NULL);
@@ -209,11 +229,11 @@ static void choose_origin(Tracks *tracks, const ContainerFacts *facts)
     tracks->video_delay = video_start - tracks->origin;
 }
 
-static bool add_streams(Tracks *tracks, const AVFormatContext *from)
+static bool add_streams(Tracks *tracks, const ContainerFacts *facts, const AVFormatContext *from)
 {
     for (unsigned i = 0; i < tracks->count; i++) {
         tracks->tracks[i].time_base = from->streams[i]->time_base;
-        if (i != tracks->video_index && !add_stream(tracks, from->streams[i]))
+        if (i != tracks->video_index && !add_stream(tracks, facts, from->streams[i]))
             return false;
     }
     return true;
@@ -227,7 +247,7 @@ Tracks *tracks_open(Muxer *muxer, ContainerReader *source)
     if (tracks)
         *tracks = (Tracks){muxer, container_keep_packets(source), .is_piped = facts.demuxer->size < 0,
                            .video_index = (unsigned)facts.demuxer->video->index, .count = from->nb_streams};
-    const bool added = tracks && add_streams(tracks, from);
+    const bool added = tracks && add_streams(tracks, &facts, from);
 
     if (added)
         choose_origin(tracks, &facts);
