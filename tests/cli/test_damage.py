@@ -1,7 +1,9 @@
 """Containers that are cut off or garbled, and encoders that do not start."""
 
+import re
 import struct
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from media import PICTURE, TWICE, MediaTest, ffmpeg, peak_megabytes, probe
@@ -55,6 +57,27 @@ class CutOff(MediaTest):
                 Path(name).write_bytes(data)
                 self.assertLess(peak_megabytes("interpolate", name, "out.mkv", "--factor", "2", status=1), 400)
                 self.assertIn("cut off", self.interpolate(name, "out.mkv", *TWICE, status=1).messages)
+
+
+class Garbled(MediaTest):
+    def test_concealed_errors_are_reported_however_the_threads_run(self) -> None:
+        data = bytearray(ffmpeg("-f lavfi -i testsrc2=320x240:25:d=2 -g 12 -c:v libx264 -threads 1 -f mpegts -"))
+        Path("in.ts").write_bytes(data)
+        packets = probe("in.ts", "-show_packets")["packets"]
+        at = int(max(packets[13:24], key=lambda packet: int(packet["size"]))["pos"]) + 3 * 188
+        data[at + 20 : at + 120] = b"\xff" * 50 + noise(50, 8, 0)
+        Path("in.ts").write_bytes(data)
+        with ThreadPoolExecutor(8) as pool:
+            results = pool.map(lambda _: self.interpolate("in.ts", "-", *TWICE, status=1).messages, range(24))
+            self.assertEqual(len({re.search(r"damaged .* frame \d+", messages)[0] for messages in results}), 1)
+
+    def test_a_broken_packet_of_sound_does_not_cost_the_film(self) -> None:
+        data = bytearray(ffmpeg(f"{FILM} -c:v libx264 -c:a aac -f mpegts -"))
+        data[data.index(b"\xff\xf1", data.index(b"\0\0\1\xc0"))] = 0
+        Path("in.ts").write_bytes(data)
+        for target in ("out.mp4", "out.mkv"):
+            self.interpolate("in.ts", target, *TWICE)
+            self.assertGreater(len(ffmpeg(f"-i {target} -vn -ar 1000 -f u8 -")), 1900)
 
 
 class Ranges(MediaTest):

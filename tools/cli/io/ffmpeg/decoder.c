@@ -86,6 +86,14 @@ static void note_error(Decoder *decoder)
         decoder->damage_at = INT64_MIN;
 }
 
+static void note_concealment(Decoder *decoder, int64_t up_to)
+{
+    for (PacketInWork *work = decoder->in_work; work < decoder->in_work + PACKETS_IN_WORK; work++) {
+        if (work->time <= up_to && atomic_exchange(&work->was_concealed, false))
+            note_error(decoder);
+    }
+}
+
 /* NULL at the end. */
 static AVPacket *next_video_packet(Decoder *decoder)
 {
@@ -111,6 +119,13 @@ static void feed(Decoder *decoder)
     if (packet && packet->flags & AV_PKT_FLAG_CORRUPT)
         decoder->damage_at =
             FFMIN(decoder->damage_at, packet->dts != AV_NOPTS_VALUE ? packet->dts : packet->pts);
+    if (packet) {
+        const int64_t before = decoder->in_work[decoder->fed % PACKETS_IN_WORK].time;
+        PacketInWork *work = &decoder->in_work[++decoder->fed % PACKETS_IN_WORK];
+        work->time =
+            packet_time(packet) != AV_NOPTS_VALUE ? packet_time(packet) : av_sat_add64(before, decoder->step);
+        decoder->codec->opaque = &work->was_concealed;
+    }
     if (avcodec_send_packet(decoder->codec, packet) < 0)
         note_error(decoder);
     av_packet_free(&packet);
@@ -129,6 +144,7 @@ static bool stamp_frame(Decoder *decoder)
         timestamp = decoder->started ? av_sat_add64(decoder->stamp.timestamp, decoder->step) : 0;
     if (decoder->started && timestamp <= decoder->stamp.timestamp)
         return false;
+    note_concealment(decoder, timestamp);
     const bool is_after_damage = timestamp >= decoder->damage_at;
     const bool may_start_anywhere = !decoder->started && demuxer_is_broadcast(decoder->demuxer);
     decoder->stamp = (FrameStamp){timestamp, FFMAX(0, frame_duration(decoder->frame)),
@@ -145,8 +161,10 @@ bool decoder_next(Decoder *decoder)
     AVFrame *frame = decoder->frame;
     for (int errors = 0; errors < MAX_ERRORS_IN_A_ROW;) {
         const int error = avcodec_receive_frame(decoder->codec, frame);
-        if (error == AVERROR_EOF)
+        if (error == AVERROR_EOF) {
+            note_concealment(decoder, INT64_MAX);
             return false;
+        }
         if (error == AVERROR(EAGAIN)) {
             feed(decoder);
             errors = 0;
@@ -182,6 +200,7 @@ bool decoder_seek(Decoder *decoder, int64_t first_timestamp, int64_t timestamp, 
     decoder->damage_at = INT64_MAX;
     decoder->awaits_key = true;
     decoder->started = false;
+    note_concealment(decoder, INT64_MAX);
     return true;
 }
 

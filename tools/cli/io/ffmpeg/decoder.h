@@ -6,6 +6,16 @@
 #include "io/ffmpeg/clock.h"
 #include "io/video.h"
 
+/* More than a decoder's threads and its reordering hold back. */
+enum { PACKETS_IN_WORK = 64 };
+
+/* Whether FFmpeg 5.1 flags a frame of H.264 with concealed errors depends on which of its threads is first.
+ * Its message does not, and the thread of each packet is told where to note it. */
+typedef struct PacketInWork {
+    int64_t time;
+    atomic_bool was_concealed;
+} PacketInWork;
+
 typedef struct Decoder {
     Demuxer *demuxer;
     AVFrame *frame;
@@ -23,6 +33,8 @@ typedef struct Decoder {
     bool started, awaits_key;
     int64_t key;       /* after a seek, the timestamp from which frames are whole; else AV_NOPTS_VALUE */
     int64_t damage_at; /* the first frame from this timestamp on follows damage; INT64_MAX if none is ahead */
+    PacketInWork in_work[PACKETS_IN_WORK];
+    size_t fed;
 } Decoder;
 
 /* `decoder` starts zeroed, must not move, and needs decoder_free() after a failure too. Sets the times of

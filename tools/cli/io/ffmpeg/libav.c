@@ -21,9 +21,13 @@ const char *container_support(void)
 __attribute__((format(printf, 3, 0))) static void on_message(void *source, int level, const char *format,
                                                              va_list arguments)
 {
+    const AVClass *kind = source ? *(const AVClass **)source : NULL;
+    if (kind == avcodec_get_class() && ((AVCodecContext *)source)->opaque &&
+        av_strstart(format, "concealing", NULL))
+        *(atomic_bool *)((AVCodecContext *)source)->opaque = true;
     if ((level & 0xFF) > AV_LOG_ERROR)
         return;
-    if (source && *(const AVClass **)source == avformat_get_class() && ((AVFormatContext *)source)->opaque)
+    if (kind == avformat_get_class() && ((AVFormatContext *)source)->opaque)
         ++*(atomic_int *)((AVFormatContext *)source)->opaque;
     if (!complaint[0]) {
         (void)vsnprintf(complaint, sizeof complaint, format, arguments);

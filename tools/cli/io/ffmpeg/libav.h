@@ -11,7 +11,8 @@
 
 /* Silences the libraries and forgets their last complaint. Call it before opening anything. An
  * AVFormatContext whose `opaque` points to an atomic_int has its complaints counted there: some demuxers
- * report damage in no other way. */
+ * report damage in no other way. A decoder whose `opaque` points to an atomic_bool has it set when it
+ * conceals errors. */
 void libav_listen(void);
 
 /* Reports what `format` says, then the libraries' complaint or else the meaning of `error`. Returns false. */

@@ -1,5 +1,6 @@
 #include "io/ffmpeg/tracks.h"
 
+#include <libavcodec/adts_parser.h>
 #include <libavutil/avstring.h>
 
 #include "io/ffmpeg/clock.h"
@@ -14,6 +15,7 @@ typedef struct Track {
     AVStream *stream; /* NULL: its packets are dropped */
     Recoder *recoder;
     AVRational time_base; /* of the source */
+    bool is_adts;         /* AAC whose packets have headers */
     int64_t next_time;    /* for a packet that has none */
 } Track;
 
@@ -131,6 +133,8 @@ static bool add_timed(Tracks *tracks, const ContainerFacts *facts, const AVStrea
     Track *track = &tracks->tracks[source->index];
     if (is_sound && parameters->codec_id && !sound_is_described(parameters))
         return leave_out(tracks, source, what, tracks->is_piped ? starts_late : "it is empty or unreadable");
+    track->is_adts = parameters->codec_id == AV_CODEC_ID_AAC && !parameters->extradata_size &&
+                     demuxer_is_broadcast(facts->demuxer);
     const char *why = why_converted(kind, facts, source);
     if (why) {
         const char *reason;
@@ -275,6 +279,15 @@ static bool is_cut_off(const Tracks *tracks, const Track *track, const AVPacket 
                -padding_of(track->stream);
 }
 
+/* A muxer gives up the whole file at such a packet. */
+static bool has_broken_header(const Track *track, const AVPacket *packet)
+{
+    uint32_t samples;
+    uint8_t frames;
+    return track->is_adts && (packet->size <= AV_AAC_ADTS_HEADER_SIZE ||
+                              av_adts_header_parse(packet->data, &samples, &frames) < 0);
+}
+
 static bool write_packet(Tracks *tracks, Track *track, AVPacket *packet)
 {
     const enum AVMediaType type = track->stream->codecpar->codec_type;
@@ -282,7 +295,7 @@ static bool write_packet(Tracks *tracks, Track *track, AVPacket *packet)
     const bool has_time = type != AVMEDIA_TYPE_VIDEO && packet_time(packet) != AV_NOPTS_VALUE;
     packet->pts = packet->dts = has_time ? av_sat_sub64(packet_time(packet), origin) : track->next_time;
     track->next_time = av_sat_add64(packet->pts, packet->duration);
-    if (is_cut_off(tracks, track, packet))
+    if (is_cut_off(tracks, track, packet) || has_broken_header(track, packet))
         return true;
     if (type == AVMEDIA_TYPE_SUBTITLE && packet->pts < 0) {
         packet->duration = track->next_time;
