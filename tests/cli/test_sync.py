@@ -76,6 +76,8 @@ class Joins(SyncTest):
         whole, mute = f"{flashes(2)} {CODECS}", f"{flashes(6)} {CODECS} -an"
         self.join(whole, mute, whole)
         self.check("in", 10, 4)
+        self.join(whole, mute, f"{flashes(3)} -vf select=gte(t\\,1) -fps_mode vfr {CODECS}")
+        self.check("in", 10, 5)
         self.join(mute, whole)
         self.check("in", 8, 2)
 

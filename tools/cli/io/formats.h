@@ -28,7 +28,8 @@ struct VideoReader {
     bool green_first;
     int64_t next;              /* the number of the next frame, from 0; video_read() advances it */
     MotioninterpPicture first; /* if it has samples: frame 0, read on opening */
-                               /* `stamp` arrives with the timestamp `next`. */
+
+    /* `stamp` arrives with the timestamp `next`. */
     ReadResult (*read)(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
     bool (*seek)(VideoReader *reader, int64_t timestamp, uint32_t preroll); /* optional */
     void (*release)(VideoReader *reader);                                   /* optional */

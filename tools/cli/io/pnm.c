@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "console/report.h"
-
 #include "image/samples.h"
 #include "io/formats.h"
 

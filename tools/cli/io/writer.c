@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "console/report.h"
-
 #include "image/samples.h"
 #include "io/container.h"
 

@@ -7,8 +7,8 @@ enum {
     BROADCAST_LEAP = 10 * AV_TIME_BASE,
     JOIN_WINDOW = 4 * AV_TIME_BASE,    /* the streams cross a join within this time of each other */
     CODEC_PADDING = AV_TIME_BASE / 10, /* sound that overlaps by less is cut; for more, the picture waits */
-    PACKETS_A_TIMESTAMP = 64,
-    REORDERED_FRAMES = 20, /* more than any codec shows ahead of a frame that was coded earlier */
+    PACKETS_A_TIMESTAMP = 64,          /* of sound, at most, in MPEG-TS */
+    REORDERED_FRAMES = 20,             /* more than any codec shows ahead of a frame that was coded earlier */
 };
 
 /* The raw times of a packet. */
@@ -214,9 +214,14 @@ static bool join(Clock *clock, int64_t start)
     return true;
 }
 
+/* Sound that comes back far behind the picture belongs to a new piece. A frame, though, is delivered only
+ * when the next one starts. */
 static bool fits(const Clock *clock, const Lane *lane, int64_t raw, int64_t offset)
 {
-    return !steps_back(lane, raw + offset - lane->offset) && !leaps(clock, raw + offset);
+    const bool is_behind = clock->started && demuxer_is_broadcast(clock->demuxer) &&
+                           lane != &clock->lanes[clock->demuxer->video->index] &&
+                           raw + offset < clock->latest - JOIN_WINDOW;
+    return !is_behind && !steps_back(lane, raw + offset - lane->offset) && !leaps(clock, raw + offset);
 }
 
 /* The lane's own or the newest piece's. */

@@ -1,5 +1,4 @@
 #include "io/converter.h"
-
 #include "image/convert.h"
 #include "image/samples.h"
 #include "io/ffmpeg/pixels.h"

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "io/ffmpeg/hdr10plus.h"
+#include "io/ffmpeg/seek.h"
 #include "io/ffmpeg/timing.h"
 #include "io/formats.h"
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <libavutil/avstring.h>
-#include <libavutil/intreadwrite.h>
 
 #include "io/ffmpeg/extent.h"
 #include "io/formats.h"
@@ -168,96 +167,13 @@ Demuxer *demuxer_open(FILE *file, const char *name)
     return open_range(file, name, size < 0 ? 0 : ftello(file), size, false);
 }
 
-static Demuxer *open_again(const Demuxer *original, bool surveys)
+Demuxer *demuxer_open_again(const Demuxer *original, bool surveys)
 {
     HeldMessages ignored = {0};
     HeldMessages *holder = report_hold(&ignored);
     Demuxer *demuxer = open_range(original->file, original->name, original->start, original->size, surveys);
     report_hold(holder);
     return demuxer;
-}
-
-/* The profile, the sample rate and the channels that a packet of AAC states for itself; 0 if it does not. */
-static unsigned adts_form(const AVPacket *packet)
-{
-    return packet->size >= 4 && AV_RB16(packet->data) >> 4 == 0xFFF
-               ? (AV_RB16(packet->data + 2) & 0xFDC0U) | 1
-               : 0;
-}
-
-/* Reads all packets of `format`. True if it met a stream that `demuxer` cannot describe. */
-static bool scan(Demuxer *demuxer, AVFormatContext *format)
-{
-    const AVFormatContext *known = demuxer->format;
-    unsigned forms[MAX_STREAMS] = {0};
-    bool met_unknown = false;
-    AVPacket *packet = av_packet_alloc();
-    for (; packet && av_read_frame(format, packet) >= 0; av_packet_unref(packet)) {
-        const int index = packet->stream_index;
-        const AVCodecParameters *parameters = format->streams[index]->codecpar;
-        met_unknown |=
-            (unsigned)index >= known->nb_streams || (parameters->codec_type == AVMEDIA_TYPE_AUDIO &&
-                                                     !sound_is_described(known->streams[index]->codecpar));
-        const unsigned form = parameters->codec_id == AV_CODEC_ID_AAC ? adts_form(packet) : 0;
-        demuxer->changes_form[index] |= form && forms[index] && form != forms[index];
-        forms[index] = form ? form : forms[index];
-    }
-    av_packet_free(&packet);
-    return met_unknown;
-}
-
-const AVFormatContext *demuxer_survey(Demuxer *demuxer)
-{
-    if (!demuxer->surveyed && demuxer->size >= 0 && demuxer_kind_is(demuxer, "mpegts,mpeg,flv")) {
-        Demuxer *scout = open_again(demuxer, false);
-        if (scout && scan(demuxer, scout->format))
-            demuxer->surveyed = open_again(demuxer, true);
-        demuxer_close(scout);
-    }
-    return (demuxer->surveyed ? demuxer->surveyed : demuxer)->format;
-}
-
-/* Seeks, and counts the frames from the first key frame there up to `timestamp` without decoding them. */
-static bool count_frames(Demuxer *demuxer, int64_t target, int64_t timestamp, int64_t *key, int64_t *count)
-{
-    AVPacket *packet = av_packet_alloc();
-    bool is_sound =
-        packet && av_seek_frame(demuxer->format, demuxer->video->index, target, AVSEEK_FLAG_BACKWARD) >= 0;
-    *key = AV_NOPTS_VALUE;
-    *count = 0;
-    for (bool passed = false; is_sound && !passed && av_read_frame(demuxer->format, packet) >= 0;
-         av_packet_unref(packet)) {
-        if (packet->stream_index != demuxer->video->index)
-            continue;
-        is_sound = packet->pts != AV_NOPTS_VALUE;
-        if (*key == AV_NOPTS_VALUE && packet->flags & AV_PKT_FLAG_KEY)
-            *key = packet->pts;
-        passed = packet->pts > timestamp;
-        *count += *key != AV_NOPTS_VALUE && packet->pts >= *key && !passed &&
-                  !(packet->flags & AV_PKT_FLAG_DISCARD);
-    }
-    av_packet_free(&packet);
-    return is_sound;
-}
-
-Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64_t timestamp,
-                         uint32_t preroll, int64_t *key_timestamp)
-{
-    if (original->size < 0 || original->format->iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS))
-        return NULL;
-    Demuxer *demuxer = open_again(original, false);
-    int64_t margin = FFMAX(1, av_rescale_q(1, (AVRational){1, 4}, original->video->time_base)), count;
-    for (; demuxer && margin < av_sat_sub64(timestamp, first_timestamp);
-         margin = av_sat_add64(margin, margin)) {
-        if (!count_frames(demuxer, timestamp - margin, timestamp, key_timestamp, &count) ||
-            (count > 0 && *key_timestamp <= first_timestamp))
-            break;
-        if (count > preroll && av_seek_frame(demuxer->format, demuxer->video->index, timestamp - margin,
-                                             AVSEEK_FLAG_BACKWARD) >= 0)
-            return demuxer;
-    }
-    demuxer_close(demuxer);
-    return NULL;
 }
 
 static void close_one(Demuxer *demuxer)

@@ -33,14 +33,9 @@ typedef struct Demuxer {
 
 /* NULL after a failure. */
 Demuxer *demuxer_open(FILE *file, const char *name);
-/* A second demuxer of the same file, whose next key frame lies at least `preroll` frames before the last
- * frame up to `timestamp`, and after `first_timestamp`. It sets `key_timestamp`. NULL, without a message, if
- * there is no such place or the file cannot be trusted to seek. */
-Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64_t timestamp,
-                         uint32_t preroll, int64_t *key_timestamp);
-/* All streams of the file. Some formats describe a stream only when it starts; unless they come through a
- * pipe, this reads them to the end. */
-const AVFormatContext *demuxer_survey(Demuxer *demuxer);
+/* A second demuxer of a regular file. If it `surveys`, it has been through all of it and knows all streams.
+ * NULL, without a message, after a failure. */
+Demuxer *demuxer_open_again(const Demuxer *original, bool surveys);
 /* Accepts NULL. */
 void demuxer_close(Demuxer *demuxer);
 

@@ -1,10 +1,11 @@
 #include "io/ffmpeg/tracks.h"
 
 #include <libavcodec/adts_parser.h>
-#include <libavutil/avstring.h>
 
 #include "io/ffmpeg/clock.h"
+#include "io/ffmpeg/metadata.h"
 #include "io/ffmpeg/recode.h"
+#include "io/ffmpeg/survey.h"
 
 enum {
     GREATEST_PRIMING = AV_TIME_BASE / 10, /* more sound than this before time 0 was cut off by an edit list */
@@ -30,20 +31,6 @@ struct Tracks {
     Track tracks[]; /* by the source's stream index */
 };
 
-void tags_copy(AVDictionary **to, const AVDictionary *from)
-{
-    static const char *const stale[] = {"encoder",    "major_brand",  "minor_version", "compatible_brands",
-                                        "timecode",   "vendor_id",    "duration",      "bps",
-                                        "number_of_", "_statistics_", "alpha_mode"};
-    for (const AVDictionaryEntry *tag = NULL; (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX));) {
-        bool is_stale = false;
-        for (size_t i = 0; i < COUNT(stale); i++)
-            is_stale |= av_stristart(tag->key, stale[i], NULL) != 0;
-        if (!is_stale)
-            av_dict_set(to, tag->key, tag->value, 0);
-    }
-}
-
 static AVStream *add_like(Muxer *muxer, const AVStream *source, const AVCodecContext *encoder)
 {
     AVStream *stream = muxer_add_stream(muxer);
@@ -59,27 +46,6 @@ static AVStream *add_like(Muxer *muxer, const AVStream *source, const AVCodecCon
     stream->disposition = source->disposition;
     tags_copy(&stream->metadata, source->metadata);
     return stream;
-}
-
-/* Matroska keeps cover art as an attached file. */
-static bool attach_cover(Muxer *muxer, const AVStream *source)
-{
-    const AVPacket *image = &source->attached_pic;
-    const bool is_png = source->codecpar->codec_id == AV_CODEC_ID_PNG;
-    AVStream *stream = muxer_add_stream(muxer);
-    if (!stream)
-        return false;
-    AVCodecParameters *parameters = stream->codecpar;
-    parameters->codec_type = AVMEDIA_TYPE_ATTACHMENT;
-    parameters->extradata = av_mallocz((size_t)image->size + AV_INPUT_BUFFER_PADDING_SIZE);
-    if (!parameters->extradata)
-        return fail("out of memory");
-    memcpy(parameters->extradata, image->data, (size_t)image->size);
-    parameters->extradata_size = image->size;
-    av_dict_set(&stream->metadata, "filename", is_png ? "cover.png" : "cover.jpg", 0);
-    av_dict_set(&stream->metadata, "mimetype", is_png ? "image/png" : "image/jpeg", 0);
-    tags_copy(&stream->metadata, source->metadata);
-    return true;
 }
 
 /* `reason` is NULL if the container is to blame. */
@@ -98,7 +64,7 @@ static bool add_cover(Tracks *tracks, const AVStream *source)
         !muxer_kind_is(kind, "matroska,mp4,ipod"))
         return leave_out(tracks, source, "cover art", NULL);
     if (muxer_kind_is(kind, "matroska"))
-        return attach_cover(tracks->muxer, source);
+        return cover_attach(tracks->muxer, source);
     tracks->tracks[source->index].stream = add_like(tracks->muxer, source, NULL);
     return tracks->tracks[source->index].stream != NULL;
 }
@@ -170,30 +136,6 @@ static bool add_stream(Tracks *tracks, const ContainerFacts *facts, const AVStre
     }
 }
 
-static bool copy_chapters(const Tracks *tracks, const AVFormatContext *from)
-{
-    AVFormatContext *to = tracks->muxer->format;
-    for (unsigned i = 0; i < from->nb_chapters; i++) {
-        const AVChapter *old = from->chapters[i];
-        const int64_t shift = av_rescale_q(tracks->origin, AV_TIME_BASE_Q, old->time_base);
-        if (old->start < shift && old->end <= shift && old->end != AV_NOPTS_VALUE)
-            continue;
-        AVChapter *chapter = av_mallocz(sizeof *chapter);
-        int count = (int)to->nb_chapters;
-        if (!chapter || av_dynarray_add_nofree(&to->chapters, &count, chapter) < 0) {
-            av_free(chapter);
-            return fail("out of memory");
-        }
-        to->nb_chapters = (unsigned)count;
-        *chapter = (AVChapter){.id = old->id,
-                               .time_base = old->time_base,
-                               .start = FFMAX(0, av_sat_sub64(old->start, shift)),
-                               .end = FFMAX(0, av_sat_sub64(old->end, shift))};
-        av_dict_copy(&chapter->metadata, old->metadata, 0);
-    }
-    return true;
-}
-
 /* Only MP4 and its kin can hide what lies before time 0. The others would move all streams, but no chapters.
  */
 static bool has_edit_lists(const Tracks *tracks)
@@ -252,10 +194,9 @@ Tracks *tracks_open(Muxer *muxer, ContainerReader *source)
         *tracks = (Tracks){muxer, container_keep_packets(source), .is_piped = facts.demuxer->size < 0,
                            .video_index = (unsigned)facts.demuxer->video->index, .count = from->nb_streams};
     const bool added = tracks && add_streams(tracks, &facts, from);
-
     if (added)
         choose_origin(tracks, &facts);
-    if (added && copy_chapters(tracks, facts.demuxer->format))
+    if (added && chapters_copy(muxer->format, facts.demuxer->format, tracks->origin))
         return tracks;
     tracks_free(tracks);
     return NULL;

@@ -20,7 +20,4 @@ bool tracks_finish(Tracks *tracks);
 /* Accepts NULL. */
 void tracks_free(Tracks *tracks);
 
-/* Copies tags, except those about the old encoding. */
-void tags_copy(AVDictionary **to, const AVDictionary *from);
-
 #endif

@@ -1,10 +1,10 @@
 /* The writer of containers and compressed images. */
 #include "image/samples.h"
-#include "io/ffmpeg/colour.h"
-
 #include "io/container.h"
+#include "io/ffmpeg/colour.h"
 #include "io/ffmpeg/encoder.h"
 #include "io/ffmpeg/indexed.h"
+#include "io/ffmpeg/metadata.h"
 #include "io/ffmpeg/pixels.h"
 #include "io/ffmpeg/tracks.h"
 

@@ -1,0 +1,14 @@
+/* What goes from one container to the next without packets. */
+#ifndef CLI_IO_FFMPEG_METADATA_H
+#define CLI_IO_FFMPEG_METADATA_H
+
+#include "io/ffmpeg/muxer.h"
+
+/* Copies tags, except those about the old encoding. */
+void tags_copy(AVDictionary **to, const AVDictionary *from);
+/* `origin` is the source's time that becomes 0, in microseconds. */
+bool chapters_copy(AVFormatContext *to, const AVFormatContext *from, int64_t origin);
+/* Adds cover art as Matroska keeps it: as an attached file. */
+bool cover_attach(Muxer *muxer, const AVStream *source);
+
+#endif

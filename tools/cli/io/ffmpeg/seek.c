@@ -1,0 +1,44 @@
+#include "io/ffmpeg/seek.h"
+
+/* Seeks, and counts the frames from the first key frame there up to `timestamp` without decoding them. */
+static bool count_frames(Demuxer *demuxer, int64_t target, int64_t timestamp, int64_t *key, int64_t *count)
+{
+    AVPacket *packet = av_packet_alloc();
+    bool is_sound =
+        packet && av_seek_frame(demuxer->format, demuxer->video->index, target, AVSEEK_FLAG_BACKWARD) >= 0;
+    *key = AV_NOPTS_VALUE;
+    *count = 0;
+    for (bool passed = false; is_sound && !passed && av_read_frame(demuxer->format, packet) >= 0;
+         av_packet_unref(packet)) {
+        if (packet->stream_index != demuxer->video->index)
+            continue;
+        is_sound = packet->pts != AV_NOPTS_VALUE;
+        if (*key == AV_NOPTS_VALUE && packet->flags & AV_PKT_FLAG_KEY)
+            *key = packet->pts;
+        passed = packet->pts > timestamp;
+        *count += *key != AV_NOPTS_VALUE && packet->pts >= *key && !passed &&
+                  !(packet->flags & AV_PKT_FLAG_DISCARD);
+    }
+    av_packet_free(&packet);
+    return is_sound;
+}
+
+Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64_t timestamp,
+                         uint32_t preroll, int64_t *key_timestamp)
+{
+    if (original->size < 0 || original->format->iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS))
+        return NULL;
+    Demuxer *demuxer = demuxer_open_again(original, false);
+    int64_t margin = FFMAX(1, av_rescale_q(1, (AVRational){1, 4}, original->video->time_base)), count;
+    for (; demuxer && margin < av_sat_sub64(timestamp, first_timestamp);
+         margin = av_sat_add64(margin, margin)) {
+        if (!count_frames(demuxer, timestamp - margin, timestamp, key_timestamp, &count) ||
+            (count > 0 && *key_timestamp <= first_timestamp))
+            break;
+        if (count > preroll && av_seek_frame(demuxer->format, demuxer->video->index, timestamp - margin,
+                                             AVSEEK_FLAG_BACKWARD) >= 0)
+            return demuxer;
+    }
+    demuxer_close(demuxer);
+    return NULL;
+}
