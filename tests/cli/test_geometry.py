@@ -13,8 +13,12 @@ UPRIGHT = {1: "null", 2: "hflip", 3: "hflip,vflip", 4: "vflip", 5: "transpose=cc
            7: "transpose=clock_flip", 8: "transpose=cclock"}
 
 
+def exif_of(orientation: int) -> bytes:
+    return struct.pack(">2sHIHHHIHHI", b"MM", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
+
+
 def with_exif(jpeg: bytes, orientation: int) -> bytes:
-    exif = b"Exif\0\0" + struct.pack(">2sHIHHHIHHI", b"MM", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
+    exif = b"Exif\0\0" + exif_of(orientation)
     return jpeg[:2] + struct.pack(">HH", 0xFFE1, len(exif) + 2) + exif + jpeg[2:]
 
 
@@ -45,6 +49,16 @@ class Orientation(GeometryTest):
                 Path("1.tif").write_bytes(grey_tiff(64, luma, number))
                 for source in ("%d.jpg", "1.tif") if self.has_recent_libraries() else ("%d.jpg",):
                     self.assertTrue(self.frames_from(source, *SAME)[0].startswith(expected), source)
+
+    def test_webp(self) -> None:
+        if b"libwebp" not in ffmpeg("-encoders"):
+            self.skipTest("ffmpeg cannot write WebP")
+        ffmpeg(f"{PICTURE} -frames:v 1 -c:v libwebp plain.webp")
+        has_exif = struct.pack("<4sII", b"VP8X", 10, 8) + (63).to_bytes(3, "little") + (47).to_bytes(3, "little")
+        for number, turning in UPRIGHT.items():
+            body = b"WEBP" + has_exif + Path("plain.webp").read_bytes()[12:] + b"EXIF\x1a\0\0\0" + exif_of(number)
+            Path("in.webp").write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+            self.assertEqual(self.frames_from("in.webp", *SAME), [ffmpeg(f"-i plain.webp -vf {turning} -f rawvideo -")])
 
     def test_photographs_stand_upright_in_mp4(self) -> None:
         Path("1.jpg").write_bytes(with_exif(ffmpeg(f"{PICTURE} -frames:v 1 -f mjpeg -"), 6))

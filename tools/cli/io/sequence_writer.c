@@ -57,7 +57,6 @@ static bool write_frame(VideoWriter *base, const MotioninterpPicture *picture)
     if (image && writer->number > writer->first_number + 1)
         messages.used = 0;
     const size_t said = messages.used;
-
     const bool written = image && video_writer_close(image, video_write(image, picture));
     report_hold(holder);
     if (written && writer->has_spoken)

@@ -41,7 +41,6 @@ struct ReadAhead {
     int64_t lent;
     int held;
     ReadResult ending;
-
     bool finished; /* guarded by the ring's lock */
 };
 
@@ -140,7 +139,6 @@ static void *read_frames(void *opaque)
 {
     ReadAhead *ahead = opaque;
     Ring *ring = &ahead->ring;
-
     for (int64_t frame = 0; ring_wait_for_room(ring, frame); frame++) {
         const int64_t slot = frame % ring->size;
         report_hold(&ahead->messages[slot]);

@@ -37,7 +37,7 @@ static Orientation orientation_of_matrix(const uint8_t *data, size_t size)
                                      : (Orientation){false, m[0] < 0, m[4] < 0};
 }
 
-/* For TIFF and WebP, older libraries only pass on EXIF's number. */
+/* For WebP, older libraries only pass on EXIF's number. */
 static Orientation orientation_of_frame(const AVFrame *frame)
 {
     const AVFrameSideData *matrix = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);

@@ -22,12 +22,12 @@ __attribute__((format(printf, 3, 0))) static void on_message(void *source, int l
                                                              va_list arguments)
 {
     const AVClass *kind = source ? *(const AVClass **)source : NULL;
-    if (kind == avcodec_get_class() && ((AVCodecContext *)source)->opaque &&
+    if (source && kind == avcodec_get_class() && ((AVCodecContext *)source)->opaque &&
         av_strstart(format, "concealing", NULL))
         *(atomic_bool *)((AVCodecContext *)source)->opaque = true;
     if ((level & 0xFF) > AV_LOG_ERROR)
         return;
-    if (kind == avformat_get_class() && ((AVFormatContext *)source)->opaque)
+    if (source && kind == avformat_get_class() && ((AVFormatContext *)source)->opaque)
         ++*(atomic_int *)((AVFormatContext *)source)->opaque;
     if (!complaint[0]) {
         (void)vsnprintf(complaint, sizeof complaint, format, arguments);
