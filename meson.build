@@ -40,5 +40,4 @@ endif
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 if cmocka_dep.found() and have_cpp
   subdir('tests')
-  subdir('tests/scripts')
 endif

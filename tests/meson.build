@@ -61,6 +61,7 @@ endforeach
 
 subdir('abi')
 subdir('fuzz')
+subdir('scripts')
 if get_option('tools')
   subdir('cli')
 endif

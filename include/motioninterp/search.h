@@ -161,7 +161,7 @@ typedef struct MotioninterpSearchRequest {
     uint32_t skip_weight;
 
     /* Intra search, in `source` alone. */
-    uint32_t intra_chroma;                           /**< 1: chroma too; `source` must be YUV420 or NV12. */
+    uint32_t intra_chroma;                           /**< 1: chroma too; `source` must be 4:2:0. */
     MotioninterpIntraModes *intra_modes;             /**< Output, [m]. */
     MotioninterpIntraDistortions *intra_distortions; /**< Output, [m]. */
 } MotioninterpSearchRequest;

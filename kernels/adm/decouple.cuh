@@ -1,5 +1,5 @@
 /* Decoupling without a table, a division or, but for near-ties, double precision. It equals decouple()
- * of src/adm/rows.c. */
+ * of src/adm/dsp.c. */
 #ifndef MIP_KERNELS_ADM_DECOUPLE_CUH
 #define MIP_KERNELS_ADM_DECOUPLE_CUH
 

@@ -211,7 +211,7 @@ template <class Sample, int scored_parts> MIP_SHARED void step(const MipAdmStepA
         run_tile<int32_t, scored_parts>(args.passes[index], tile);
 }
 
-/* One step of ADM, for 8- or 16-bit samples, without or with aim. Reference: src/adm/rows.c.
+/* One step of ADM, for 8- or 16-bit samples, without or with aim. Reference: src/adm/dsp.c.
  * Mapping: a block takes a tile of one scale from the wavelet to the sums; a warp has one row of it, a lane
  *          four positions at scale 0 and two at the others.
  * Traffic: reads the needed part of each input and writes the approximation band. The details stay in

@@ -2,19 +2,20 @@
 #ifndef MIP_KERNELS_FRAME_TUNING_H
 #define MIP_KERNELS_FRAME_TUNING_H
 
+/* Bars are as dark as black in either range may be, and as flat as a codec leaves them. */
 enum {
-    /* Levels. A bar is as dark as black in either range may be, and as flat as a codec leaves it. */
-    MIP_BAR_BRIGHTEST = 32,
-    MIP_BAR_NOISE = 8,
+    MIP_BAR_BRIGHTEST = 32, /* levels */
+    MIP_BAR_NOISE = 8,      /* levels */
+};
 
-    /* Repeats. A codec's noise is spread out: its worst cell grows with its mean, and much of it cancels
-     * within a cell. A moving cursor changes one cell greatly, and a fade all cells alike. */
+/* Repeats. A codec's noise is spread out: its worst cell grows with its mean, and much of it cancels within a
+ * cell. A moving cursor changes one cell greatly, and a fade all cells alike. */
+enum {
     MIP_CHANGE_CELL = 4,          /* pixels a side */
     MIP_WORST_CELL_IN_QUIET = 20, /* levels by which a cell may differ where nothing else does */
     MIP_WORST_CELL_PER_MEAN = 20, /* more, for each level of the picture's mean difference */
     MIP_WORST_CELL_EVER = 48,     /* levels */
-    MIP_SYSTEMATIC_CHANGE =
-        3, /* levels by which the cells' means may differ, on average, in noise; else half */
+    MIP_SYSTEMATIC_CHANGE = 3,    /* levels by which the cells' means may differ in noise; else half */
     MIP_NOISE_LEFT_IN_THIRDS = 2, /* differences are noise if no more than this survives summing each cell */
 };
 

@@ -1,46 +1,49 @@
 /* The constants of motion estimation that were chosen by trial. Levels are on the 8-bit scale, and pixels are
- * those of the pyramid's level in hand. */
+ * those of the pyramid's level in hand. A part's worth is what the mean PSNR of `balanced` in docs/quality.md
+ * loses without it. Parts worth little there serve rare footage, which the tests have scenes of. */
 #ifndef MIP_KERNELS_MOTION_TUNING_H
 #define MIP_KERNELS_MOTION_TUNING_H
 
-/* The pyramid and its grids. */
+/* The pyramid and its grids. The search ends on the base level. */
 enum {
-    MIP_COARSEST_SIDE = 24, /* pixels; the pyramid ends before its shorter side would fall below this */
-    MIP_BASE_SIDE_LIMIT =
-        720, /* pixels; the search ends on the first level whose shorter side is below this... */
-    MIP_GREATEST_BASE_LEVEL = 2, /* ...or on this one, since blocks of more than 32 pixels lose too much */
-    MIP_FIRST_SOFT_LEVEL = 2, /* above the base; from there on, halving wipes out fences (see MipHalveArgs) */
-    MIP_MATCH_MARGIN = 2,     /* pixels around a block that are matched with it, to steady small blocks */
+    MIP_COARSEST_SIDE = 24,      /* pixels; the pyramid ends before its shorter side would fall below this */
+    MIP_BASE_SIDE_LIMIT = 720,   /* pixels; the base level is the first whose shorter side is below this... */
+    MIP_GREATEST_BASE_LEVEL = 2, /* ...or this one, since blocks of more than 32 pixels lose too much */
+    MIP_FIRST_SOFT_LEVEL = 2,    /* above the base; from there on, halving wipes out fences (MipHalveArgs) */
+    MIP_MATCH_MARGIN = 2,        /* pixels around a block that are matched with it, to steady small blocks */
 };
 
-/* The search. */
+/* The search. Worth: smoothness 0.09 dB, far candidates 0.01, the search on split blocks 0.08 (of `best`). */
 enum {
-    MIP_FASTEST_PAN = 12, /* one picture's length in this many frames, which the coarsest level must reach */
-    MIP_LEAST_TOP_RADIUS = 4, /* pixels of that search on the coarsest level */
+    MIP_FASTEST_PAN = 12,     /* the coarsest level must reach one picture's length in this many frames */
+    MIP_LEAST_TOP_RADIUS = 4, /* pixels of the search on that level */
     MIP_MOST_TOP_RADIUS = 16,
-    MIP_BETWEEN_RADIUS = 2, /* pixels around the best candidate, on the levels between */
-    MIP_BASE_RADIUS = 1,    /* on the base level, which has most of the blocks */
-    MIP_SPLIT_RADIUS = 4,   /* for split blocks, which may belong to something that no whole block followed */
-    MIP_SMOOTHNESS = 16,    /* in 1/16: the weight of a vector's distance from its neighbours */
+    MIP_BETWEEN_RADIUS = 2,   /* pixels around the best candidate, on the levels between */
+    MIP_BASE_RADIUS = 1,      /* on the base level, which has most of the blocks */
+    MIP_SPLIT_RADIUS = 4,     /* for split blocks, which may belong to what no whole block followed */
+    MIP_SMOOTHNESS = 16,      /* in 1/16: the weight of a vector's distance from its neighbours */
     MIP_FIRST_SMOOTHNESS = 2, /* the first search has no neighbours to agree with, only zero to prefer */
-    MIP_FAR_SPACING = 3, /* blocks to the corner candidates, which free a block that is locked to the wrong
-                            bar of a fence */
-    MIP_ALIKE_WHOLE = 8, /* in 1/16 pixel: up to this far from a block's own vector, the sub-pixel step does
-                            better than a candidate */
+    MIP_FAR_SPACING = 3,      /* blocks to the corner candidates, which undo a lock on a fence's wrong bar */
+    MIP_ALIKE_WHOLE = 8,      /* in 1/16 pixel: the sub-pixel step does better than a candidate this near */
     MIP_ALIKE_FRACTIONAL = 3, /* the same where candidates are matched at their fractions */
-    MIP_OUTSIDE_SURCHARGE =
-        2, /* levels that a pixel with an end outside costs more than the best neighbour's... */
-    MIP_OUTSIDE_LEVELS = 16, /* ...and the most that it costs */
 };
 
-/* The sub-pixel step. Pulls are in the units of MipMoments. */
+/* A pixel with an end outside the picture. If it cost nothing, vectors would flee there: that loses 1.14 dB.
+ * Following the best neighbour's cost is worth 0.04 over a fixed one. */
+enum {
+    MIP_OUTSIDE_SURCHARGE = 2, /* levels that it costs more than the best neighbour's pixels... */
+    MIP_OUTSIDE_LEVELS = 16,   /* ...and the most that it costs */
+};
+
+/* The sub-pixel step, which is worth 0.40 dB. Pulls are in the units of MipMoments. */
 enum {
     MIP_OWN_PULL = 4,            /* holds a block that has neither texture nor neighbours that move alike */
     MIP_NEIGHBOUR_PULL = 40,     /* lets blocks without texture follow those with it */
     MIP_HALF_PULL_DISTANCE = 32, /* in 1/16 pixel: a neighbour further off is probably something else */
 };
 
-/* Bars. Scaling or an analogue past leaves a few dimmed lines at their edge, which do not move either. */
+/* Bars, worth 0.30 dB. Scaling or an analogue past leaves a few dimmed lines at their edge, which do not move
+ * either; those are worth 0.31. */
 enum {
     MIP_WIDEST_BAR = 4, /* a bar takes at most one part in this many, or a dark scene would be all bar */
     MIP_MOST_DIMMED_LINES = 3,
@@ -50,30 +53,26 @@ enum {
     MIP_DIMMED_MAJORITY = 16, /* of dimmed over brightened points; texture has about as many of each */
 };
 
-/* Fades. Means and deviations are in 1/256 level. */
+/* Fades. Means and deviations are in 1/256 level. The coarse search that confirms one is worth 0.18 dB. */
 enum {
-    MIP_LEAST_FADE = 256,       /* change of mean and deviation together; less is not worth a second search */
-    MIP_GREATEST_FADE_GAIN = 4, /* either way; more would only amplify noise */
-    MIP_FADE_COST_EIGHTHS = 7,  /* the coarse search with the light matched must cost less than this share */
-    MIP_FLAT_DEVIATION = 128,   /* a frame below this is flat... */
-    MIP_FLAT_CONTRAST_RATIO =
-        4, /* ...if the other has this many times its deviation, and MIP_FLAT_DEVIATION more */
-    MIP_LAST_FADE_STEP =
-        40 * 256, /* the greatest step to or from a flat frame that is a fade's end, not a cut */
+    MIP_LEAST_FADE = 256,          /* change of mean and deviation together that is worth a second search */
+    MIP_GREATEST_FADE_GAIN = 4,    /* either way; more would only amplify noise */
+    MIP_FADE_COST_EIGHTHS = 7,     /* that search must cost less than this share with the light matched */
+    MIP_FLAT_DEVIATION = 128,      /* a frame below this is flat... */
+    MIP_FLAT_CONTRAST_RATIO = 4,   /* ...if the other has this many times its deviation, and that much more */
+    MIP_LAST_FADE_STEP = 40 * 256, /* a greater step to or from a flat frame is a cut, not a fade's end */
 };
 
-/* Cuts. */
+/* Cuts. A block votes with its detail, which is its cost against itself. Logos and bars outlive a cut, and
+ * explain less of the vote than the least; even a wild shot explains more. */
 enum {
-    MIP_JUDGED_SIDE =
-        48, /* pixels; cuts are judged on the last level with at least this, where noise has gone */
-    MIP_DETAIL_REACH = 2, /* pixels by which a block is moved against itself to measure its detail */
-    MIP_EXPLAINED_RATIO =
-        2, /* a block is explained if its detail is this many times the cost of its vector */
+    MIP_JUDGED_SIDE = 48,     /* pixels; on the last level with at least this, noise has gone */
+    MIP_DETAIL_REACH = 2,     /* pixels by which a block is moved against itself */
+    MIP_EXPLAINED_RATIO = 2,  /* it is explained if its detail is this many times the cost of its vector */
     MIP_ROUNDING_NOISE = 32,  /* in 1/64 level: the detail that a flat block has all the same */
     MIP_GREATEST_VOTE = 128,  /* in 1/64 level, so that a few strong edges cannot outvote the picture */
     MIP_LEAST_MEAN_VOTE = 32, /* in 1/64 level for each block; with less there is too little to judge */
-    MIP_LEAST_EXPLAINED =
-        20, /* percent of the vote; logos and bars, which outlive a cut, explain less, a wild shot more */
+    MIP_LEAST_EXPLAINED = 20, /* percent of the vote */
 };
 
 #endif

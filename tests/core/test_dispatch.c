@@ -17,10 +17,9 @@
 #include "interpolate/timeline.h"
 #include "search/schedule.h"
 
-#define TABLES(X)                                                                                         \
-    X(adm, Adm)                                                                                           \
-    X(demosaic, Demosaic) X(frame, Frame) X(interpolate, Interpolate) X(motion, Motion) X(search, Search) \
-        X(warp, Warp)
+#define SHARED_TABLES(X) X(frame, Frame) X(motion, Motion) X(warp, Warp)
+#define JOB_TABLES(X) X(adm, Adm) X(demosaic, Demosaic) X(interpolate, Interpolate) X(search, Search)
+#define TABLES(X) SHARED_TABLES(X) JOB_TABLES(X)
 
 #define SPY(name, Name)                                                   \
     static MotioninterpCpuLevel highest_##name;                           \

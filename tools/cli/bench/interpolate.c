@@ -31,7 +31,9 @@ static const Case cases[] = {
     {"interpolate/balanced/1080p/pinned", "preset=balanced", 1080, IN_PINNED_MEMORY},
     {"interpolate/balanced/1080p/host", "preset=balanced", 1080, IN_ORDINARY_MEMORY},
     {"interpolate/balanced/1080p/p010", "preset=balanced", 1080, .is_p010 = true},
+    {"interpolate/fast/2160p", "preset=fast", 2160},
     {"interpolate/balanced/2160p", "preset=balanced", 2160, .reports_memory = true},
+    {"interpolate/best/2160p", "preset=best", 2160},
 };
 
 typedef struct Stream {
