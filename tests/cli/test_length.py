@@ -1,7 +1,7 @@
 """How long the last frame lasts, and which rate a container really has."""
 
 from media import TWICE, MediaTest, ffmpeg
-from support import decode_y4m
+from support import BLEND, decode_y4m
 
 
 def source(rate: str, frames: int) -> str:
