@@ -47,9 +47,10 @@ def peak_megabytes(*arguments: str, status: int = 0) -> float:
     """Of the program. A child starts with its parent's peak, so a small parent stands between."""
     script = ("import resource, subprocess, sys;"
               "print(subprocess.call(sys.argv[1:]), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)")
-    without_quarantine = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0:malloc_context_size=2"}
+    # Meson has malloc fill every block, and ASan keeps freed ones; both use memory that the program does not.
+    plain_heap = {**os.environ, "MALLOC_PERTURB_": "0", "ASAN_OPTIONS": "quarantine_size_mb=0:malloc_context_size=2"}
     done = subprocess.run([sys.executable, "-c", script, PROGRAM, *arguments, "--backend", "cpu"], check=True,
-                          capture_output=True, timeout=TIMEOUT, env=without_quarantine)
+                          capture_output=True, timeout=TIMEOUT, env=plain_heap)
     found, kilobytes = map(int, done.stdout.split())
     assert found == status, done.stderr
     return kilobytes / 1024
