@@ -33,6 +33,16 @@ class CutOff(MediaTest):
             Path("in").write_bytes(ffmpeg(f"{FILM} -f {kind} -"))
             self.assertAlmostEqual(len(self.frames_from("in", "--fps", "25", *BLEND)), 50, delta=1)
 
+    def test_a_file_behind_another_is_read_or_named(self) -> None:
+        for name, options in [("in.mp4", ""), ("in.mp4", "-movflags faststart"), ("in.mov", ""), ("in.flv", ""),
+                              ("in.wmv", ""), ("in.avi", ""), ("in.mkv", "")]:
+            with self.subTest(name=name, options=options):
+                ffmpeg(f"{FILM} {options} {name}")
+                self.assertNotIn("another file", self.interpolate(name, "-", *TWICE).messages)
+                Path(name).write_bytes(Path(name).read_bytes() * 2)
+                result = self.interpolate(name, "-", *TWICE)
+                self.assertEqual("another file" in result.messages, result.out.count(b"FRAME\n") < 200)
+
     def test_half_an_image_ends_a_sequence(self) -> None:
         for kind in ("jpg", "png"):
             ffmpeg(f"{PICTURE} -frames:v 3 %d.{kind}")

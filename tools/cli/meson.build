@@ -73,6 +73,7 @@ foreach dep : ffmpeg_deps
 endforeach
 summary('Containers', have_ffmpeg ? 'through libavformat ' + ffmpeg_deps[0].version() : 'no')
 cli_ffmpeg_sources = files(
+  'io/ffmpeg/appended.c',
   'io/ffmpeg/backlog.c',
   'io/ffmpeg/clock.c',
   'io/ffmpeg/colour.c',

@@ -218,6 +218,7 @@ static void take_note(Demuxer *demuxer, AVPacket *packet)
     const AVStream *stream = demuxer->format->streams[packet->stream_index];
     if (demuxer->first_times[stream->index] == AV_NOPTS_VALUE && packet_time(packet) != AV_NOPTS_VALUE)
         demuxer->first_times[stream->index] = microseconds(packet_time(packet), stream->time_base);
+    demuxer->last_packet_at = FFMAX(demuxer->last_packet_at, packet->pos);
     demuxer->marks_next |= packet->flags & AV_PKT_FLAG_CORRUPT && !demuxer_is_broadcast(demuxer);
     packet->flags &= ~AV_PKT_FLAG_CORRUPT;
     if (stream == demuxer->video && demuxer->marks_next) {

@@ -28,6 +28,7 @@ typedef struct Demuxer {
     FILE *file;
     const char *name;
     int64_t start, position, size; /* several demuxers can share a regular file; in others, size is -1 */
+    int64_t last_packet_at;        /* the furthest byte at which one has started */
     uint8_t head[HEAD_BYTES];
 } Demuxer;
 

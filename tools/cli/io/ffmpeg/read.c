@@ -6,6 +6,7 @@
 
 #include "image/samples.h"
 #include "io/container.h"
+#include "io/ffmpeg/appended.h"
 #include "io/ffmpeg/decoder.h"
 #include "io/ffmpeg/describe.h"
 #include "io/ffmpeg/inspect.h"
@@ -56,6 +57,10 @@ static ReadResult finish_reading(ContainerReader *reader)
              base->name, reader->damaged_frame);
     else if (ending != AVERROR_EOF)
         fail("cannot read %s beyond frame %" PRId64 ": %s", base->name, base->next, av_err2str(ending));
+    else if (ends_in_unread_file(reader->decoder.demuxer))
+        warning("%s goes on with another file, which cannot be read from there and is left out; convert the "
+                "pieces one by one, or join them with FFmpeg's concat",
+                base->name);
     return reader->is_damaged || ending != AVERROR_EOF ? READ_FAILED : READ_END;
 }
 
