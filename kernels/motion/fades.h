@@ -74,7 +74,7 @@ MIP_SHARED void mip_pass_probe(const MipProbeArgs *args, MipItem item)
             mip_times(mip_vector(i % side - args->radius, i / side - args->radius), MIP_PIXEL);
         const MipMatchArea area = mip_match_area(&matcher, v, 0);
         const int inside = area.width * area.height;
-        const uint64_t cost = 2 * inside < matcher.side * matcher.side
+        const uint64_t cost = !inside || 2 * inside < matcher.side * matcher.side
                                   ? UINT64_MAX
                                   : (uint64_t)(MIP_MATCH_SAD(area) * MIP_COST_ONE / inside);
         least = cost < least ? cost : least;

@@ -14,7 +14,7 @@ typedef struct MipDemosaicPlan {
     MipDemosaicArgs args; /* without the planes */
 } MipDemosaicPlan;
 
-MotioninterpStatus mip_demosaic_plan(MotioninterpContext *context, const MotioninterpDemosaicOptions *options,
+MotioninterpStatus mip_demosaic_plan(MotioninterpContext *context, const MotioninterpDemosaicOptions *theirs,
                                      MipDemosaicPlan *plan);
 
 /* `levels` may be NULL for none. After a failure the plan is as it was. */

@@ -15,6 +15,7 @@ static const MipTime time_limit = (MipTime)1 << 112, index_limit = (MipTime)1 <<
 
 static MipTime least_common_multiple(MipTime a, MipTime b)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the terms of a rate are positive */
     return a / mip_gcd(a, b) * b;
 }
 

@@ -243,6 +243,7 @@ static MipSource describe_source(const MipWindow *window, int64_t timestamp,
                                  const MotioninterpFrameHints *hints)
 {
     const MipWindowState *state = &window->state;
+    const int slot = free_slot(window);
     const MipStamp *previous = state->count ? &window->sources[state->count - 1].stamp : NULL;
     const MipTime time =
         mip_clock_source_time(&window->clock, timestamp, previous ? &previous->timestamp : NULL);
@@ -251,7 +252,7 @@ static MipSource describe_source(const MipWindow *window, int64_t timestamp,
         .stamp = {time, timestamp, hints->tag},
         .interval = interval,
         .duration = mip_clock_duration(&window->clock, hints->duration),
-        .pair = {.earlier = MIP_NO_SLOT, .later = free_slot(window), .hint = (MotioninterpCut)hints->cut},
+        .pair = {.earlier = MIP_NO_SLOT, .later = slot, .hint = (MotioninterpCut)hints->cut},
         .starts_run = !previous || mip_clock_is_gap(&window->clock, interval),
     };
 }

@@ -105,10 +105,10 @@ static void still_edges_and_marks_in_bytes(void **state)
 
 /* All that a draw reads and writes. */
 typedef struct Drawing {
-    MipDrawArgs args;
     Plane frames[4][4], result[4], claims;
     MipPrediction predictions[MIP_MAX_SETS][MOST_BLOCKS];
     MipPairFacts facts;
+    MipDrawArgs args;
     MipOuterFrames outer;
 } Drawing;
 
