@@ -8,6 +8,7 @@
 enum {
     MIP_T_BITS = 10, /* the time t between two frames runs from 0 to MIP_T_ONE */
     MIP_T_ONE = 1 << MIP_T_BITS,
+    MIP_ALPHA = 3,        /* its place among the components */
     MIP_MAX_PYRAMID = 10, /* levels */
     MIP_STRETCH = 256,    /* samples in one item of a pass over pixels */
     MIP_PLANE_SLACK = 64, /* readable bytes after a stored plane's rows, beyond one readable row more */
@@ -65,8 +66,15 @@ MIP_SHARED bool mip_begins_sample(MipSampling sampling, int component, int x, in
 /* What is measured of a frame alone. */
 typedef struct MipFrameFacts {
     uint32_t live_reach[4]; /* left, top, right, bottom: how far the picture reaches from the opposite edge */
-    uint64_t sum, sum_of_squares; /* of the coarsest level */
+    uint64_t sum, sum_of_squares;   /* of the coarsest level */
+    uint32_t opacity, transparency; /* the greatest alpha, and full scale less the least; 0 without alpha */
 } MipFrameFacts;
+
+/* A frame whose alpha is 0 throughout counts as opaque: callers pass RGB with an unused fourth byte so. */
+MIP_SHARED bool mip_alpha_matters(const MipFrameFacts *facts)
+{
+    return facts->opacity && facts->transparency;
+}
 
 MIP_SHARED uint8_t *mip_surface_row(MipSurface surface, int y)
 {

@@ -3,17 +3,21 @@
 #define MIP_KERNELS_FRAME_PASSES_H
 
 #include "kernels/common/pass.h"
+#include "kernels/frame/alpha.h"
 #include "kernels/frame/compare.h"
 #include "kernels/frame/measure.h"
 #include "kernels/frame/pyramid.h"
 #include "kernels/frame/transfer.h"
 
-#define MIP_FRAME_PASSES(X)                          \
-    X(import, mip_pass_import, MipImportArgs, 16)    \
-    X(export, mip_pass_export, MipExportArgs, 16)    \
-    X(luma, mip_pass_luma, MipLumaArgs, 32)          \
-    X(halve, mip_pass_halve, MipHalveArgs, 128)      \
-    X(measure, mip_pass_measure, MipMeasureArgs, 32) \
+#define MIP_FRAME_PASSES(X)                                            \
+    X(import, mip_pass_import, MipImportArgs, 16)                      \
+    X(export, mip_pass_export, MipExportArgs, 16)                      \
+    X(gauge_alpha, mip_pass_gauge_alpha, MipGaugeAlphaArgs, 32)        \
+    X(premultiply, mip_pass_premultiply, MipPremultiplyArgs, 32)       \
+    X(unpremultiply, mip_pass_unpremultiply, MipUnpremultiplyArgs, 32) \
+    X(luma, mip_pass_luma, MipLumaArgs, 32)                            \
+    X(halve, mip_pass_halve, MipHalveArgs, 128)                        \
+    X(measure, mip_pass_measure, MipMeasureArgs, 32)                   \
     X(compare, mip_pass_compare, MipCompareArgs, 32)
 
 enum { MIP_FRAME_PASSES(MIP_PASS_NAME) MIP_FRAME_PASS_COUNT };

@@ -3,14 +3,17 @@
 #define MIP_KERNELS_FRAME_PYRAMID_H
 
 #include "kernels/frame/frame.h"
+#include "kernels/frame/tuning.h"
 
 typedef struct MipLumaArgs {
     MipFrame frame;
     MipSampling sampling;
     MipSurface luma;
+    const MipFrameFacts *facts;
 } MipLumaArgs;
 
-/* The 8-bit luma on which motion is estimated, for formats that do not store one. */
+/* The 8-bit luma on which motion is estimated, for formats that do not store one. What is transparent shows a
+ * white ground, and the rest is dimmed so that a shape of any colour stands out from that. */
 MIP_SHARED void mip_pass_luma(const MipLumaArgs *args, MipItem item)
 {
     const MipFrame frame = args->frame;
@@ -23,6 +26,14 @@ MIP_SHARED void mip_pass_luma(const MipLumaArgs *args, MipItem item)
                                       mip_stored_sample(frame.planes[2], depth, x, item.y)
                                 : 8 * first;
         to[x] = (uint8_t)mip_min(mip_round_shift(eighths, depth - 5), 255);
+    }
+    if (!mip_alpha_matters(args->facts))
+        return;
+    const int light = 256 - (int)(args->facts->transparency >> (depth - 8)) * MIP_GROUND_CONTRAST / 255;
+    MIP_SHARE_STRETCH (x, item, frame.planes[0].width) {
+        const int alpha =
+            mip_min(mip_stored_sample(frame.planes[MIP_ALPHA], depth, x, item.y) >> (depth - 8), 255);
+        to[x] = (uint8_t)(255 - mip_round_shift((255 * 256 - light * to[x]) * (alpha + (alpha >> 7)), 16));
     }
 }
 

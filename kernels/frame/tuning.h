@@ -8,6 +8,9 @@ enum {
     MIP_BAR_NOISE = 8,      /* levels */
 };
 
+/* Levels between the transparent ground and a white shape on it, in the luma that motion is estimated on. */
+enum { MIP_GROUND_CONTRAST = 64 };
+
 /* Repeats. A codec's noise is spread out: its worst cell grows with its mean, and much of it cancels within a
  * cell. A moving cursor changes one cell greatly, and a fade all cells alike. */
 enum {

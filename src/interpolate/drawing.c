@@ -159,7 +159,8 @@ static void compensate(const MipDrawing *drawing, const Scene *scene, MipPicture
     MipDrawArgs args = {
         .picture = picture,
         .sampling = drawing->frames->sampling,
-        .frames = {scene->before->frame, scene->earlier->frame, scene->later->frame, scene->after->frame},
+        .frames = {scene->before->mixable, scene->earlier->mixable, scene->later->mixable,
+                   scene->after->mixable},
         .claims = scene->foreground->claims,
         .facts = scene->analysis->facts,
         .outer = drawing->outer,
@@ -185,7 +186,7 @@ static void finish(const MipDrawing *drawing, const Scene *scene, MipPictureView
     const MipFinishArgs args = {
         .picture = picture,
         .sampling = drawing->frames->sampling,
-        .frames = {scene->earlier->frame, scene->later->frame},
+        .frames = {scene->earlier->mixable, scene->later->mixable},
         .luma = {scene->before->luma[0], scene->earlier->luma[0], scene->later->luma[0],
                  scene->after->luma[0]},
         .facts = scene->analysis->facts,
@@ -207,6 +208,9 @@ static void draw_by_motion(const MipDrawing *drawing, const MipDrawRequest *requ
     project(drawing, &scene);
     compensate(drawing, &scene, output.view);
     finish(drawing, &scene, output.view);
+    const MipBlend blend = {request->pair.earlier, request->pair.later, scene.t, &scene.analysis->facts->cut,
+                            scene.t_at_cut};
+    mip_frames_unpremultiply(drawing->frames, blend, output.view);
     mip_frames_deliver(drawing->frames, &output);
 }
 

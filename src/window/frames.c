@@ -13,6 +13,11 @@ MipSurface mip_carve_surface(MipCarver *carver, MipVector size, int sample_bytes
                         size.x, size.y};
 }
 
+static bool premultiplies(const MipFrameStore *store)
+{
+    return store->sampling.components > MIP_ALPHA && store->pyramid.level_count > 0;
+}
+
 static void lay_out_slot(const MipFrameStore *store, MipStoredFrame *slot, MipCarver *carver)
 {
     const MipSampling sampling = store->sampling;
@@ -23,8 +28,14 @@ static void lay_out_slot(const MipFrameStore *store, MipStoredFrame *slot, MipCa
             carver, mip_vector(mip_subsampled(size.x, shift.x), mip_subsampled(size.y, shift.y)),
             mip_sample_bytes(store->shape.depth));
     }
-    slot->luma[0] =
-        sampling.depth > 8 || sampling.rgb ? mip_carve_surface(carver, size, 1) : slot->frame.planes[0];
+    slot->mixable = slot->frame;
+    for (int c = 0; c < MIP_ALPHA && premultiplies(store); c++) {
+        const MipSurface plane = slot->frame.planes[c];
+        slot->mixable.planes[c] = mip_carve_surface(carver, mip_vector(plane.width, plane.height),
+                                                    mip_sample_bytes(store->shape.depth));
+    }
+    const bool stores_luma = sampling.depth == 8 && !sampling.rgb && !premultiplies(store);
+    slot->luma[0] = stores_luma ? slot->frame.planes[0] : mip_carve_surface(carver, size, 1);
     for (int level = 1; level < store->pyramid.level_count; level++)
         slot->luma[level] = mip_carve_surface(carver, store->pyramid.sizes[level], 1);
     slot->facts = mip_carve(carver, sizeof *slot->facts);
@@ -44,15 +55,29 @@ static MipExtent pixel_extent(MipSurface plane, int count)
     return (MipExtent){mip_ceil_div(plane.width, MIP_STRETCH), plane.height, count};
 }
 
+static void premultiply(const MipFrameStore *store, const MipStoredFrame *slot, MipStream stream)
+{
+    const MipSurface alpha = slot->frame.planes[MIP_ALPHA];
+    mip_pass_run(&store->passes[MIP_PASS_gauge_alpha], stream,
+                 &(MipGaugeAlphaArgs){alpha, store->sampling.depth, slot->facts},
+                 (MipExtent){1, alpha.height, 1});
+    mip_pass_run(&store->passes[MIP_PASS_premultiply], stream,
+                 &(MipPremultiplyArgs){slot->frame, slot->mixable, store->sampling, slot->facts},
+                 pixel_extent(alpha, MIP_ALPHA));
+}
+
 static void prepare_slot(const void *owner, int index, MipStream stream)
 {
     const MipFrameStore *store = owner;
     const MipStoredFrame *slot = &store->slots[index];
     const MipSurface *luma = slot->luma;
     const int levels = store->pyramid.level_count;
+    if (premultiplies(store))
+        premultiply(store, slot, stream);
     if (luma[0].data != slot->frame.planes[0].data)
         mip_pass_run(&store->passes[MIP_PASS_luma], stream,
-                     &(MipLumaArgs){slot->frame, store->sampling, luma[0]}, pixel_extent(luma[0], 1));
+                     &(MipLumaArgs){slot->frame, store->sampling, luma[0], slot->facts},
+                     pixel_extent(luma[0], 1));
     for (int level = 1; level < levels; level++) {
         const MipHalveArgs args = {luma[level - 1], luma[level], level >= store->pyramid.first_soft_level};
         mip_pass_run(&store->passes[MIP_PASS_halve], stream, &args, pixel_extent(luma[level], 1));
@@ -200,6 +225,24 @@ void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPi
     mip_pass_run(&store->passes[MIP_PASS_export], MIP_STREAM_COMPUTE, &args,
                  pixel_extent(args.earlier.planes[0], store->sampling.components));
     mip_frames_deliver(store, &output);
+}
+
+void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, MipPictureView picture)
+{
+    if (!premultiplies(store))
+        return;
+    const MipStoredFrame *earlier = &store->slots[blend.earlier], *later = &store->slots[blend.later];
+    const MipUnpremultiplyArgs args = {
+        .picture = picture,
+        .frames = {earlier->frame, later->frame},
+        .facts = {earlier->facts, later->facts},
+        .sampling = store->sampling,
+        .t = blend.t,
+        .cut = blend.cut,
+        .t_at_cut = blend.t_at_cut,
+    };
+    mip_pass_run(&store->passes[MIP_PASS_unpremultiply], MIP_STREAM_COMPUTE, &args,
+                 pixel_extent(earlier->frame.planes[0], store->sampling.components));
 }
 
 void mip_frames_copy(MipFrameStore *store, int slot, const MotioninterpPicture *picture)

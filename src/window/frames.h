@@ -9,7 +9,7 @@
 #include "window/dsp.h"
 
 /* The levels of luma that a frame is stored with. Without any, it still has its luma at full size, but is not
- * measured. */
+ * measured or premultiplied. */
 typedef struct MipPyramid {
     int level_count;
     MipVector sizes[MIP_MAX_PYRAMID];
@@ -18,9 +18,10 @@ typedef struct MipPyramid {
 
 typedef struct MipStoredFrame {
     MipFrame frame;
-    MipSurface luma[MIP_MAX_PYRAMID]; /* level 0 is the frame's first plane if that is 8-bit luma */
+    MipFrame mixable; /* what to compensate from: `frame`, or with alpha its premultiplied form (alpha.h) */
+    MipSurface luma[MIP_MAX_PYRAMID]; /* level 0 is the frame's first plane if that is opaque 8-bit luma */
     MipFrameFacts *facts;
-    MipSequence preparation; /* makes the two from the frame */
+    MipSequence preparation; /* makes the three from the frame */
     MipFence released;       /* follows the side stream's last use of the slot */
 } MipStoredFrame;
 
@@ -75,6 +76,10 @@ typedef struct MipBlend {
 /* Write out the plain blend of two slots, or one slot as it was loaded. */
 void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPicture *picture);
 void mip_frames_copy(MipFrameStore *store, int slot, const MotioninterpPicture *picture);
+
+/* Ends a picture that was drawn from `mixable` planes, between the frames and at the time of `blend`, whose
+ * `cut` is not NULL. Without alpha it does nothing. */
+void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, MipPictureView picture);
 
 /* A plane for a job's own use, laid out like a stored one of that size. */
 MipSurface mip_carve_surface(MipCarver *carver, MipVector size, int sample_bytes);

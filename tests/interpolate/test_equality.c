@@ -77,44 +77,6 @@ static void each_format_and_depth(void **state)
     }
 }
 
-/* Alpha that is a copy of luma must stay one, in bars, overlays and objects too, and must change nothing
- * else. */
-static void alpha_moves_as_luma_does(void **state)
-{
-    (void)state;
-    for (uint32_t i = 0; i < 3; i++) {
-        MipShape shape = usual_shape();
-        shape.format = MOTIONINTERP_FORMAT_YUV420 + i;
-        shape.depth = 8 + 2 * i;
-        Clip opaque = clip_of_scene(&busy, shape, 3);
-        shape.format = MOTIONINTERP_FORMAT_YUVA420 + i;
-        Clip source = clip_of_scene(&busy, shape, 3);
-        for (int n = 0; n < source.count; n++) {
-            for (int plane = 0; plane < 4; plane++) {
-                size_t row_bytes;
-                const size_t rows =
-                    motioninterp_picture_plane_size(&source.frames[n].view, (uint32_t)plane, &row_bytes);
-                memcpy(source.frames[n].view.data[plane], opaque.frames[n].view.data[plane % 3],
-                       rows * row_bytes);
-            }
-        }
-        Clip expected = clip_interpolate(reference_context(), &opaque, presets[2 - i], 2, NULL);
-        Clip got = clip_interpolate(test_context(), &source, presets[2 - i], 2, &generator);
-        for (int n = 0; n < got.count; n++) {
-            for (int plane = 0; plane < 4; plane++) {
-                size_t row_bytes;
-                const size_t rows =
-                    motioninterp_picture_plane_size(&got.frames[n].view, (uint32_t)plane, &row_bytes);
-                assert_memory_equal(got.frames[n].view.data[plane], expected.frames[n].view.data[plane % 3],
-                                    rows * row_bytes);
-            }
-        }
-        Clip *clips[] = {&opaque, &source, &expected, &got};
-        for (size_t j = 0; j < MIP_COUNT(clips); j++)
-            clip_destroy(clips[j]);
-    }
-}
-
 static const char *pick(const char *const *choices, size_t count)
 {
     return choices[test_random(&generator) % count];
@@ -225,7 +187,6 @@ int main(int argc, char **argv)
     const struct CMUnitTest equality[] = {
         cmocka_unit_test(each_preset),
         cmocka_unit_test(each_format_and_depth),
-        cmocka_unit_test(alpha_moves_as_luma_does),
         cmocka_unit_test(each_search_with_random_options),
         cmocka_unit_test(each_mode_of_the_presets_search),
         cmocka_unit_test(noise_at_tiny_and_odd_sizes),

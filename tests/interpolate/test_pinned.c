@@ -174,8 +174,8 @@ static void blocks_of_32(void **state)
 static void other_formats(void **state)
 {
     (void)state;
-    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x45701c0753925083},
-               {"preset=best", 0x61cd9f7af1d4f194});
+    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x6abb60c9c7e18657},
+               {"preset=best", 0x5dd0efac016e5a01});
     CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0x23d8eb6982017b9b},
                {"preset=balanced", 0x94a7a81d9ad822ae});
     CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0x72767538218f255a}, {"preset=best", 0xf6369ddc28a088a5});
