@@ -15,6 +15,10 @@ FRAMES = 17
 ENCODER = "-c:v", "libx264", "-preset", "fast", "-crf", "13", "-bf", "0", "-threads", "3"
 
 
+def recipes() -> list[dict[str, str]]:
+    return list(csv.DictReader(RECIPES.read_text().splitlines(), delimiter="\t"))
+
+
 def make_clip(recipe: Mapping[str, str], sources: Path, clips: Path) -> None:
     source = (sources / recipe["repository"] / recipe["path"]).absolute()
     clip = (clips / f"{recipe['clip']}.mp4").absolute()
@@ -29,7 +33,7 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.clips.mkdir(parents=True, exist_ok=True)
     failures = []
-    for recipe in csv.DictReader(RECIPES.read_text().splitlines(), delimiter="\t"):
+    for recipe in recipes():
         if (arguments.clips / f"{recipe['clip']}.mp4").exists():
             continue
         try:

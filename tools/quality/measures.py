@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from video import Frame, Plane
+from video import Frame, Plane, QualityError
 
 PEAK = 255
 # Without a limit, one exact frame would make a clip's mean infinite.
@@ -54,3 +54,12 @@ LUMA = Measure("Luma, dB", 2, lambda truth, rebuilt: psnr(truth.luma, rebuilt.lu
 SSIM = Measure("SSIM", 4, lambda truth, rebuilt: ssim(truth.luma, rebuilt.luma))
 CHROMA = Measure("Chroma, dB", 2, lambda truth, rebuilt: psnr(truth.chroma, rebuilt.chroma))
 MEASURES = LUMA, SSIM, CHROMA
+
+
+def distance_measure() -> Measure:
+    """The perceptual distance. Its packages are large, so they are only needed by those who call this."""
+    try:
+        import perceptual
+    except ImportError as error:
+        raise QualityError(f"the distance needs torch, safetensors and huggingface_hub: {error}") from error
+    return Measure("Distance", 2, lambda truth, rebuilt: perceptual.distance(truth.luma, rebuilt.luma))

@@ -15,11 +15,12 @@ from pathlib import Path
 from statistics import fmean
 
 import video
-from measures import MEASURES, SSIM_WINDOW, Measure
+from measures import MEASURES, SSIM_WINDOW, Measure, distance_measure
 from video import Frame, QualityError
 
 INPUT_RATE = 10
 CLIP_SUFFIXES = ".avi", ".mkv", ".mov", ".mp4", ".webm", ".y4m"
+DISTANCE_HELP = "also measure the perceptual distance, which needs torch"
 
 Scores = dict[Measure, float]
 
@@ -42,11 +43,17 @@ def interpolate(kept: Sequence[Frame], command: str, factor: int) -> list[Frame]
         video.run(["sh", "-c", line])
         if not made.exists():
             raise QualityError(f"the command wrote nothing to {{out}}: {command}")
-        return video.read(made)
+        rebuilt = video.read(made)
+    needed = (len(kept) - 1) * factor
+    if len(rebuilt) < needed:
+        raise QualityError(f"the command made {len(rebuilt)} frames, and {needed} are needed: {command}")
+    if rebuilt[0].luma.shape != kept[0].luma.shape:
+        raise QualityError(f"the command changed the picture's size: {command}")
+    return rebuilt
 
 
-def score(clip: Path, command: str, factor: int = 2) -> Scores:
-    """Each measure's mean over the frames that are dropped between two kept ones."""
+def score(clip: Path, commands: Iterable[str], measures: Sequence[Measure], factor: int = 2) -> list[Scores]:
+    """For each command, each measure's mean over the frames that are dropped between two kept ones."""
     truth = video.read(clip)
     kept = truth[::factor]
     dropped = [number for number in range((len(kept) - 1) * factor) if number % factor]
@@ -54,16 +61,23 @@ def score(clip: Path, command: str, factor: int = 2) -> Scores:
         raise QualityError(f"{clip} has {len(truth)} frames, and factor {factor} needs {factor + 1}")
     if min(truth[0].luma.shape) < SSIM_WINDOW:
         raise QualityError(f"{clip} is smaller than {SSIM_WINDOW} pixels a side")
-    rebuilt = interpolate(kept, command, factor)
-    if len(rebuilt) <= dropped[-1]:
-        raise QualityError(f"for {clip} the command made {len(rebuilt)} frames, and {dropped[-1] + 1} are needed")
-    if rebuilt[0].luma.shape != truth[0].luma.shape:
-        raise QualityError(f"for {clip} the command changed the picture's size")
-    return {measure: fmean(measure.compare(truth[n], rebuilt[n]) for n in dropped) for measure in MEASURES}
+    try:
+        results = [interpolate(kept, command, factor) for command in commands]
+    except QualityError as error:
+        raise QualityError(f"{clip}: {error}") from error
+    # Frame by frame, so that the distance analyses a true frame once for all commands.
+    return column_means(
+        [{measure: measure.compare(truth[n], rebuilt[n]) for measure in measures} for rebuilt in results]
+        for n in dropped
+    )
 
 
 def mean(scores: Sequence[Scores]) -> Scores:
-    return {measure: fmean(each[measure] for each in scores) for measure in MEASURES}
+    return {measure: fmean(each[measure] for each in scores) for measure in scores[0]}
+
+
+def column_means(rows: Iterable[Sequence[Scores]]) -> list[Scores]:
+    return [mean(column) for column in zip(*rows, strict=True)]
 
 
 def print_row(title: str, cells: Iterable[str]) -> None:
@@ -75,11 +89,11 @@ def print_heading(title: str, columns: Sequence[str]) -> None:
     print("|---" * (1 + len(columns)) + "|")
 
 
-def print_scores(clips: Sequence[Path], command: str, factor: int) -> None:
-    print_heading("Clip", [measure.name for measure in MEASURES])
+def print_scores(clips: Sequence[Path], command: str, measures: Sequence[Measure], factor: int) -> None:
+    print_heading("Clip", [measure.name for measure in measures])
     scores = []
     for clip in clips:
-        scores.append(score(clip, command, factor))
+        scores += score(clip, [command], measures, factor)
         print_row(f"`{clip.stem}`", (measure.format(value) for measure, value in scores[-1].items()))
     print_row("Mean", (measure.format(value) for measure, value in mean(scores).items()))
 
@@ -89,11 +103,13 @@ def main() -> None:
     parser.add_argument("clips", metavar="CLIPS", type=Path, help="a folder of short clips, without cuts")
     parser.add_argument("command", metavar="COMMAND")
     parser.add_argument("--factor", metavar="K", type=int, default=2, help="keep every K-th frame; 2 by default")
+    parser.add_argument("--distance", action="store_true", help=DISTANCE_HELP)
     arguments = parser.parse_args()
     if arguments.factor < 2:
         parser.error(f"--factor is {arguments.factor}, and must be 2 or more")
     try:
-        print_scores(find_clips(arguments.clips), arguments.command, arguments.factor)
+        measures = (*MEASURES, distance_measure()) if arguments.distance else MEASURES
+        print_scores(find_clips(arguments.clips), arguments.command, measures, arguments.factor)
     except QualityError as error:
         sys.exit(f"{parser.prog}: {error}")
 
