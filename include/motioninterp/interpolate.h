@@ -119,7 +119,7 @@ typedef struct MotioninterpInterpolatorOptions {
     uint32_t mi_mode; /**< MotioninterpMiMode. */
     uint32_t me;      /**< MotioninterpMe. */
     /** Reach of the whole-pixel search at full size, in pixels each way, 4..MOTIONINTERP_MAX_SEARCH_PARAM.
-     *  With `me` the default is 32. Giving it without `me` selects EPZS. */
+     *  Vectors may be twice as long. With `me` the default is 32. Giving it without `me` selects EPZS. */
     uint32_t search_param;
     uint32_t mb_size;   /**< Block size in pixels: 4, 8 or 16. Presets: 8; 16 from 720 lines; 32 from 1440. */
     uint32_t levels;    /**< Most pyramid levels, 1..10; 1 turns the pyramid off. Presets: all that fit. */

@@ -67,6 +67,7 @@ MIP_SHARED bool mip_begins_sample(MipSampling sampling, int component, int x, in
 typedef struct MipFrameFacts {
     uint32_t live_reach[4]; /* left, top, right, bottom: how far the picture reaches from the opposite edge */
     uint64_t sum, sum_of_squares;   /* of the coarsest level */
+    uint64_t colour_sums[2];        /* of as many 8-bit samples of the second and third component */
     uint32_t opacity, transparency; /* the greatest alpha, and full scale less the least; 0 without alpha */
 } MipFrameFacts;
 

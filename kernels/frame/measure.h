@@ -1,4 +1,4 @@
-/* A frame's black bars, brightness and contrast. */
+/* A frame's black bars, brightness, contrast and colour. */
 #ifndef MIP_KERNELS_FRAME_MEASURE_H
 #define MIP_KERNELS_FRAME_MEASURE_H
 
@@ -7,8 +7,16 @@
 
 typedef struct MipMeasureArgs {
     MipSurface luma, coarsest;
+    MipFrame frame;
+    MipSampling sampling;
     MipFrameFacts *facts;
 } MipMeasureArgs;
+
+/* The level at the top left or the bottom right, which a bar there has. */
+MIP_SHARED int mip_corner(MipSurface luma, bool far_corner)
+{
+    return far_corner ? mip_pixel(luma, luma.width, luma.height) : luma.data[0];
+}
 
 /* Notes how near the row's pixels that are not the colour of a corner come to the two edges at that corner.
  */
@@ -16,7 +24,7 @@ MIP_SHARED void mip_measure_bars(const MipMeasureArgs *args, MipItem item, bool 
 {
     const MipSurface luma = args->luma;
     uint32_t *reach = args->facts->live_reach + (far_corner ? 2 : 0);
-    const int corner = far_corner ? mip_pixel(luma, luma.width, luma.height) : luma.data[0];
+    const int corner = mip_corner(luma, far_corner);
     const int brightest = corner > MIP_BAR_BRIGHTEST ? -1 : corner + MIP_BAR_NOISE;
     if (brightest < 0 && item.y != (far_corner ? luma.height - 1 : 0))
         return;
@@ -35,6 +43,19 @@ MIP_SHARED void mip_measure_bars(const MipMeasureArgs *args, MipItem item, bool 
     }
 }
 
+/* Takes a sample for each pixel of the item's row of the coarsest level. */
+MIP_SHARED void mip_measure_colour(const MipMeasureArgs *args, MipItem item, int component)
+{
+    const MipSurface plane = args->frame.planes[component], coarsest = args->coarsest;
+    const int depth = args->sampling.depth, y = item.y * plane.height / coarsest.height;
+    int sum = 0;
+    MIP_SHARE (x, item, 0, coarsest.width)
+        sum += mip_stored_sample(plane, depth, x * plane.width / coarsest.width, y) >> (depth - 8);
+    sum = mip_team_sum(item, sum);
+    if (item.lane == 0)
+        mip_atomic_add(&args->facts->colour_sums[component - 1], (uint64_t)sum);
+}
+
 /* An item is a whole row. */
 MIP_SHARED void mip_pass_measure(const MipMeasureArgs *args, MipItem item)
 {
@@ -42,6 +63,8 @@ MIP_SHARED void mip_pass_measure(const MipMeasureArgs *args, MipItem item)
     mip_measure_bars(args, item, true);
     if (item.y >= args->coarsest.height)
         return;
+    for (int c = 1; c < mip_min(args->sampling.components, MIP_ALPHA); c++)
+        mip_measure_colour(args, item, c);
     const uint8_t *row = mip_surface_row(args->coarsest, item.y);
     int sum = 0, squares = 0; /* at most 16384 * 255^2 */
     MIP_SHARE (x, item, 0, args->coarsest.width) {

@@ -31,7 +31,7 @@ MIP_SHARED void mip_pass_import(const MipImportArgs *args, MipItem item)
     if (item.y >= plane.height)
         return;
     if (item.x + item.y + item.z + item.lane == 0) {
-        const MipFrameFacts none = {{0, 0, 0, 0}, 0, 0, 0, 0};
+        const MipFrameFacts none = {{0, 0, 0, 0}, 0, 0, {0, 0}, 0, 0};
         *args->facts = none;
     }
     const uint8_t *__restrict from = mip_row(args->picture.planes[item.z], item.y);

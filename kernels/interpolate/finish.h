@@ -119,22 +119,23 @@ MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
     }
     bid = (uint32_t)mip_team_sum(item, (int)bid);
 
-    const bool cut = args->facts->cut, claimed = foreground->notes[index].has_claims;
+    const bool claimed = foreground->notes[index].has_claims;
     const MipVector size = mip_vector(args->luma[1].width, args->luma[1].height),
                     corner = mip_vector(item.x << shift, item.y << shift);
     const MipVector end =
         mip_vector(mip_min(corner.x + (1 << shift), size.x), mip_min(corner.y + (1 << shift), size.y));
     const MipRect active = args->facts->active,
                   chroma = mip_shrink_rect(active, size, sampling.shift_x, sampling.shift_y);
-    if (!cut && !claimed && !bid && mip_contains(active, corner.x, corner.y) &&
-        mip_contains(active, end.x - 1, end.y - 1))
+    if (!args->facts->cut && !mip_has_cut_inset(args->facts) && !claimed && !bid &&
+        mip_contains(active, corner.x, corner.y) && mip_contains(active, end.x - 1, end.y - 1))
         return;
 
-    const int t = cut ? args->t_at_cut : args->t;
     MIP_SHARE (i, item, 0, (end.y - corner.y) << shift) {
         const int x = corner.x + (i & ((1 << shift) - 1)), y = corner.y + (i >> shift);
         if (x >= end.x)
             continue;
+        const bool cut = args->facts->cut || mip_contains(args->facts->cut_inset, x, y);
+        const int t = cut ? args->t_at_cut : args->t;
         if (bid && !cut)
             mip_draw_object(args, mip_noted_motion(foreground, mip_bidder(bid)), x, y);
         const bool still = cut || !mip_contains(active, x, y) ||

@@ -122,7 +122,8 @@ MIP_SHARED void mip_scatter_object(const MipProjectArgs *args, MipItem item, int
 
 MIP_SHARED bool mip_continues(MipAdjacent adjacent)
 {
-    return adjacent.facts && !adjacent.facts->cut && !adjacent.facts->blank;
+    return adjacent.facts && !adjacent.facts->cut && !adjacent.facts->blank &&
+           !mip_has_cut_inset(adjacent.facts);
 }
 
 /* An outer frame must show the same light, and not be too far away. */

@@ -3,45 +3,7 @@
 #define MIP_KERNELS_MOTION_CUTS_H
 
 #include "kernels/frame/compare.h"
-#include "kernels/motion/match.h"
-
-typedef struct MipJudgeArgs {
-    MipLevelPair pair; /* a coarse level, where noise has gone */
-    MipGrid grid;
-    MipField motion;
-} MipJudgeArgs;
-
-/* A block is explained if it matches the other frame better than it matches itself a little way off. That
- * is a ratio, so it holds for dark shots as for bright ones, down to the noise of rounding. An item is a
- * block, z its direction. */
-MIP_SHARED void mip_pass_judge(const MipJudgeArgs *args, MipItem item)
-{
-    MipPairFacts *facts = args->pair.facts;
-    MipMatcher matcher = mip_matcher(&args->pair, mip_is_fade(facts), args->grid, item.z, item.x, item.y);
-    const MipMotion motion =
-        mip_motion_at(args->motion, item.z, mip_block_centre(args->grid, item.x, item.y));
-    const MipMatchArea across =
-        mip_match_area(&matcher, mip_scale(mip_vector_of(motion), item.z ? -1 : 1, args->grid.level), 0);
-    const int reach = MIP_DETAIL_REACH;
-    if (mip_min(across.width, across.height) < 2 * reach)
-        return;
-    MipMatchArea itself = across;
-    itself.fraction_x = itself.fraction_y = 0;
-    itself.width -= reach;
-    itself.height -= reach;
-    itself.b = itself.a + reach * itself.stride + reach;
-    const int falling = MIP_MATCH_SAD(itself);
-    itself.a += reach;
-    itself.b -= reach;
-    const int detail =
-        (falling + MIP_MATCH_SAD(itself)) * (MIP_COST_ONE / 2) / (itself.width * itself.height);
-    const int cost = MIP_MATCH_SAD(across) * MIP_COST_ONE / (across.width * across.height);
-    /* Flat blocks abstain, unless they change; strong edges get no more than one vote. */
-    const int vote = mip_clamp(mip_max(detail, cost) - MIP_ROUNDING_NOISE, 0, MIP_GREATEST_VOTE);
-    mip_atomic_add(&facts->detail, (uint64_t)vote);
-    if (MIP_EXPLAINED_RATIO * cost < detail + MIP_ROUNDING_NOISE)
-        mip_atomic_add(&facts->explained, (uint64_t)vote);
-}
+#include "kernels/motion/inset.h"
 
 typedef enum MipCutRule {
     MIP_CUT_NEVER,
@@ -56,33 +18,53 @@ typedef struct MipVerdictArgs {
     const MipChange *change;      /* may be NULL */
     MipCutRule rule;
     uint64_t least_difference; /* for MIP_CUT_BY_DIFFERENCE */
-    uint64_t least_detail;     /* for MIP_CUT_BY_MOTION: with less there is too little to judge */
+    MipBallot ballot;          /* for MIP_CUT_BY_MOTION */
     bool *host_verdict;
 } MipVerdictArgs;
 
-MIP_SHARED bool mip_is_cut(const MipVerdictArgs *args)
+/* Where there is too little to judge, as between flat frames, the step in light decides. */
+MIP_SHARED bool mip_votes_for_cut(const MipBallot *ballot, const MipPairFacts *facts, MipItem item)
 {
-    const MipPairFacts *facts = args->facts;
-    if (args->rule == MIP_CUT_BY_DIFFERENCE) {
-        const uint64_t now = facts->difference, before = args->previous ? args->previous->difference : 0;
-        return now >= args->least_difference &&
-               (now > before ? now - before : before - now) >= args->least_difference;
+    const int blocks = ballot->grid.columns * ballot->grid.rows;
+    int lead = 0, turnout = 0;
+    MIP_SHARE (i, item, 0, blocks) {
+        lead += mip_lead(ballot->votes[i]);
+        turnout += ballot->votes[i].unexplained + ballot->votes[i].explained;
     }
-    if (args->rule != MIP_CUT_BY_MOTION)
-        return args->rule == MIP_CUT_ALWAYS;
-    if (facts->blank)
-        return facts->mean_change > MIP_LAST_FADE_STEP;
-    return facts->detail >= args->least_detail &&
-           facts->explained * 100 < facts->detail * MIP_LEAST_EXPLAINED;
+    lead = mip_team_sum(item, lead);
+    turnout = mip_team_sum(item, turnout);
+    if (facts->blank || turnout < blocks * MIP_LEAST_MEAN_VOTE)
+        return facts->light_step > MIP_LAST_FADE_STEP;
+    return lead > 0;
+}
+
+MIP_SHARED bool mip_is_cut(const MipVerdictArgs *args, uint64_t difference, MipItem item)
+{
+    if (args->rule == MIP_CUT_BY_DIFFERENCE) {
+        const uint64_t before = args->previous ? args->previous->difference : 0;
+        return difference >= args->least_difference &&
+               (difference > before ? difference - before : before - difference) >= args->least_difference;
+    }
+    if (args->rule == MIP_CUT_BY_MOTION)
+        return mip_votes_for_cut(&args->ballot, args->facts, item);
+    return args->rule == MIP_CUT_ALWAYS;
 }
 
 /* One item. */
 MIP_SHARED void mip_pass_verdict(const MipVerdictArgs *args, MipItem item)
 {
-    (void)item;
-    args->facts->difference = args->change ? args->change->absolute : 0;
-    args->facts->cut = mip_is_cut(args);
-    *args->host_verdict = args->facts->cut;
+    MipPairFacts *facts = args->facts;
+    const uint64_t difference = args->change ? args->change->absolute : 0;
+    const bool cut = mip_is_cut(args, difference, item);
+    MipRect inset = {0, 0, 0, 0};
+    if (args->rule == MIP_CUT_BY_MOTION && !cut && !facts->blank)
+        inset = mip_cut_inset(&args->ballot, item);
+    if (item.lane != 0)
+        return;
+    facts->difference = difference;
+    facts->cut_inset = inset;
+    facts->pan_bids[0] = facts->pan_bids[1] = 0;
+    *args->host_verdict = facts->cut = cut;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef MIP_KERNELS_MOTION_ESTIMATE_H
 #define MIP_KERNELS_MOTION_ESTIMATE_H
 
+#include "kernels/motion/pan.h"
 #include "kernels/motion/patterns.h"
 
 typedef enum MipCandidateKind {
@@ -38,6 +39,7 @@ typedef struct MipEstimateArgs {
     int limit;
     bool fractional;
     bool boundaries_only; /* a block among neighbours that all move alike keeps its vector */
+    bool tries_fast_pan;  /* after all else; on the coarsest level only */
     MipMethod method;     /* for the pass `named`, as is the rest */
     MipField spatial;     /* the first pass of this pair, or no blocks */
     MipField temporal;    /* the first pass of the pair before, or no blocks */
@@ -151,6 +153,13 @@ MIP_SHARED_INLINE void mip_try_candidates(MipEstimate *estimate, const MipEstima
     mip_conclude(estimate, rank);
 }
 
+MIP_SHARED_INLINE void mip_try_fast_pan(MipEstimate *estimate, const MipEstimateArgs *args)
+{
+    if (args->tries_fast_pan)
+        mip_conclude(estimate,
+                     mip_consider(estimate, MIP_NO_RANK, mip_fast_pan(args->pair.facts, estimate->item.z)));
+}
+
 /* The candidates; then a square around the best of them. */
 MIP_SHARED void mip_pass_estimate(const MipEstimateArgs *args, MipItem item)
 {
@@ -161,6 +170,7 @@ MIP_SHARED void mip_pass_estimate(const MipEstimateArgs *args, MipItem item)
         mip_try_candidates(&estimate, args);
         if (args->radius)
             mip_try_square(&estimate, estimate.best, args->radius);
+        mip_try_fast_pan(&estimate, args);
         cost = estimate.best_score - mip_penalty(&estimate, estimate.best);
     }
     mip_store_estimate(&estimate, args, cost);
@@ -198,6 +208,7 @@ MIP_SHARED void mip_pass_named(const MipEstimateArgs *args, MipItem item)
     }
     mip_try_list(&estimate, predictors, count);
     mip_run_method(&estimate, args->method, args->radius);
+    mip_try_fast_pan(&estimate, args);
     mip_store_estimate(&estimate, args, estimate.best_score - mip_penalty(&estimate, estimate.best));
 }
 

@@ -2,7 +2,7 @@
 #ifndef MIP_KERNELS_MOTION_FADES_H
 #define MIP_KERNELS_MOTION_FADES_H
 
-#include "kernels/motion/match.h"
+#include "kernels/motion/pan.h"
 
 /* In 1/256 level. */
 typedef struct MipLight {
@@ -25,8 +25,12 @@ MIP_SHARED void mip_compare_light(const MipFrameFacts *const frames[2], int pixe
     facts->gain = mip_clamp((a.deviation + 1) * 256 / (b.deviation + 1), 256 / MIP_GREATEST_FADE_GAIN,
                             256 * MIP_GREATEST_FADE_GAIN);
     facts->offset = a.mean - (facts->gain * b.mean >> 8);
-    facts->mean_change = mip_abs(a.mean - b.mean);
-    facts->may_fade = facts->mean_change + richer - flatter > MIP_LEAST_FADE;
+    facts->light_step = mip_max(mip_abs(a.mean - b.mean), richer - flatter);
+    for (int i = 0; i < 2; i++) {
+        const int64_t change = (int64_t)frames[0]->colour_sums[i] - (int64_t)frames[1]->colour_sums[i];
+        facts->light_step = mip_max(facts->light_step, mip_abs((int)(change * 256 / pixels)));
+    }
+    facts->may_fade = mip_abs(a.mean - b.mean) + richer - flatter > MIP_LEAST_FADE;
     facts->blank =
         flatter < MIP_FLAT_DEVIATION && richer > MIP_FLAT_CONTRAST_RATIO * flatter + MIP_FLAT_DEVIATION;
 }
@@ -69,9 +73,10 @@ MIP_SHARED void mip_pass_probe(const MipProbeArgs *args, MipItem item)
     matcher.outside_difference = 0;
     const int side = 2 * args->radius + 1;
     uint64_t least = UINT64_MAX;
-    MIP_SHARE (i, item, 0, side * side) {
-        const MipVector v =
+    MIP_SHARE (i, item, 0, side * side + 1) {
+        const MipVector near =
             mip_times(mip_vector(i % side - args->radius, i / side - args->radius), MIP_PIXEL);
+        const MipVector v = i < side * side ? near : mip_fast_pan(args->pair.facts, 0);
         const MipMatchArea area = mip_match_area(&matcher, v, 0);
         const int inside = area.width * area.height;
         const uint64_t cost = !inside || 2 * inside < matcher.side * matcher.side

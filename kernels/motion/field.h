@@ -33,16 +33,17 @@ typedef struct MipField {
 
 /* What is known of a pair as a whole. */
 typedef struct MipPairFacts {
-    MipRect active; /* the picture without black bars */
+    MipRect active;    /* the picture without black bars */
+    MipRect cut_inset; /* a part of the picture that cuts while the rest goes on; mostly empty */
     /* In 1/256: what would give the later frame the earlier one's brightness and contrast. */
     int gain, offset;
-    int mean_change; /* in 1/256 level, without sign */
-    bool may_fade;   /* gain and offset make a difference */
-    bool blank;      /* one frame is flat, so there is nothing to follow */
+    int light_step; /* the greatest change in brightness, contrast or colour, in 1/256 level */
+    bool may_fade;  /* gain and offset make a difference */
+    bool blank;     /* one frame is flat, so there is nothing to follow */
     bool cut;
-    uint64_t probe_costs[2];    /* of a coarse search without and with gain and offset */
-    uint64_t detail, explained; /* the detail that was judged, and the part of it that motion explains */
-    uint64_t difference;        /* sum of absolute differences, for scd=fdiff */
+    uint32_t pan_bids[2];    /* see pan.h; zero between analyses */
+    uint64_t probe_costs[2]; /* of a coarse search without and with gain and offset */
+    uint64_t difference;     /* sum of absolute differences, for scd=fdiff */
 } MipPairFacts;
 
 MIP_SHARED MipVector mip_vector_of(MipMotion motion)
@@ -101,6 +102,11 @@ MIP_SHARED MipMotion mip_motion_at(MipField field, int direction, MipVector plac
 MIP_SHARED bool mip_is_fade(const MipPairFacts *facts)
 {
     return facts->may_fade && facts->probe_costs[1] * 8 < facts->probe_costs[0] * MIP_FADE_COST_EIGHTHS;
+}
+
+MIP_SHARED bool mip_has_cut_inset(const MipPairFacts *facts)
+{
+    return facts->cut_inset.right > 0;
 }
 
 /* One level of a pair's luma. */

@@ -17,8 +17,8 @@
     X(estimate, mip_pass_estimate, MipEstimateArgs, 8)      \
     X(named, mip_pass_named, MipEstimateArgs, 8)            \
     X(refine, mip_pass_refine, MipRefineArgs, 1)            \
-    X(judge, mip_pass_judge, MipJudgeArgs, 1)               \
-    X(verdict, mip_pass_verdict, MipVerdictArgs, 1)
+    X(judge, mip_pass_judge, MipJudgeArgs, 2)               \
+    X(verdict, mip_pass_verdict, MipVerdictArgs, 32)
 
 enum { MIP_MOTION_PASSES(MIP_PASS_NAME) MIP_MOTION_PASS_COUNT };
 

@@ -139,7 +139,7 @@ MIP_SHARED void mip_run_method(MipEstimate *estimate, MipMethod method, int rang
     switch (method) {
     case MIP_METHOD_PYRAMID:
     case MIP_METHOD_ESA:
-        mip_try_range(estimate, mip_vector(0, 0), range);
+        mip_try_range(estimate, estimate->best, range);
         break;
     case MIP_METHOD_TSS:
         mip_three_step(estimate, first_step);

@@ -15,17 +15,22 @@ enum {
 
 /* The search. Worth: smoothness 0.09 dB, far candidates 0.01, the search on split blocks 0.08 (of `best`). */
 enum {
-    MIP_FASTEST_PAN = 12,     /* the coarsest level must reach one picture's length in this many frames */
+    MIP_FASTEST_BLOCK = 12,   /* the coarsest level must reach one picture's length in this many frames */
     MIP_LEAST_TOP_RADIUS = 4, /* pixels of the search on that level */
     MIP_MOST_TOP_RADIUS = 16,
-    MIP_BETWEEN_RADIUS = 2,   /* pixels around the best candidate, on the levels between */
-    MIP_BASE_RADIUS = 1,      /* on the base level, which has most of the blocks */
-    MIP_SPLIT_RADIUS = 4,     /* for split blocks, which may belong to what no whole block followed */
-    MIP_SMOOTHNESS = 16,      /* in 1/16: the weight of a vector's distance from its neighbours */
-    MIP_FIRST_SMOOTHNESS = 2, /* the first search has no neighbours to agree with, only zero to prefer */
-    MIP_FAR_SPACING = 3,      /* blocks to the corner candidates, which undo a lock on a fence's wrong bar */
-    MIP_ALIKE_WHOLE = 8,      /* in 1/16 pixel: the sub-pixel step does better than a candidate this near */
-    MIP_ALIKE_FRACTIONAL = 3, /* the same where candidates are matched at their fractions */
+    MIP_FASTEST_PAN = 4,      /* the same for the picture as a whole... */
+    MIP_MOST_PAN_RADIUS = 32, /* ...up to this many pixels, which bounds the work on very oblong pictures */
+    MIP_FAST_PAN_HANDICAP =
+        2,                  /* blocks try a fast pan unless it costs this many times as much as a slow one */
+    MIP_BETWEEN_RADIUS = 2, /* pixels around the best candidate, on the levels between */
+    MIP_BASE_RADIUS = 1,    /* on the base level, which has most of the blocks */
+    MIP_SPLIT_RADIUS = 4,   /* for split blocks, which may belong to what no whole block followed */
+    MIP_SMOOTHNESS = 16,    /* in 1/16: the weight of a vector's distance from its neighbours */
+    MIP_FIRST_SMOOTHNESS = 2,  /* the first search has no neighbours to agree with, only zero to prefer */
+    MIP_NAMED_SMOOTHNESS = 80, /* the published searches jump far, and so meet more false matches */
+    MIP_FAR_SPACING = 3,       /* blocks to the corner candidates, which undo a lock on a fence's wrong bar */
+    MIP_ALIKE_WHOLE = 8,       /* in 1/16 pixel: the sub-pixel step does better than a candidate this near */
+    MIP_ALIKE_FRACTIONAL = 3,  /* the same where candidates are matched at their fractions */
 };
 
 /* A pixel with an end outside the picture. If it cost nothing, vectors would flee there: that loses 1.14 dB.
@@ -45,11 +50,16 @@ enum {
 /* Bars, worth 0.30 dB. Scaling or an analogue past leaves a few dimmed lines at their edge, which do not move
  * either; those are worth 0.31. */
 enum {
-    MIP_WIDEST_BAR = 4, /* a bar takes at most one part in this many, or a dark scene would be all bar */
+    MIP_WIDEST_BAR = 4,     /* a bar takes at most one part in this many, or a dark scene would be all bar */
+    MIP_LINE_POINTS = 64,   /* that are looked at along a line */
+    MIP_RINGING_LINES = 32, /* a codec's ringing reaches as far into a bar as its largest transform */
+    MIP_STRONG_RINGING_LINES =
+        4, /* this near to the picture, a line of the bar may have more than noise... */
+    MIP_STRONG_RINGING_RATIO = 6, /* ...up to one part in this many of the picture's light */
+    MIP_UNEVEN_BARS = 3,          /* lines by which opposite bars may differ, and one more */
     MIP_MOST_DIMMED_LINES = 3,
     MIP_DIMMED_EIGHTHS = 7,   /* a dimmed pixel has less than this share of the next one's light... */
     MIP_DIMMED_ALIKE = 8,     /* ...and the same share in both frames, to one part in this many */
-    MIP_DIMMED_POINTS = 64,   /* that are looked at along a line */
     MIP_DIMMED_MAJORITY = 16, /* of dimmed over brightened points; texture has about as many of each */
 };
 
@@ -72,7 +82,22 @@ enum {
     MIP_ROUNDING_NOISE = 32,  /* in 1/64 level: the detail that a flat block has all the same */
     MIP_GREATEST_VOTE = 128,  /* in 1/64 level, so that a few strong edges cannot outvote the picture */
     MIP_LEAST_MEAN_VOTE = 32, /* in 1/64 level for each block; with less there is too little to judge */
-    MIP_LEAST_EXPLAINED = 20, /* percent of the vote */
+    MIP_CUT_MAJORITY = 4,     /* a cut has more than this many unexplained votes for each explained one */
+    MIP_STILL_DISCOUNT =
+        4, /* still blocks have one part in this many of a vote: a banner may cover half a cut */
+};
+
+/* Insets that cut. */
+enum {
+    MIP_HOPELESS_QUARTERS = 3, /* a vote is hopeless if the cost is above this share of the detail... */
+    MIP_LEAST_HOPELESS = 6, /* ...and an inset has a square of four blocks with this many among their eight */
+    MIP_SOUGHT_POINTS = 16, /* of each line, to find the likeliest */
+    MIP_SURROUND_DISTANCE =
+        24,                   /* pixels outside a line, where vectors are no longer disturbed by the inset */
+    MIP_GREATEST_MISFIT = 32, /* levels that a pixel counts at most */
+    MIP_OUTLINE_QUARTERS = 6, /* by this factor the misfit inside a line must exceed that outside... */
+    MIP_OUTLINE_NOISE = 3,    /* ...and this many levels more */
+    MIP_NEAREST_OUTLINE = 4,  /* pixels from the picture's border; nearer lines are the border's own */
 };
 
 #endif

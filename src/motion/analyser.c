@@ -35,6 +35,7 @@ static void lay_out(void *owner, MipCarver *carver)
     for (size_t i = 0; i < MIP_COUNT(analyser->work_fields); i++)
         analyser->work_fields[i] = carve_blocks(carver, finest, sizeof(MipMotion));
     analyser->moments = carve_blocks(carver, finest, sizeof(MipMoments));
+    analyser->votes = mip_carve(carver, mip_grid_blocks(plan->judge_grid) * sizeof(MipVote));
 }
 
 static MipPair usual_pair(const MipAnalyser *analyser, int later)

@@ -34,6 +34,7 @@ typedef struct MipAnalyser {
     uint8_t *relit[MIP_MAX_PYRAMID];
     MipMotion *work_fields[2];
     MipMoments *moments;
+    MipVote *votes;
 
     MipBuffer memory, verdicts;
     MipPass passes[MIP_MOTION_PASS_COUNT];

@@ -32,9 +32,9 @@ MipGrid mip_grid_on(const MipPyramid *pyramid, int level, int block_shift)
                      mip_ceil_div(size.x, side), mip_ceil_div(size.y, side)};
 }
 
-int mip_motion_range(const MipMotionPlan *plan, int level)
+int mip_motion_limit(const MipMotionPlan *plan, int level)
 {
-    return mip_max(plan->range >> level, 1);
+    return mip_max(plan->limit >> level, 1);
 }
 
 static void plan_pyramid(MipMotionPlan *plan, MipVector size)
@@ -50,7 +50,9 @@ static void plan_pyramid(MipMotionPlan *plan, MipVector size)
     plan->probe_grid = mip_grid_on(pyramid, pyramid->level_count - 1, BLOCK_SHIFT);
     plan->judge_grid = mip_grid_on(pyramid, judged, BLOCK_SHIFT);
     plan->probe_radius =
-        mip_clamp(mip_max(size.x, size.y) / MIP_FASTEST_PAN, MIP_LEAST_TOP_RADIUS, MIP_MOST_TOP_RADIUS);
+        mip_clamp(mip_max(size.x, size.y) / MIP_FASTEST_BLOCK, MIP_LEAST_TOP_RADIUS, MIP_MOST_TOP_RADIUS);
+    const int pan = mip_min(mip_max(size.x, size.y) / MIP_FASTEST_PAN, MIP_MOST_PAN_RADIUS);
+    plan->pan_reach = mip_vector(mip_min(pan, size.x / 2), mip_min(pan, size.y / 2));
 }
 
 /* Larger blocks are blocks of 8 on a coarser level, unless the pyramid is off. Blocks of 4 cannot be split,
@@ -95,7 +97,9 @@ static void add_step(MipMotionPlan *plan, MipGrid grid, MipMotionStep step)
 {
     step.grid = grid;
     step.kept = MIP_KEPT_NONE;
-    step.smoothness = plan->step_count ? MIP_SMOOTHNESS : MIP_FIRST_SMOOTHNESS;
+    step.smoothness = plan->step_count == 0               ? MIP_FIRST_SMOOTHNESS
+                      : step.method == MIP_METHOD_PYRAMID ? MIP_SMOOTHNESS
+                                                          : MIP_NAMED_SMOOTHNESS;
     plan->steps[plan->step_count++] = step;
 }
 
@@ -131,7 +135,7 @@ static void plan_seed(MipMotionPlan *plan, MipGrid grid)
  */
 static void plan_named_seed(MipMotionPlan *plan, MipGrid grid, MipMethod method)
 {
-    const int radius = mip_motion_range(plan, grid.level);
+    const int radius = mip_max(plan->range >> grid.level, 1);
     if (grid.level != plan->base_level || (method != MIP_METHOD_EPZS && method != MIP_METHOD_UMH)) {
         add_step(plan, grid, (MipMotionStep){.method = method, .radius = radius});
         return;
@@ -169,9 +173,10 @@ static void plan_search(MipMotionPlan *plan, const MipMotionSettings *settings)
     const int first_full_level = base.level + (base.level ? thrift.lean_levels_of_large : thrift.lean_levels);
     const int range = settings->range ? settings->range : DEFAULT_RANGE;
     plan->bilateral = settings->bilateral;
-    /* A bilateral search reaches `range` into each of the two frames. */
-    plan->range =
-        settings->method == MIP_METHOD_PYRAMID ? MIP_MAX_VECTOR / MIP_PIXEL : range << plan->bilateral;
+    /* A bilateral search reaches `range` into each of the two frames. The others get as far by starting from
+     * the level above. */
+    plan->range = range << plan->bilateral;
+    plan->limit = settings->method == MIP_METHOD_PYRAMID ? MIP_MAX_VECTOR / MIP_PIXEL : 2 * range;
     plan->precision_shift = settings->steps_per_pixel ? log2_of(MIP_PIXEL / settings->steps_per_pixel) : 0;
     plan->base_level = base.level;
     pyramid->first_soft_level = base.level + MIP_FIRST_SOFT_LEVEL;

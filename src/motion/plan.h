@@ -56,7 +56,8 @@ typedef struct MipMotionPlan {
     MipPyramid pyramid; /* which the search may not use whole; without levels if there are no vectors */
     int base_level;     /* where the search ends */
     bool bilateral;
-    int range; /* of a vector's components, in pixels at full size */
+    int range; /* of a published search around its start, in pixels at full size */
+    int limit; /* of a vector's components, likewise */
     int precision_shift;
     MipMotionStep steps[MIP_MAX_MOTION_STEPS];
     int step_count;
@@ -65,6 +66,7 @@ typedef struct MipMotionPlan {
 
     MipGrid probe_grid, judge_grid;
     int probe_radius;
+    MipVector pan_reach; /* on the coarsest level */
     MipCutRule cut_rule;
     uint64_t least_cut_difference;
     int history; /* as in MipReach */
@@ -73,8 +75,8 @@ typedef struct MipMotionPlan {
 /* For pictures of this size. */
 void mip_motion_plan(MipMotionPlan *plan, const MipMotionSettings *settings, MipVector size);
 
-/* The range in pixels of a level. */
-int mip_motion_range(const MipMotionPlan *plan, int level);
+/* The limit in pixels of a level. */
+int mip_motion_limit(const MipMotionPlan *plan, int level);
 
 /* Blocks of 2^block_shift pixels on a level of the pyramid. */
 MipGrid mip_grid_on(const MipPyramid *pyramid, int level, int block_shift);

@@ -36,14 +36,19 @@ static void survey(const Analysis *analysis)
     const MipMotionPlan *plan = analysis->plan;
     const MipStoredFrame *slots = analysis->analyser->frames->slots;
     const MipStoredFrame *earlier = &slots[analysis->pair.earlier], *later = &slots[analysis->pair.later];
-    const MipVector coarsest = plan->pyramid.sizes[plan->pyramid.level_count - 1];
-    const MipSurveyArgs args = {{earlier->facts, later->facts},
-                                {earlier->luma[0], later->luma[0]},
-                                analysis->results->facts,
-                                coarsest.x * coarsest.y};
-    run(analysis, MIP_PASS_survey, &args, (MipExtent){1, 1, MIP_SURVEY_ITEMS});
+    const int top = plan->pyramid.level_count - 1;
+    const MipSurveyArgs args = {
+        .frames = {earlier->facts, later->facts},
+        .luma = {earlier->luma[0], later->luma[0]},
+        .coarsest = mip_level_pair(analysis->analyser, analysis->pair, top),
+        .coarsest_level = top,
+        .pan_reach = plan->pan_reach,
+        .block_reach = mip_min(plan->probe_radius, plan->steps[0].radius),
+    };
+    run(analysis, MIP_PASS_survey, &args,
+        (MipExtent){mip_max(2 * args.pan_reach.x + 1, MIP_SURVEY_ITEMS), 1 + 2 * args.pan_reach.y + 1, 1});
 
-    MipRelightArgs relight = {.first_level = mip_first_relit_level(plan), .facts = args.facts};
+    MipRelightArgs relight = {.first_level = mip_first_relit_level(plan), .facts = analysis->results->facts};
     for (int level = relight.first_level; level < plan->pyramid.level_count; level++) {
         relight.later[level] = later->luma[level];
         relight.relit[level] = analysis->analyser->relit[level];
@@ -51,8 +56,7 @@ static void survey(const Analysis *analysis)
     run(analysis, MIP_PASS_relight, &relight,
         (MipExtent){1, plan->pyramid.sizes[relight.first_level].y,
                     plan->pyramid.level_count - relight.first_level});
-    const MipProbeArgs probe = {mip_level_pair(analysis->analyser, analysis->pair, plan->probe_grid.level),
-                                plan->probe_grid, plan->probe_radius};
+    const MipProbeArgs probe = {args.coarsest, plan->probe_grid, plan->probe_radius};
     run(analysis, MIP_PASS_probe, &probe, mip_block_extent(probe.grid, 2));
 }
 
@@ -78,9 +82,10 @@ static void estimate(Analysis *analysis, const MipMotionStep *step)
         .candidates = step->candidates,
         .radius = step->radius,
         .smoothness = step->smoothness,
-        .limit = mip_motion_range(plan, step->grid.level) * MIP_PIXEL,
+        .limit = mip_motion_limit(plan, step->grid.level) * MIP_PIXEL,
         .fractional = step->fractional,
         .boundaries_only = step->boundaries_only,
+        .tries_fast_pan = step == plan->steps && step->grid.level == plan->pyramid.level_count - 1,
         .method = step->method,
     };
     if (step->uses_first_pass) {
@@ -102,16 +107,26 @@ static void estimate(Analysis *analysis, const MipMotionStep *step)
     analysis->field = refine.out;
 }
 
+static MipBallot judge(const Analysis *analysis)
+{
+    const MipAnalyser *analyser = analysis->analyser;
+    const MipMotionPlan *plan = analysis->plan;
+    const MipGrid grid = plan->judge_grid;
+    const MipJudgeArgs args = {mip_level_pair(analyser, analysis->pair, grid.level), grid,
+                               analysis->results->fields[MIP_KEPT_BASE],
+                               plan->pyramid.level_count - 1 - grid.level, analyser->votes};
+    run(analysis, MIP_PASS_judge, &args, mip_block_extent(grid, 1));
+    const int level = mip_min(plan->base_level, grid.level);
+    return (MipBallot){analyser->votes, grid, args.motion, mip_level_pair(analyser, analysis->pair, level),
+                       level};
+}
+
 static void decide_cut(const Analysis *analysis)
 {
     const MipMotionPlan *plan = analysis->plan;
     const MipFrameStore *frames = analysis->analyser->frames;
     const MipPair pair = analysis->pair;
-    if (plan->cut_rule == MIP_CUT_BY_MOTION) {
-        const MipJudgeArgs args = {mip_level_pair(analysis->analyser, pair, plan->judge_grid.level),
-                                   plan->judge_grid, analysis->results->fields[MIP_KEPT_BASE]};
-        run(analysis, MIP_PASS_judge, &args, mip_block_extent(args.grid, 2));
-    }
+    const MipBallot ballot = plan->cut_rule == MIP_CUT_BY_MOTION ? judge(analysis) : (MipBallot){0};
     const bool by_difference = plan->cut_rule == MIP_CUT_BY_DIFFERENCE;
     if (by_difference)
         mip_frames_compare(frames, pair.earlier, pair.later, analysis->stream);
@@ -123,7 +138,7 @@ static void decide_cut(const Analysis *analysis)
                 : pair.hint == MOTIONINTERP_CUT_FORBID ? MIP_CUT_NEVER
                                                        : plan->cut_rule,
         .least_difference = plan->least_cut_difference,
-        .least_detail = mip_grid_blocks(plan->judge_grid) * MIP_LEAST_MEAN_VOTE,
+        .ballot = ballot,
         .host_verdict = analysis->results->verdict,
     };
     run(analysis, MIP_PASS_verdict, &verdict, (MipExtent){1, 1, 1});

@@ -83,9 +83,10 @@ static void prepare_slot(const void *owner, int index, MipStream stream)
         mip_pass_run(&store->passes[MIP_PASS_halve], stream, &args, pixel_extent(luma[level], 1));
     }
     if (levels)
-        mip_pass_run(&store->passes[MIP_PASS_measure], stream,
-                     &(MipMeasureArgs){luma[0], luma[levels - 1], slot->facts},
-                     (MipExtent){1, luma[0].height, 1});
+        mip_pass_run(
+            &store->passes[MIP_PASS_measure], stream,
+            &(MipMeasureArgs){luma[0], luma[levels - 1], slot->mixable, store->sampling, slot->facts},
+            (MipExtent){1, luma[0].height, 1});
 }
 
 static MotioninterpStatus allocate(MipFrameStore *store)

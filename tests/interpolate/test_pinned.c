@@ -184,12 +184,12 @@ static void other_formats(void **state)
 static void options_of_minterpolate(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0xf94df122a5789b4d},
-               {"me=esa:search_param=8", 0x281f7751aefde40f}, {"me=tss", 0x79aaa43f4cc1ccf4},
-               {"me=tdls:mb_size=16:levels=1", 0x5c4d3143467918e7}, {"me=ntss:subpel=2", 0x9d5bf07800843b5b},
-               {"me=fss:mb_size=4", 0xab40c856876e96b1}, {"me=ds:mb_size=4:vsbmc=1", 0xc54ec1a1222cd6f9},
-               {"me=hexbs:preset=fast:lookahead=1", 0x59899e5c541dc293},
-               {"me=umh:me_mode=bilat", 0x3ae98a680e5f0bcd},
+    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x04feb7fd353ffa7d},
+               {"me=esa:search_param=8", 0x618419fc925144c7}, {"me=tss", 0xdda467914b77165e},
+               {"me=tdls:mb_size=16:levels=1", 0x98df183c217037a7}, {"me=ntss:subpel=2", 0xd79fbfeebbc7c84e},
+               {"me=fss:mb_size=4", 0x5efbf9c9f158f5fb}, {"me=ds:mb_size=4:vsbmc=1", 0x2b53563b512ae667},
+               {"me=hexbs:preset=fast:lookahead=1", 0xfc68e316cbd637d8},
+               {"me=umh:me_mode=bilat", 0x0c810b1fc11e380e},
                {"me_mode=bilat:preset=best", 0x6985f0d64e27ea64},
                {"mc_mode=obmc:lookahead=0", 0x0d74a3be85643fb7},
                {"mb_size=16:preset=fast", 0x3b18d1d84b8a241a}, {"mb_size=4:preset=fast", 0x3570c0c778ae7681},
