@@ -11,38 +11,89 @@ typedef struct MipChange {
     uint32_t worst_cell; /* the greatest sum of absolute differences of a cell */
 } MipChange;
 
+/* Of luma and the other components; see mip_pass_creep() for the rest. */
+typedef struct MipComparison {
+    MipChange changes[4];
+    uint64_t energy, creep;
+} MipComparison;
+
+/* The first planes are the frames' 8-bit luma. */
 typedef struct MipCompareArgs {
-    MipSurface earlier, later;
-    MipChange *change; /* zero beforehand */
+    MipFrame earlier, later;
+    MipSampling sampling;
+    MipComparison *result; /* zero beforehand */
 } MipCompareArgs;
 
-/* An item is a whole row of cells. */
+/* An item is a whole row of cells, z its component. Red and blue count half, as they do in chroma. */
 MIP_SHARED void mip_pass_compare(const MipCompareArgs *args, MipItem item)
 {
-    const int width = args->earlier.width;
-    const int top = item.y * MIP_CHANGE_CELL, bottom = mip_min(top + MIP_CHANGE_CELL, args->earlier.height);
+    const MipSurface earlier = args->earlier.planes[item.z], later = args->later.planes[item.z];
+    const int width = earlier.width, depth = item.z ? args->sampling.depth : 8;
+    const int shift = depth - 8 + (args->sampling.rgb && mip_is_chroma(item.z));
+    const int top = item.y * MIP_CHANGE_CELL, bottom = mip_min(top + MIP_CHANGE_CELL, earlier.height);
+    if (top >= bottom)
+        return;
     int absolute = 0, systematic = 0, worst = 0;
     MIP_SHARE (cell, item, 0, mip_ceil_div(width, MIP_CHANGE_CELL)) {
         int cell_absolute = 0, cell_sum = 0;
         for (int y = top; y < bottom; y++) {
-            const uint8_t *a = mip_surface_row(args->earlier, y), *b = mip_surface_row(args->later, y);
             for (int x = cell * MIP_CHANGE_CELL; x < mip_min((cell + 1) * MIP_CHANGE_CELL, width); x++) {
-                cell_absolute += mip_abs(a[x] - b[x]);
-                cell_sum += a[x] - b[x];
+                const int difference =
+                    mip_stored_sample(earlier, depth, x, y) - mip_stored_sample(later, depth, x, y);
+                cell_absolute += mip_abs(difference);
+                cell_sum += difference;
             }
         }
+        cell_absolute >>= shift;
         absolute += cell_absolute;
-        systematic += mip_abs(cell_sum);
+        systematic += mip_abs(cell_sum) >> shift;
         worst = mip_max(worst, cell_absolute);
     }
     absolute = mip_team_sum(item, absolute);
     systematic = mip_team_sum(item, systematic);
     worst = mip_team_max(item, worst);
     if (item.lane == 0) {
-        mip_atomic_add(&args->change->absolute, (uint64_t)absolute);
-        mip_atomic_add(&args->change->systematic, (uint64_t)systematic);
-        mip_atomic_max(&args->change->worst_cell, (uint32_t)worst);
+        MipChange *change = &args->result->changes[item.z];
+        mip_atomic_add(&change->absolute, (uint64_t)absolute);
+        mip_atomic_add(&change->systematic, (uint64_t)systematic);
+        mip_atomic_max(&change->worst_cell, (uint32_t)worst);
     }
+}
+
+/* Motion of a fraction of a pixel changes luma in proportion to its gradient, and noise does not. Sums the
+ * squared differences as `energy`, and the part of them that a shift of each tile explains as `creep`. An
+ * item is a tile, less the picture's outermost pixels. */
+MIP_SHARED void mip_pass_creep(const MipCompareArgs *args, MipItem item)
+{
+    const MipSurface earlier = args->earlier.planes[0], later = args->later.planes[0];
+    const int left = 1 + item.x * MIP_CREEP_TILE, top = 1 + item.y * MIP_CREEP_TILE, stride = earlier.stride;
+    int xx = 0, yy = 0, xd = 0, yd = 0, dd = 0; /* at most 32 * 32 * 510^2 */
+    for (int y = top; y < mip_min(top + MIP_CREEP_TILE, earlier.height - 1); y++) {
+        const uint8_t *a = mip_surface_row(earlier, y), *b = mip_surface_row(later, y);
+        MIP_SHARE (x, item, left, mip_min(left + MIP_CREEP_TILE, earlier.width - 1)) {
+            const int gx = a[x + 1] + b[x + 1] - a[x - 1] - b[x - 1], d = b[x] - a[x];
+            const int gy = a[x + stride] + b[x + stride] - a[x - stride] - b[x - stride];
+            xx += gx * gx;
+            yy += gy * gy;
+            xd += gx * d;
+            yd += gy * d;
+            dd += d * d;
+        }
+    }
+    const int64_t across = mip_team_sum(item, xd), down = mip_team_sum(item, yd);
+    const int64_t creep = across * across / (mip_team_sum(item, xx) + MIP_FLAT_TILE) +
+                          down * down / (mip_team_sum(item, yy) + MIP_FLAT_TILE);
+    dd = mip_team_sum(item, dd);
+    if (item.lane == 0 && dd) {
+        mip_atomic_add(&args->result->energy, (uint64_t)dd);
+        mip_atomic_add(&args->result->creep, (uint64_t)creep);
+    }
+}
+
+/* Differences below a level here and there are a codec's rounding, whatever they look like. */
+MIP_SHARED bool mip_creeps(const MipComparison *result, uint64_t pixels)
+{
+    return 8 * result->creep > MIP_CREEP_EIGHTHS * result->energy + 8 * pixels / MIP_PIXELS_FOR_ONE_LEVEL;
 }
 
 MIP_SHARED bool mip_is_codec_noise(MipChange change, uint64_t pixels)

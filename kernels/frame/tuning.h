@@ -22,4 +22,15 @@ enum {
     MIP_NOISE_LEFT_IN_THIRDS = 2, /* differences are noise if no more than this survives summing each cell */
 };
 
+/* Very slow motion. Shifts explain up to half of the noise that a codec leaves on a repeat, and more than two
+ * thirds of a step of 0.15 pixels. */
+enum {
+    MIP_CREEP_TILE = 32, /* pixels a side; in smaller ones a shift explains too much by chance */
+    MIP_FLAT_TILE =
+        16 * MIP_CREEP_TILE * MIP_CREEP_TILE, /* squared gradients that are noise: a level a pixel */
+    MIP_CREEP_EIGHTHS = 5,                    /* of the squared differences that shifts must explain... */
+    MIP_PIXELS_FOR_ONE_LEVEL = 16,            /* ...and one squared level more in this many pixels */
+    MIP_STEP_IN_HALVES = 3, /* the step that ends a run of repeats is this many times their own changes */
+};
+
 #endif

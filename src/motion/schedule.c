@@ -133,7 +133,7 @@ static void decide_cut(const Analysis *analysis)
     const MipVerdictArgs verdict = {
         .facts = analysis->results->facts,
         .previous = by_difference && pair.has_previous ? analysis->previous->facts : NULL,
-        .change = by_difference ? frames->change : NULL,
+        .change = by_difference ? frames->comparison->changes : NULL,
         .rule = pair.hint == MOTIONINTERP_CUT_FORCE    ? MIP_CUT_ALWAYS
                 : pair.hint == MOTIONINTERP_CUT_FORBID ? MIP_CUT_NEVER
                                                        : plan->cut_rule,

@@ -46,7 +46,7 @@ static void lay_out(void *owner, MipCarver *carver)
     MipFrameStore *store = owner;
     for (int i = 0; i < store->slot_count; i++)
         lay_out_slot(store, &store->slots[i], carver);
-    store->change = mip_carve(carver, sizeof *store->change);
+    store->comparison = mip_carve(carver, sizeof *store->comparison);
 }
 
 /* The items of a pass over the pixels of `count` planes of up to this size. */
@@ -95,7 +95,7 @@ static MotioninterpStatus allocate(MipFrameStore *store)
     const MipRegion planes = mip_shape_region(store->shape);
     MotioninterpStatus status = mip_buffer_carve(context, lay_out, store, &store->memory);
     if (status == MOTIONINTERP_OK)
-        status = mip_buffer_alloc_pinned(context, sizeof(MipChange), &store->fetched_change);
+        status = mip_buffer_alloc_pinned(context, sizeof(MipComparison), &store->fetched_comparison);
     if (status == MOTIONINTERP_OK)
         status = mip_staging_init(&store->input, context, planes);
     return status == MOTIONINTERP_OK ? mip_staging_init(&store->output, context, planes) : status;
@@ -136,7 +136,7 @@ void mip_frames_free(MipFrameStore *store)
     if (!context)
         return;
     mip_buffer_free(context, &store->memory);
-    mip_buffer_free(context, &store->fetched_change);
+    mip_buffer_free(context, &store->fetched_comparison);
     mip_staging_free(&store->input);
     mip_staging_free(&store->output);
     for (int i = 0; i < store->slot_count; i++) {
@@ -181,22 +181,65 @@ void mip_frames_release(const MipFrameStore *store, int slot)
     mip_fence_set(store->context, store->slots[slot].released, MIP_STREAM_SIDE);
 }
 
-void mip_frames_compare(const MipFrameStore *store, int earlier, int later, MipStream stream)
+static MipCompareArgs compare_args(const MipFrameStore *store, int earlier, int later)
 {
-    const MipCompareArgs args = {store->slots[earlier].luma[0], store->slots[later].luma[0], store->change};
-    mip_clear(store->context, stream, store->change, sizeof *store->change);
-    mip_pass_run(&store->passes[MIP_PASS_compare], stream, &args,
-                 (MipExtent){1, mip_ceil_div(args.earlier.height, MIP_CHANGE_CELL), 1});
+    MipCompareArgs args = {store->slots[earlier].mixable, store->slots[later].mixable, store->sampling,
+                           store->comparison};
+    args.earlier.planes[0] = store->slots[earlier].luma[0];
+    args.later.planes[0] = store->slots[later].luma[0];
+    return args;
 }
 
-bool mip_frames_are_alike(const MipFrameStore *store, int earlier, int later)
+static void compare(const MipFrameStore *store, const MipCompareArgs *args, int components, MipStream stream)
 {
-    MipChange *change = (MipChange *)store->fetched_change.data;
-    mip_frames_compare(store, earlier, later, MIP_STREAM_SIDE);
-    mip_fetch(store->context, MIP_STREAM_SIDE, change, store->change, sizeof *change);
+    mip_clear(store->context, stream, store->comparison, sizeof *store->comparison);
+    mip_pass_run(&store->passes[MIP_PASS_compare], stream, args,
+                 (MipExtent){1, mip_ceil_div((int)store->shape.height, MIP_CHANGE_CELL), components});
+}
+
+void mip_frames_compare(const MipFrameStore *store, int earlier, int later, MipStream stream)
+{
+    const MipCompareArgs args = compare_args(store, earlier, later);
+    compare(store, &args, 1, stream);
+}
+
+/* NULL if the GPU has failed. */
+static const MipComparison *fetch_comparison(const MipFrameStore *store, int later)
+{
+    MipComparison *fetched = (MipComparison *)store->fetched_comparison.data;
+    mip_fetch(store->context, MIP_STREAM_SIDE, fetched, store->comparison, sizeof *fetched);
     mip_frames_release(store, later);
-    return mip_fence_wait(store->context, store->slots[later].released) &&
-           mip_is_codec_noise(*change, (uint64_t)store->shape.width * store->shape.height);
+    return mip_fence_wait(store->context, store->slots[later].released) ? fetched : NULL;
+}
+
+static uint64_t samples_of(MipSurface plane)
+{
+    return (uint64_t)plane.width * (uint64_t)plane.height;
+}
+
+MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int later)
+{
+    const MipCompareArgs args = compare_args(store, earlier, later);
+    compare(store, &args, store->sampling.components, MIP_STREAM_SIDE);
+    const MipComparison *result = fetch_comparison(store, later);
+    MipDifference difference = {.slight = result != NULL};
+    for (int c = 0; result && c < store->sampling.components; c++) {
+        const MipChange change = result->changes[c];
+        const uint64_t samples = samples_of(args.earlier.planes[c]);
+        difference.slight &= mip_is_codec_noise(change, samples);
+        difference.spread = mip_max(difference.spread, (int)(256 * change.systematic / samples));
+        difference.peak =
+            mip_max(difference.peak, 256 * (int)change.worst_cell / (MIP_CHANGE_CELL * MIP_CHANGE_CELL));
+    }
+    if (!difference.slight || !difference.peak)
+        return difference;
+    const MipSurface luma = args.earlier.planes[0];
+    mip_pass_run(
+        &store->passes[MIP_PASS_creep], MIP_STREAM_SIDE, &args,
+        (MipExtent){mip_ceil_div(luma.width, MIP_CREEP_TILE), mip_ceil_div(luma.height, MIP_CREEP_TILE), 1});
+    result = fetch_comparison(store, later);
+    difference.creeps = result && mip_creeps(result, samples_of(luma));
+    return difference;
 }
 
 MipFrameOutput mip_frames_open_output(MipFrameStore *store, const MotioninterpPicture *picture)

@@ -32,9 +32,9 @@ typedef struct MipFrameStore {
     MipPyramid pyramid;
     MipStoredFrame *slots;
     int slot_count;
-    MipChange *change; /* of the latest comparison */
+    MipComparison *comparison; /* the latest */
 
-    MipBuffer memory, fetched_change;
+    MipBuffer memory, fetched_comparison;
     MipPass passes[MIP_FRAME_PASS_COUNT];
     MipStaging input, output;
     MipFence loaded;
@@ -51,11 +51,18 @@ void mip_frames_load(MipFrameStore *store, int slot, const MotioninterpPicture *
 /* Call it after queueing what reads the slot on the side stream, so that the next load waits for that. */
 void mip_frames_release(const MipFrameStore *store, int slot);
 
-/* Leaves the result in `change`. A MipSchedule may call it. */
+/* Leaves the change of luma in `comparison`. A MipSchedule may call it. */
 void mip_frames_compare(const MipFrameStore *store, int earlier, int later, MipStream stream);
 
-/* Whether `later` shows the same as `earlier`, but for codec noise. Waits for the GPU. */
-bool mip_frames_are_alike(const MipFrameStore *store, int earlier, int later);
+/* How a frame differs from an earlier one. The sizes are those of the component that changes most. */
+typedef struct MipDifference {
+    bool slight;      /* no more than a codec's noise */
+    bool creeps;      /* slight, but it looks like very slow motion */
+    int spread, peak; /* the mean and the greatest change of a cell, in 1/256 level */
+} MipDifference;
+
+/* Waits for the GPU. */
+MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int later);
 
 /* A caller's picture on its way out. Write `view` on the compute stream between opening and delivering. */
 typedef struct MipFrameOutput {

@@ -189,16 +189,31 @@ static void drop_repeats(MipWindow *window)
     state->count = state->kept + 1;
 }
 
+/* Whether the newest source differs clearly more than the repeats before it. If not, they were all steps of a
+ * slow change, some of which happened to pass for noise. */
+static bool ends_repeats(const MipWindow *window)
+{
+    const MipSource *newest = &window->sources[window->state.count - 1];
+    bool wider = true, sharper = true;
+    for (const MipSource *repeat = &window->sources[window->state.kept]; repeat < newest; repeat++) {
+        wider &= 2 * newest->difference.spread >= MIP_STEP_IN_HALVES * repeat->difference.spread;
+        sharper &= 2 * newest->difference.peak >= MIP_STEP_IN_HALVES * repeat->difference.peak;
+    }
+    return wider || sharper || newest->pair.hint == MOTIONINTERP_CUT_FORCE;
+}
+
 static void settle_repeats(MipWindow *window)
 {
     MipWindowState *state = &window->state;
-    const MipSource *newest = &window->sources[state->count - 1];
-    const bool repeat = !newest->starts_run && newest->pair.hint != MOTIONINTERP_CUT_FORCE &&
-                        mip_frames_are_alike(window->frames, newest[-1].pair.later, newest->pair.later);
-    state->still = repeat && (state->still || state->count - state->kept > MIP_MAX_REPEATS);
+    MipSource *newest = &window->sources[state->count - 1];
+    if (!newest->starts_run && newest->pair.hint != MOTIONINTERP_CUT_FORCE)
+        newest->difference = mip_frames_difference(window->frames, newest[-1].pair.later, newest->pair.later);
+    const bool repeat = newest->difference.slight;
+    state->still =
+        repeat && (state->still || newest->difference.creeps || state->count - state->kept > MIP_MAX_REPEATS);
     if (repeat && !state->still)
         return;
-    if (!repeat && !newest->starts_run &&
+    if (!repeat && !newest->starts_run && ends_repeats(window) &&
         !mip_clock_is_gap(&window->clock, newest->stamp.time - window->sources[state->kept - 1].stamp.time))
         drop_repeats(window);
     keep_all(window);

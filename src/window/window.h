@@ -54,10 +54,11 @@ typedef struct MipStamp {
 
 typedef struct MipSource {
     MipStamp stamp;
-    MipTime interval; /* since the frame pushed before it, kept or not; 0 for the first */
-    MipTime duration; /* as the caller stated it, or 0 */
-    MipPair pair;     /* that ends with this frame: `later` is its slot */
-    bool starts_run;  /* the first frame, or one after a gap: it has no pair */
+    MipTime interval;         /* since the frame pushed before it, kept or not; 0 for the first */
+    MipTime duration;         /* as the caller stated it, or 0 */
+    MipPair pair;             /* that ends with this frame: `later` is its slot */
+    MipDifference difference; /* from the frame pushed before it, with `dedupe` */
+    bool starts_run;          /* the first frame, or one after a gap: it has no pair */
     bool analysed;
     bool reported;
     int dropped_count; /* repeats left out just before it */
@@ -66,10 +67,10 @@ typedef struct MipSource {
 
 /* What a reset forgets. */
 typedef struct MipWindowState {
-    int count;           /* of the sources */
-    int kept;            /* those beyond these are repeats that may yet be dropped */
-    bool still;          /* the latest frame belongs to a run of repeats that is too long to drop */
-    int pairs_owed;      /* coming pairs that are neighbours of a wanted one */
+    int count;      /* of the sources */
+    int kept;       /* those beyond these are repeats that may yet be dropped */
+    bool still;     /* the latest frame belongs to a run of repeats that is too long to drop, or that moves */
+    int pairs_owed; /* coming pairs that are neighbours of a wanted one */
     MipTime from, until; /* the outputs that are wanted */
     /* The job keeps it at its next output, or at MIP_NEVER once it has made all. What lies further back than
      * the reach gives its slot to a new frame. */

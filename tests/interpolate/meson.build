@@ -10,6 +10,6 @@ suites += [
   {'name': 'ranges', 'sources': files('test_ranges.c', 'film.c')},
   {'name': 'time', 'sources': files('test_time.c', 'film.c')},
   {'name': 'timeline', 'sources': files('test_timeline.c', 'film.c'), 'backends': ['cpu'],
-   'wraps': ['mip_interpolate_plan', 'mip_frames_load', 'mip_frames_copy', 'mip_frames_are_alike',
+   'wraps': ['mip_interpolate_plan', 'mip_frames_load', 'mip_frames_copy', 'mip_frames_difference',
              'mip_analyser_hooks', 'mip_analyser_is_cut', 'mip_draw']},
 ]

@@ -63,10 +63,10 @@ WRAP(void, mip_frames_copy, (MipFrameStore * store, int slot, const Motioninterp
     write_hash(picture, fake.slots[slot].frame);
 }
 
-WRAP(bool, mip_frames_are_alike, (const MipFrameStore *store, int earlier, int later))
+WRAP(MipDifference, mip_frames_difference, (const MipFrameStore *store, int earlier, int later))
 {
     (void)store;
-    return fake.slots[earlier].frame == fake.slots[later].frame;
+    return (MipDifference){.slight = fake.slots[earlier].frame == fake.slots[later].frame};
 }
 
 static void analyse(void *owner, MipPair pair)
