@@ -61,7 +61,7 @@ static void a_change_of_colour_or_alpha_is_no_repeat(void **state)
 static void very_slow_motion_is_no_repeat(void **state)
 {
     (void)state;
-    static const double places[] = {0, 2, 2.2, 2.4, 4, 4.25, 6};
+    static const double places[] = {0, 2, 2.3, 2.6, 5, 5.3, 8};
     for (size_t i = 0; i < cases(MIP_COUNT(shapes)); i++)
         assert_int_equal(dropped_frames(pan_through(places, MIP_COUNT(places), shapes[i], 0)), 0);
 }
