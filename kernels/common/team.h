@@ -37,9 +37,16 @@ MIP_SHARED uint64_t mip_team_min(MipItem item, uint64_t value)
     return value;
 }
 
-MIP_SHARED void mip_atomic_add(uint64_t *total, uint64_t value)
+/* What any member has written so far comes before what any writes next. */
+MIP_SHARED void mip_team_wait(MipItem item)
 {
-    atomicAdd((unsigned long long *)total, (unsigned long long)value);
+    __syncwarp(item.mask);
+}
+
+/* Returns the total before. */
+MIP_SHARED uint64_t mip_atomic_add(uint64_t *total, uint64_t value)
+{
+    return atomicAdd((unsigned long long *)total, (unsigned long long)value);
 }
 
 MIP_SHARED void mip_atomic_max(uint32_t *greatest, uint32_t value)
@@ -61,9 +68,14 @@ MIP_SHARED uint64_t mip_team_min(MipItem item, uint64_t value)
     return value;
 }
 
-MIP_SHARED void mip_atomic_add(uint64_t *total, uint64_t value)
+MIP_SHARED void mip_team_wait(MipItem item)
 {
-    __atomic_fetch_add(total, value, __ATOMIC_RELAXED);
+    (void)item;
+}
+
+MIP_SHARED uint64_t mip_atomic_add(uint64_t *total, uint64_t value)
+{
+    return __atomic_fetch_add(total, value, __ATOMIC_RELAXED);
 }
 
 MIP_SHARED void mip_atomic_max(uint32_t *greatest, uint32_t value)

@@ -25,13 +25,6 @@ MIP_SHARED MipVector mip_speed_change(MipVector first, MipVector second, int spa
     return mip_vector(change.x * (2 << MIP_SPAN_BITS) / spans, change.y * (2 << MIP_SPAN_BITS) / spans);
 }
 
-MIP_SHARED MipShortVector mip_shorten(MipVector v)
-{
-    const MipVector limited = mip_limit(v, MIP_MAX_VECTOR);
-    const MipShortVector shortened = {(int16_t)limited.x, (int16_t)limited.y};
-    return shortened;
-}
-
 /* Follows the course into the pairs before (side 0) or after. */
 MIP_SHARED void mip_follow_course(const MipProjectArgs *args, int side, MipVector centre, MipCourse *course)
 {

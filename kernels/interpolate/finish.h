@@ -1,55 +1,19 @@
-/* What goes over the compensated picture: black bars, still overlays and small objects; or, at a cut, one
+/* What goes over the compensated picture: overlays, small objects and black bars; or, at a cut, one
  * source frame in its place. An item is a block of the foreground grid. */
 #ifndef MIP_KERNELS_INTERPOLATE_FINISH_H
 #define MIP_KERNELS_INTERPOLATE_FINISH_H
 
 #include "kernels/frame/frame.h"
-#include "kernels/interpolate/overlays.h"
+#include "kernels/interpolate/composite.h"
 #include "kernels/interpolate/project.h"
 
 typedef struct MipFinishArgs {
     MipPictureView picture;
-    MipSampling sampling;
-    MipFrame frames[2];
-    MipSurface luma[4]; /* before, earlier, later, after */
-    const MipPairFacts *facts;
-    const MipPairFacts *adjacent[2]; /* of the pairs before and after; may be NULL */
-    MipForeground foreground;
+    MipClaimArgs claiming;
     uint32_t *objects;
     MipLayerSet background;
     int t, t_at_cut;
 } MipFinishArgs;
-
-/* Two frames can agree by chance. An overlay was there before or stays after, if there is such a frame. */
-MIP_SHARED bool mip_stays_put(const MipFinishArgs *args, int x, int y)
-{
-    if (!(mip_surface_row(args->foreground.claims, y)[x] & MIP_CLAIM_STILL))
-        return false;
-    const int tolerance = mip_still_tolerance(args->luma[1], x, y);
-    bool asked = false, confirmed = false;
-    MIP_UNROLL
-    for (int side = 0; side < 2; side++) {
-        if (!args->adjacent[side] || args->adjacent[side]->cut)
-            continue;
-        asked = true;
-        confirmed |= mip_is_steady(&args->luma[2 * side], x, y, tolerance);
-    }
-    return confirmed || !asked;
-}
-
-/* Between letters, both frames may hide what a pixel should show behind other letters. The frames' own
- * pixels there are the wrong part of the background, which looks better than a third letter. */
-MIP_SHARED bool mip_is_hidden(const MipFinishArgs *args, int x, int y)
-{
-    const MipGrid grid = args->background.grid;
-    const int shift = mip_picture_shift(grid);
-    const MipPrediction own = args->background.predictions[mip_block_index(grid, 0, x >> shift, y >> shift)];
-    const MipVector earlier = mip_whole_pixels(mip_vector(own.earlier_x, own.earlier_y));
-    const MipVector later = mip_whole_pixels(mip_vector(own.later_x, own.later_y));
-    const MipSurface claims = args->foreground.claims;
-    return mip_pixel(claims, x + earlier.x, y + earlier.y) & mip_pixel(claims, x + later.x, y + later.y) &
-           MIP_CLAIM_STILL;
-}
 
 /* How much of the pixel at `position` (1/16 pixel at full size) is marked, in 1/256. */
 MIP_SHARED int mip_coverage(MipSurface marks, int level, MipVector position)
@@ -67,24 +31,27 @@ MIP_SHARED int mip_coverage(MipSurface marks, int level, MipVector position)
 
 MIP_SHARED void mip_put_blend(const MipFinishArgs *args, int component, int x, int y, int t)
 {
-    const int depth = args->sampling.depth;
-    mip_put_sample(&args->picture, depth, component, x, y,
-                   mip_blend(mip_stored_sample(args->frames[0].planes[component], depth, x, y),
-                             mip_stored_sample(args->frames[1].planes[component], depth, x, y), t));
+    const int depth = args->claiming.sampling.depth;
+    mip_put_sample(
+        &args->picture, depth, component, x, y,
+        mip_blend(mip_stored_sample(args->claiming.frames[MIP_EARLIER].planes[component], depth, x, y),
+                  mip_stored_sample(args->claiming.frames[MIP_LATER].planes[component], depth, x, y), t));
 }
 
 MIP_SHARED_CALL void mip_draw_object(const MipFinishArgs *args, MipVector v, int x, int y)
 {
-    const MipSampling sampling = args->sampling;
+    const MipSampling sampling = args->claiming.sampling;
     const MipVector offsets[2] = {mip_scale(v, -args->t, MIP_T_BITS),
                                   mip_add(mip_scale(v, -args->t, MIP_T_BITS), v)};
     int coverages[2];
     for (int i = 0; i < 2; i++) {
         const MipVector position = mip_add(mip_vector(x * MIP_PIXEL, y * MIP_PIXEL), offsets[i]),
                         pixel = mip_whole_pixels(position);
-        if (!(mip_pixel(args->foreground.claims, pixel.x, pixel.y) >> i * MIP_CLAIM_BITS & MIP_CLAIM_FULL))
+        if (!(mip_pixel(args->claiming.foreground.claims, pixel.x, pixel.y) >> i * MIP_CLAIM_BITS &
+              MIP_CLAIM_FULL))
             return;
-        coverages[i] = mip_coverage(args->foreground.marks[i], args->foreground.grid.level, position);
+        coverages[i] =
+            mip_coverage(args->claiming.foreground.marks[i], args->claiming.foreground.grid.level, position);
     }
     const int opacity = mip_max(coverages[0], coverages[1]) << (MIP_T_BITS - 8);
     for (int c = 0; c < sampling.components; c++) {
@@ -93,7 +60,7 @@ MIP_SHARED_CALL void mip_draw_object(const MipFinishArgs *args, MipVector v, int
         const MipVector shift = mip_subsampling(sampling, c), at = mip_vector(x >> shift.x, y >> shift.y);
         int samples[2];
         for (int i = 0; i < 2; i++) {
-            const MipSurface plane = args->frames[i].planes[c];
+            const MipSurface plane = args->claiming.frames[MIP_EARLIER + i].planes[c];
             const MipRect whole = {0, 0, plane.width, plane.height};
             const MipVector offset = mip_subsample_offset(offsets[i], shift);
             samples[i] =
@@ -107,8 +74,8 @@ MIP_SHARED_CALL void mip_draw_object(const MipFinishArgs *args, MipVector v, int
 
 MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
 {
-    const MipForeground *foreground = &args->foreground;
-    const MipSampling sampling = args->sampling;
+    const MipForeground *foreground = &args->claiming.foreground;
+    const MipSampling sampling = args->claiming.sampling;
     const int shift = mip_picture_shift(foreground->grid),
               index = mip_block_index(foreground->grid, 0, item.x, item.y);
     /* Only the team's first lane touches the bid, so that clearing it races with nobody. */
@@ -119,27 +86,30 @@ MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
     }
     bid = (uint32_t)mip_team_sum(item, (int)bid);
 
-    const bool claimed = foreground->notes[index].has_claims;
-    const MipVector size = mip_vector(args->luma[1].width, args->luma[1].height),
+    const MipPairFacts *facts = args->claiming.pairs[MIP_EARLIER].facts;
+    if (foreground->covers[index].has_overlay) {
+        mip_draw_overlay(&args->picture, &args->claiming, item, args->background, args->t);
+        mip_team_wait(item);
+    }
+    const MipVector size = mip_vector(foreground->claims.width, foreground->claims.height),
                     corner = mip_vector(item.x << shift, item.y << shift);
     const MipVector end =
         mip_vector(mip_min(corner.x + (1 << shift), size.x), mip_min(corner.y + (1 << shift), size.y));
-    const MipRect active = args->facts->active,
+    const MipRect active = facts->active,
                   chroma = mip_shrink_rect(active, size, sampling.shift_x, sampling.shift_y);
-    if (!args->facts->cut && !mip_has_cut_inset(args->facts) && !claimed && !bid &&
-        mip_contains(active, corner.x, corner.y) && mip_contains(active, end.x - 1, end.y - 1))
+    if (!facts->cut && !mip_has_cut_inset(facts) && !bid && mip_contains(active, corner.x, corner.y) &&
+        mip_contains(active, end.x - 1, end.y - 1))
         return;
 
     MIP_SHARE (i, item, 0, (end.y - corner.y) << shift) {
         const int x = corner.x + (i & ((1 << shift) - 1)), y = corner.y + (i >> shift);
         if (x >= end.x)
             continue;
-        const bool cut = args->facts->cut || mip_contains(args->facts->cut_inset, x, y);
+        const bool cut = facts->cut || mip_contains(facts->cut_inset, x, y);
         const int t = cut ? args->t_at_cut : args->t;
         if (bid && !cut)
             mip_draw_object(args, mip_noted_motion(foreground, mip_bidder(bid)), x, y);
-        const bool still = cut || !mip_contains(active, x, y) ||
-                           (claimed && (mip_stays_put(args, x, y) || (!bid && mip_is_hidden(args, x, y))));
+        const bool still = cut || !mip_contains(active, x, y);
         if (!still && mip_contains(chroma, x >> sampling.shift_x, y >> sampling.shift_y))
             continue;
         for (int c = 0; c < sampling.components; c++) {

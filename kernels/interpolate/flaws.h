@@ -8,12 +8,10 @@
 
 /* Claims are one byte a pixel. A frame's two bits say how badly its pixel would serve as background. */
 enum {
-    MIP_CLAIM_FRINGE = 1,
     MIP_CLAIM_FULL = 2,
     MIP_FLAW_OUTSIDE = 3,
     MIP_CLAIM_BITS = 2,
     MIP_CLAIM_MASK = 3,
-    MIP_CLAIM_STILL = 16
 };
 
 /* Of a pixel of the earlier (0) or later frame: 0, a claim or MIP_FLAW_OUTSIDE. `claims` has no data where

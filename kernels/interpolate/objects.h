@@ -2,7 +2,26 @@
 #ifndef MIP_KERNELS_INTERPOLATE_OBJECTS_H
 #define MIP_KERNELS_INTERPOLATE_OBJECTS_H
 
+#include "kernels/common/bytes.h"
 #include "kernels/interpolate/foreground.h"
+
+/* Whether `value` is far from all four pixels from `target` on, whatever the fraction between them. */
+MIP_SHARED bool mip_is_unexplained(int value, const uint8_t *target, ptrdiff_t stride)
+{
+    const int low = mip_min(mip_min(target[0], target[1]), mip_min(target[stride], target[stride + 1]));
+    const int high = mip_max(mip_max(target[0], target[1]), mip_max(target[stride], target[stride + 1]));
+    return value < low - MIP_UNEXPLAINED || value > high + MIP_UNEXPLAINED;
+}
+
+/* The same within bytes: non-zero for true. */
+MIP_SHARED uint8_t mip_unexplained(uint8_t value, const uint8_t *target, ptrdiff_t stride)
+{
+    const uint8_t low = mip_lesser_byte(mip_lesser_byte(target[0], target[1]),
+                                        mip_lesser_byte(target[stride], target[stride + 1]));
+    const uint8_t high = mip_greater_byte(mip_greater_byte(target[0], target[1]),
+                                          mip_greater_byte(target[stride], target[stride + 1]));
+    return mip_excess(mip_excess(low, value) | mip_excess(value, high), MIP_UNEXPLAINED);
+}
 
 /* Whether a square, moved by `whole` pixels and up to one more, lies within the bounds. */
 MIP_SHARED bool mip_lands_inside(MipRect bounds, MipVector corner, int side, MipVector whole)
@@ -131,9 +150,28 @@ MIP_SHARED bool mip_marks_agree(MipMatchArea area, MipItem item)
            mip_team_sum(item, difference) <= both * MIP_MEAN_SHADE_TOLERANCE;
 }
 
+/* Whether the marks around the block go the same way. If not, the block holds a piece of something larger,
+ * such as a shirt that comes out from behind a tree, and that piece alone would be drawn as a square. */
+MIP_SHARED bool mip_moves_whole(MipMatcher matcher, MipVector v, MipItem item)
+{
+    const MipVector corner = matcher.corner;
+    int both = 0, either = 0;
+    for (int quarter = 0; quarter < 4; quarter++) {
+        matcher.corner =
+            mip_add(corner, mip_times(mip_neighbour(MIP_EDGE_NEIGHBOURS + quarter), MIP_FOREGROUND_SIDE));
+        const MipMatchArea area = mip_match_area(&matcher, v, 0);
+        MIP_SHARE (i, item, 0, 16 * area.height) {
+            const int at = i / 16 * area.stride + i % 16;
+            both += i % 16 < area.width && area.a[at] && area.b[at];
+            either += i % 16 < area.width && (area.a[at] || area.b[at]);
+        }
+    }
+    return 2 * mip_team_sum(item, both) >= mip_team_sum(item, either);
+}
+
 /* Looks for a block's marks among those of the other frame, far and wide. z: the direction.
  * It writes only the fields of its own note that its neighbours do not read. */
-MIP_SHARED void mip_pass_track(const MipForegroundArgs *args, MipItem item)
+MIP_SHARED void mip_track_object(const MipForegroundArgs *args, MipItem item)
 {
     const MipForeground *foreground = &args->foreground;
     MipNote *note = mip_note(foreground, item.z, item.x, item.y);
@@ -174,7 +212,8 @@ MIP_SHARED void mip_pass_track(const MipForegroundArgs *args, MipItem item)
         return;
     mip_try_square(&estimate, estimate.best, 1);
     if (mip_distance(estimate.best, around) < MIP_LEAST_OBJECT_SPEED ||
-        !mip_marks_agree(mip_match_area(&estimate.matcher, estimate.best, 0), item))
+        !mip_marks_agree(mip_match_area(&estimate.matcher, estimate.best, 0), item) ||
+        !mip_moves_whole(estimate.matcher, estimate.best, item))
         return;
     if (item.lane == 0) {
         note->x = (int16_t)estimate.best.x;

@@ -3,17 +3,21 @@
 #define MIP_KERNELS_INTERPOLATE_PASSES_H
 
 #include "kernels/common/pass.h"
+#include "kernels/interpolate/backdrop.h"
 #include "kernels/interpolate/claims.h"
 #include "kernels/interpolate/finish.h"
+#include "kernels/interpolate/notes.h"
 #include "kernels/interpolate/predict.h"
 
-#define MIP_INTERPOLATE_PASSES(X)                   \
-    X(mark, mip_pass_mark, MipForegroundArgs, 8)    \
-    X(track, mip_pass_track, MipForegroundArgs, 32) \
-    X(claim, mip_pass_claim, MipForegroundArgs, 32) \
-    X(scatter, mip_pass_scatter, MipProjectArgs, 1) \
-    X(course, mip_pass_course, MipProjectArgs, 1)   \
-    X(predict, mip_pass_predict, MipProjectArgs, 1) \
+#define MIP_INTERPOLATE_PASSES(X)                     \
+    X(mark, mip_pass_mark, MipForegroundArgs, 8)      \
+    X(track, mip_pass_track, MipForegroundArgs, 32)   \
+    X(settle, mip_pass_settle, MipForegroundArgs, 32) \
+    X(try_inks, mip_pass_try_inks, MipClaimArgs, 32)  \
+    X(claim, mip_pass_claim, MipClaimArgs, 32)        \
+    X(scatter, mip_pass_scatter, MipProjectArgs, 1)   \
+    X(course, mip_pass_course, MipProjectArgs, 1)     \
+    X(predict, mip_pass_predict, MipProjectArgs, 1)   \
     X(finish, mip_pass_finish, MipFinishArgs, 32)
 
 enum { MIP_INTERPOLATE_PASSES(MIP_PASS_NAME) MIP_INTERPOLATE_PASS_COUNT };

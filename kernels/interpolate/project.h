@@ -7,10 +7,6 @@
 
 enum { MIP_MAX_PROJECTIONS = 3, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8, MIP_MAX_ADJACENT = 2 };
 
-typedef struct __attribute__((aligned(4))) MipShortVector {
-    int16_t x, y;
-} MipShortVector;
-
 /* At the earlier (0) and later frame: the acceleration, and by how much it exceeds that a frame further out.
  */
 typedef enum MipCurve { MIP_ACCELERATION = 0, MIP_TREND = 2, MIP_CURVES = 4 } MipCurve;

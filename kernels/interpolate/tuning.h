@@ -3,27 +3,57 @@
 #ifndef MIP_KERNELS_INTERPOLATE_TUNING_H
 #define MIP_KERNELS_INTERPOLATE_TUNING_H
 
-/* What overlays and small objects have in common. Either is worth 0.01 dB at most, but is soon seen. */
+/* What overlays and small objects have in common. */
+enum { MIP_STILL_NOISE = 3 }; /* levels by which a pixel may change and count as still */
+
+/* Finding overlays. Footage without any changes by 0.01 dB at most, which is what these hold it to. */
 enum {
-    MIP_UNEXPLAINED = 20, /* levels by which a pixel differs from all it may have moved to; above noise */
-    MIP_STILL_NOISE = 3,  /* levels by which a pixel may change and count as still */
+    MIP_OVERLAY_SPACING = 5,        /* blocks between the vectors around one; two lines of text fit */
+    MIP_LEAST_BACKDROP_SPEED = 24,  /* in 1/16 pixel against an overlay; with less it needs no help */
+    MIP_LEAST_LETTER_PITCH = 64,    /* in 1/16 pixel; a slower backdrop leads from no letter to the next */
+    MIP_PICTURE_RIM = 2,            /* pixels along the edges, where old footage has dark lines */
+    MIP_EDGE_CONTRAST = 24,         /* levels, and half in chroma; a watermark on a light picture has that */
+    MIP_CRISP_TIMES = 3,            /* that: print is so sharp, and little that a camera sees */
+    MIP_LOST_EDGE_QUARTERS = 3,     /* of a held edge, which a lost one counts against it */
+    MIP_LEAST_STILL_EVIDENCE = 24,  /* held edges in a vicinity; a small crosshair has that many */
+    MIP_LEAST_SCROLL_EVIDENCE = 10, /* fewer, since the whole picture has voted for the scroll */
+    MIP_SCROLL_REACH = 32,          /* pixels of the foreground's grid that text may scroll a frame */
+    MIP_LEAST_STRAYS = 8,           /* edges that make a block search for a scroll */
+    MIP_LEAST_VOTES = 56,           /* crisp edges; a short ticker has more, and a passing car fewer */
+    MIP_SCROLL_TOLERANCE = 5, /* in 1/16 pixel, by which the next pair's vote on a steady scroll differs */
 };
 
-/* Overlays. */
+/* The motion behind overlays. Costs are in 1/64 level. */
 enum {
-    MIP_OVERLAY_SPACING = 5,         /* blocks between the vectors around one; two lines of text fit */
-    MIP_LEAST_BACKGROUND_SPEED = 32, /* in 1/16 pixel; over a slower picture an overlay needs no help */
-    MIP_STILL_CONTRAST = 48,         /* levels by which its edges stand out; texture is still by chance */
-    MIP_EDGE_TOLERANCE = 8,          /* codecs may change an edge by one part in this many of its contrast */
-    MIP_LEAST_STILL_EVIDENCE = 32,   /* still edge pixels within 7x3 blocks */
-    MIP_FRINGE_NEIGHBOURS = 3,       /* steady ones of the eight, which is a stroke along one side */
+    MIP_MISMATCH_CAP = 16,         /* levels; a greater difference is no more wrong */
+    MIP_SURROUNDINGS_BONUS = 150,  /* cost; between letters there is too little backdrop to know better */
+    MIP_LEAST_BACKDROP_GAIN = 128, /* cost by which it must beat a block's vector to replace that... */
+    MIP_REPLACING_EVIDENCE =
+        72, /* ...with this many held edges in the vicinity; fewer lead no block astray */
+};
+
+/* Overlays' mattes. Opacities are in 1/64. */
+enum {
+    MIP_STEADY_MARGIN = 16,  /* levels by which a stroke stands out, beyond what its own change explains */
+    MIP_EDGE_TOLERANCE = 16, /* codecs may change print by one part in this many of its contrast */
+    MIP_FIT_MARGIN = 32,     /* squared levels; a pixel has no ink until more than this says so */
+    MIP_FAINTEST_INK = 8,    /* opacity; a codec's noise comes to as much */
+    MIP_FAINT_INK_PER_MISFIT = 2, /* opacity for each level of a block's misfit, where that is more */
+    MIP_THICKEST_INK = 36,      /* opacity beyond which a pixel counts as opaque; watermarks have up to 32 */
+    MIP_LEAST_INK_COLOUR = 32,  /* levels from grey, in two components together */
+    MIP_STROKE_INK_EIGHTHS = 5, /* of its misfit count: strokes that stay are evidence that the fit ignores */
+    MIP_NO_INK_EIGHTHS = 16,    /* of its misfit count, since it may choose anew at each pixel */
+    MIP_GOOD_MISFIT = 6,        /* levels; with less, one vector draws the backdrop better than blocks do */
+    MIP_LEAST_SIGHT = 16,       /* transparency through which the backdrop can still be made out */
+    MIP_OUTER_SIXTEENTHS = 4,   /* of the pair's weight, for the frame before and for the one after */
 };
 
 /* Small objects. False ones are costly: asking that the marks agree in both frames is worth 0.60 dB. */
 enum {
-    MIP_OBJECT_SPACING = 3,        /* blocks between the vectors that give the motion around one */
-    MIP_OBJECT_REACH = 32,         /* pixels of the foreground's grid that are searched, each way from that */
-    MIP_LEAST_OBJECT = 4,          /* marked pixels; fewer are noise */
+    MIP_UNEXPLAINED = 20,   /* levels by which a pixel differs from all it may have moved to; above noise */
+    MIP_OBJECT_SPACING = 3, /* blocks between the vectors that give the motion around one */
+    MIP_OBJECT_REACH = 32,  /* pixels of the foreground's grid that are searched, each way from that */
+    MIP_LEAST_OBJECT = 4,   /* marked pixels; fewer are noise */
     MIP_LEAST_OBJECT_SPEED = 48,   /* in 1/16 pixel against its surroundings; blocks follow slower ones */
     MIP_CROWD_QUARTERS = 3,        /* it stands alone while marks two blocks off are this share of nearer */
     MIP_DARKEST_MARK = 64,         /* levels, so that a black object differs from no mark */

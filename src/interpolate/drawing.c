@@ -28,8 +28,7 @@ static void lay_out(void *owner, MipCarver *carver)
 {
     MipDrawing *drawing = owner;
     const MipInterpolatePlan *plan = drawing->plan;
-    for (int slot = 0; slot < drawing->frames->slot_count; slot++)
-        drawing->foregrounds[slot] = mip_carve_foreground(carver, plan);
+    mip_carve_foregrounds(carver, drawing);
     for (int i = 0; i < plan->drawn_count; i++)
         drawing->projections[i] =
             carve_projection(carver, plan->drawn[i], plan->motion.kept_grids[plan->drawn[i].field]);
@@ -76,6 +75,7 @@ typedef struct Scene {
     const MipStoredFrame *before, *earlier, *later, *after;
     const MipPairAnalysis *analysis;
     const MipForeground *foreground;
+    MipClaimArgs claiming;
     MipAdjacent adjacent[2][MIP_MAX_ADJACENT];
     int t, t_at_cut;
 } Scene;
@@ -96,6 +96,7 @@ static Scene scene_of(const MipDrawing *drawing, const MipDrawRequest *request)
         .after = &slots[request->after_count ? request->after[0].pair.later : pair.later],
         .analysis = &drawing->analyser->pairs[pair.later],
         .foreground = &drawing->foregrounds[pair.later],
+        .claiming = mip_claim_args(drawing, request),
         .t = request->t,
         .t_at_cut = t_at_cut(request),
     };
@@ -185,19 +186,13 @@ static void finish(const MipDrawing *drawing, const Scene *scene, MipPictureView
 {
     const MipFinishArgs args = {
         .picture = picture,
-        .sampling = drawing->frames->sampling,
-        .frames = {scene->earlier->mixable, scene->later->mixable},
-        .luma = {scene->before->luma[0], scene->earlier->luma[0], scene->later->luma[0],
-                 scene->after->luma[0]},
-        .facts = scene->analysis->facts,
-        .adjacent = {scene->adjacent[0][0].facts, scene->adjacent[1][0].facts},
-        .foreground = *scene->foreground,
+        .claiming = scene->claiming,
         .objects = drawing->objects,
         .background = {drawing->projections[0].inner, drawing->plan->motion.kept_grids[MIP_KEPT_BASE]},
         .t = scene->t,
         .t_at_cut = scene->t_at_cut,
     };
-    run(drawing, MIP_PASS_finish, &args, mip_block_extent(args.foreground.grid, 1));
+    run(drawing, MIP_PASS_finish, &args, mip_block_extent(scene->foreground->grid, 1));
 }
 
 static void draw_by_motion(const MipDrawing *drawing, const MipDrawRequest *request,
@@ -205,6 +200,7 @@ static void draw_by_motion(const MipDrawing *drawing, const MipDrawRequest *requ
 {
     const Scene scene = scene_of(drawing, request);
     const MipFrameOutput output = mip_frames_open_output(drawing->frames, picture);
+    mip_claim_foreground(drawing, &scene.claiming);
     project(drawing, &scene);
     compensate(drawing, &scene, output.view);
     finish(drawing, &scene, output.view);

@@ -2,15 +2,26 @@
 
 #include "motion/schedule.h"
 
-MipForeground mip_carve_foreground(MipCarver *carver, const MipInterpolatePlan *plan)
+void mip_carve_foregrounds(MipCarver *carver, MipDrawing *drawing)
 {
+    const MipInterpolatePlan *plan = drawing->plan;
     const MipVector *sizes = plan->motion.pyramid.sizes;
     MipForeground foreground = {.grid = plan->foreground_grid};
-    foreground.notes = mip_carve(carver, 2 * mip_grid_blocks(foreground.grid) * sizeof(MipNote));
-    for (int i = 0; i < 2 && plan->finds_objects; i++)
-        foreground.marks[i] = mip_carve_surface(carver, sizes[foreground.grid.level], 1);
+    const size_t blocks = mip_grid_blocks(foreground.grid);
+    foreground.covers = mip_carve(carver, blocks * sizeof(MipCover));
     foreground.claims = mip_carve_surface(carver, sizes[0], 1);
-    return foreground;
+    foreground.mattes[0] = mip_carve_surface(carver, sizes[0], 1);
+    const MipSurface chroma = drawing->frames->slots[0].frame.planes[1];
+    if (plan->finds_all_overlays && drawing->frames->sampling.components >= 3)
+        foreground.mattes[1] = mip_carve_surface(carver, mip_vector(chroma.width, chroma.height), 1);
+    for (int slot = 0; slot < drawing->frames->slot_count; slot++) {
+        foreground.notes = mip_carve(carver, 2 * blocks * sizeof(MipNote));
+        for (int i = 0; i < 2 && plan->finds_objects; i++)
+            foreground.marks[i] = mip_carve_surface(carver, sizes[foreground.grid.level], 1);
+        foreground.overlays = mip_carve(carver, blocks * sizeof(MipOverlayNote));
+        foreground.poll = mip_carve(carver, sizeof(MipPoll));
+        drawing->foregrounds[slot] = foreground;
+    }
 }
 
 static void find_foreground(const void *owner, MipPair pair, MipStream stream)
@@ -27,17 +38,50 @@ static void find_foreground(const void *owner, MipPair pair, MipStream stream)
         .luma = {slots[pair.earlier].luma[0], slots[pair.later].luma[0]},
         .surroundings = slots[pair.earlier].luma[surroundings],
         .surroundings_level = surroundings,
+        .frames = {slots[pair.earlier].mixable, slots[pair.later].mixable},
+        .sampling = drawing->frames->sampling,
         .motion = drawing->analyser->pairs[pair.later].fields[MIP_KEPT_BASE],
+        .split = drawing->analyser->pairs[pair.later].fields[MIP_KEPT_SPLIT],
         .finds_objects = plan->finds_objects,
+        .finds_all_overlays = plan->finds_all_overlays,
     };
     mip_pass_run(&drawing->passes[MIP_PASS_mark], stream, &args,
                  mip_block_extent(grid, args.finds_objects ? 2 : 1));
-    if (args.finds_objects)
-        mip_pass_run(&drawing->passes[MIP_PASS_track], stream, &args, mip_block_extent(grid, 2));
-    mip_pass_run(&drawing->passes[MIP_PASS_claim], stream, &args, mip_block_extent(grid, 1));
+    const int searches = 2 * args.finds_objects + args.finds_all_overlays;
+    if (searches)
+        mip_pass_run(&drawing->passes[MIP_PASS_track], stream, &args, mip_block_extent(grid, searches));
+    if (args.finds_all_overlays)
+        mip_pass_run(&drawing->passes[MIP_PASS_settle], stream, &args, mip_block_extent(grid, 1));
 }
 
 MipPairSequel mip_foreground_sequel(const MipDrawing *drawing)
 {
     return (MipPairSequel){drawing->plan->mode == MOTIONINTERP_MI_MCI ? find_foreground : NULL, drawing};
+}
+
+MipClaimArgs mip_claim_args(const MipDrawing *drawing, const MipDrawRequest *request)
+{
+    const MipPair *pairs[] = {request->before_count ? &request->before[0].pair : NULL, &request->pair,
+                              request->after_count ? &request->after[0].pair : NULL};
+    MipClaimArgs args = {.foreground = drawing->foregrounds[request->pair.later],
+                         .sampling = drawing->frames->sampling,
+                         .finds_all_overlays = drawing->plan->finds_all_overlays};
+    for (int i = 0; i < MIP_SEEN_FRAMES - 1; i++) {
+        if (!pairs[i])
+            continue;
+        const MipForeground *foreground = &drawing->foregrounds[pairs[i]->later];
+        args.pairs[i] = (MipSeenPair){drawing->analyser->pairs[pairs[i]->later].facts, foreground->overlays,
+                                      foreground->poll};
+        args.frames[i] = drawing->frames->slots[pairs[i]->earlier].mixable;
+        args.frames[i + 1] = drawing->frames->slots[pairs[i]->later].mixable;
+    }
+    return args;
+}
+
+void mip_claim_foreground(const MipDrawing *drawing, const MipClaimArgs *args)
+{
+    const MipExtent blocks = mip_block_extent(args->foreground.grid, 1);
+    if (args->finds_all_overlays)
+        mip_pass_run(&drawing->passes[MIP_PASS_try_inks], MIP_STREAM_COMPUTE, args, blocks);
+    mip_pass_run(&drawing->passes[MIP_PASS_claim], MIP_STREAM_COMPUTE, args, blocks);
 }

@@ -10,6 +10,7 @@ typedef struct Preset {
     MipMotionThrift thrift;
     bool splits_blocks;
     bool finds_objects;
+    bool only_plain_overlays;
     int overlap;                /* of the base field's windows, in blocks */
     int outer_overlap;          /* of its windows in the frames before and after the pair; 0 for none */
     bool draws_both_directions; /* of the split field, rather than a chequer of the two */
@@ -20,6 +21,7 @@ static const Preset presets[] = {
         {
             .adjacent_pairs = 1,
             .thrift = {.lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true},
+            .only_plain_overlays = true,
             .overlap = 2,
         },
     [MOTIONINTERP_PRESET_BALANCED] =
@@ -99,6 +101,7 @@ static void plan_foreground(MipInterpolatePlan *plan, const Preset *preset)
                                         mip_lowest_bit(MIP_FOREGROUND_SIDE));
     plan->foreground_grid.match_side = 2 * MIP_FOREGROUND_SIDE;
     plan->finds_objects = preset->finds_objects;
+    plan->finds_all_overlays = !preset->only_plain_overlays;
 }
 
 /* A window overhangs its block by whole patches, which with an overlap of 2 takes blocks of two patches. */

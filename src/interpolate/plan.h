@@ -23,6 +23,7 @@ typedef struct MipInterpolatePlan {
     /* For MOTIONINTERP_MI_MCI only. */
     MipGrid foreground_grid;
     bool finds_objects;
+    bool finds_all_overlays; /* else only opaque ones that stand still and show in luma */
     MipDrawnField drawn[MIP_MAX_PROJECTIONS];
     int drawn_count;
     bool adaptive;

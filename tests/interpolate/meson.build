@@ -1,6 +1,8 @@
 suites += [
   {'name': 'footage', 'sources': files('test_footage.c', 'measures.c', 'scene.c')},
   {'name': 'heuristics', 'sources': files('test_heuristics.c', 'measures.c', 'scene.c')},
+  {'name': 'overlays',
+   'sources': files('test_overlays.c', 'graphics.c', 'measures.c', 'scene.c', '../motion/codec.c')},
   {'name': 'interpolate_dsp', 'sources': files('test_dsp.c'), 'backends': ['cpu']},
   {'name': 'definition', 'sources': files('test_definition.c'), 'backends': ['cpu']},
   {'name': 'searches', 'sources': files('test_searches.c', 'scene.c')},

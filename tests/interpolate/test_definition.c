@@ -32,9 +32,8 @@ static MipSurface random_claims(Plane *plane)
 {
     for (size_t i = 0; i < sizeof plane->bytes; i++)
         plane->bytes[i] = (uint8_t)(between(0, 2) ? 0
-                                                  : between(0, MIP_CLAIM_FULL) |
-                                                        between(0, MIP_CLAIM_FULL) << MIP_CLAIM_BITS |
-                                                        between(0, 1) * MIP_CLAIM_STILL);
+                                                  : between(0, 1) * MIP_CLAIM_FULL |
+                                                        between(0, 1) * MIP_CLAIM_FULL << MIP_CLAIM_BITS);
     return (MipSurface){plane->bytes, STRIDE, WIDTH, HEIGHT};
 }
 
@@ -73,34 +72,32 @@ static void packed_flaws_and_remedies(void **state)
 /* Levels that lie near each other, and near the thresholds from each other. */
 static void fill_levels(uint8_t *bytes, size_t count)
 {
-    static const int steps[] = {0, 0, 0, MIP_UNEXPLAINED, MIP_STILL_CONTRAST};
+    static const int steps[] = {0, 0, 0, MIP_UNEXPLAINED, 2 * MIP_UNEXPLAINED};
     const int base = between(0, 255), sign = between(0, 1) ? 1 : -1;
     for (size_t i = 0; i < count; i++)
         bytes[i] =
             (uint8_t)mip_clamp(base + sign * steps[between(0, 4)] + between(0, MIP_STILL_NOISE + 1), 0, 255);
 }
 
-static void still_edges_and_marks_in_bytes(void **state)
+static void marks_in_bytes(void **state)
 {
     (void)state;
     enum { SIDE = 12, MIDDLE = 2 * SIDE + 2 };
-    int edges = 0, marks = 0;
+    int marks = 0;
     for (int round = 0; round < 20000; round++) {
         uint8_t frames[2][5 * SIDE];
         fill_levels((uint8_t *)frames, sizeof frames);
         const uint8_t *a = frames[0] + MIDDLE, *b = frames[1] + MIDDLE, mean = (uint8_t)between(0, 255);
-        const MipEight still = mip_still_edges(a, b, SIDE), marked = mip_mark_row(a, b, b - SIDE, SIDE, mean);
+        const MipEight marked = mip_mark_row(a, b, b - SIDE, SIDE, mean);
         int count = 0;
         for (int x = 0; x < MIP_FOREGROUND_SIDE; x++) {
-            assert_int_equal(still.at[x] != 0, mip_is_still_edge(a + x, b + x, SIDE));
             assert_int_equal(marked.at[x], mip_mark(a[x], b[x], b + x - SIDE, SIDE, mean));
-            edges += still.at[x] != 0;
             count += marked.at[x] != 0;
         }
         assert_int_equal(mip_count_non_zero(marked), count);
         marks += count;
     }
-    assert_true(edges > 1000 && marks > 1000);
+    assert_true(marks > 1000);
 }
 
 /* All that a draw reads and writes. */
@@ -193,7 +190,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest definition[] = {
         cmocka_unit_test(packed_flaws_and_remedies),
-        cmocka_unit_test(still_edges_and_marks_in_bytes),
+        cmocka_unit_test(marks_in_bytes),
         cmocka_unit_test(compensation_in_tiles),
     };
     return RUN_SUITE(definition, argc, argv);

@@ -145,54 +145,54 @@ static void check_pins(MipShape shape, const Pin *pins, size_t count)
 static void blocks_of_8(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0xb9b1677629aec463},
-               {"preset=balanced", 0x055a61867d859a13}, {"preset=fast", 0x9d9a45200e92a00b});
-    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0x645147d3ae6b69cb},
-               {"preset=balanced", 0x43ee2df4880bb965}, {"preset=best", 0xf413f2ec4e073ebd});
+    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0x88322fcc61ef9d7e},
+               {"preset=balanced", 0xf084dc0627bc8d2f}, {"preset=fast", 0x7ad217e3007efc0c});
+    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0x7bd5d6857e108dd1},
+               {"preset=balanced", 0x7079d3cbb1ed6b08}, {"preset=best", 0xf199acaa22ed013c});
 }
 
 static void blocks_of_16(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0x6a8e9b2850fe4bbe},
-               {"preset=balanced", 0xaa34a4d481b9ffbe}, {"preset=best", 0x153ab5ce9bcf8466});
+    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0xe2afcf472f3cf67f},
+               {"preset=balanced", 0xab148a68b2ea8393}, {"preset=best", 0x4e1ad7c89bd0828e});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0x2b157c4e20388503},
-                   {"preset=balanced", 0xb2c9a7ff998ebed9}, {"preset=best", 0x950ec35060e184c0});
+        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0x5fc050fffa8eaad2},
+                   {"preset=balanced", 0xea2dbb6d46451423}, {"preset=best", 0x3c321b84c4c84e57});
 }
 
 static void blocks_of_32(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x556bf0b0a6bfe3a2},
-               {"preset=balanced", 0xf021a100abb24393}, {"preset=best", 0xdf351d31d876c3df});
+    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x5d44a49a5e723ba0},
+               {"preset=balanced", 0x2b0be9682e4ffc98}, {"preset=best", 0xc0e8502e4eab7b19});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xe0df7126cf97cd45},
-                   {"preset=balanced", 0x62e2d9d1ea45b092}, {"preset=best", 0xff4f3ec466be72ef});
+        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xe0fe705c8ef300a9},
+                   {"preset=balanced", 0x6605ac8799ecd4f0}, {"preset=best", 0xe2b1b1dacd50c8de});
 }
 
 static void other_formats(void **state)
 {
     (void)state;
-    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x6abb60c9c7e18657},
-               {"preset=best", 0x5dd0efac016e5a01});
-    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0x23d8eb6982017b9b},
-               {"preset=balanced", 0x94a7a81d9ad822ae});
-    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0x72767538218f255a}, {"preset=best", 0xf6369ddc28a088a5});
+    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x0fb1827fc38eecfa},
+               {"preset=best", 0xd54a7418cbb254c7});
+    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0x3c394d9705360ddf},
+               {"preset=balanced", 0x1737c17de839e3dc});
+    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0xe031924d030011af}, {"preset=best", 0xfccb0a4d58a1fdb2});
 }
 
 static void options_of_minterpolate(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x04feb7fd353ffa7d},
-               {"me=esa:search_param=8", 0x618419fc925144c7}, {"me=tss", 0xdda467914b77165e},
-               {"me=tdls:mb_size=16:levels=1", 0x98df183c217037a7}, {"me=ntss:subpel=2", 0xd79fbfeebbc7c84e},
-               {"me=fss:mb_size=4", 0x5efbf9c9f158f5fb}, {"me=ds:mb_size=4:vsbmc=1", 0x2b53563b512ae667},
-               {"me=hexbs:preset=fast:lookahead=1", 0xfc68e316cbd637d8},
-               {"me=umh:me_mode=bilat", 0x0c810b1fc11e380e},
-               {"me_mode=bilat:preset=best", 0x6985f0d64e27ea64},
-               {"mc_mode=obmc:lookahead=0", 0x0d74a3be85643fb7},
-               {"mb_size=16:preset=fast", 0x3b18d1d84b8a241a}, {"mb_size=4:preset=fast", 0x3570c0c778ae7681},
+    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x006e388d85bc8515},
+               {"me=esa:search_param=8", 0xe9910d8174574c4a}, {"me=tss", 0x59d684791af7f2ad},
+               {"me=tdls:mb_size=16:levels=1", 0x5955adebd9920c4d}, {"me=ntss:subpel=2", 0x5eeec1bf4281b15d},
+               {"me=fss:mb_size=4", 0xe3a4b33f5ab0d6bc}, {"me=ds:mb_size=4:vsbmc=1", 0xad7ebc8096175eb8},
+               {"me=hexbs:preset=fast:lookahead=1", 0xddf92a2f76a9069b},
+               {"me=umh:me_mode=bilat", 0xba06d7a68e45b676},
+               {"me_mode=bilat:preset=best", 0xe8515a69d7150781},
+               {"mc_mode=obmc:lookahead=0", 0xb678ccb4d6f2dbc0},
+               {"mb_size=16:preset=fast", 0xf72b8b6b2981763b}, {"mb_size=4:preset=fast", 0x6834d451435210c9},
                {"mi_mode=blend", 0x1c7d12068e7cc962}, {"mi_mode=dup", 0x6194d28af089db80});
 }
 
