@@ -125,7 +125,7 @@ MIP_SHARED bool mip_continues(MipAdjacent adjacent)
 /* An outer frame must show the same light, and not be too far away. */
 MIP_SHARED bool mip_can_lend_samples(MipAdjacent adjacent, const MipPairFacts *drawn)
 {
-    return mip_continues(adjacent) && !mip_is_fade(adjacent.facts) && !mip_is_fade(drawn) &&
+    return mip_continues(adjacent) && !mip_light_changes(adjacent.facts) && !mip_light_changes(drawn) &&
            adjacent.span <= MIP_LONGEST_OUTER_PAIR << MIP_SPAN_BITS;
 }
 

@@ -35,7 +35,7 @@ MIP_SHARED bool mip_votes_for_cut(const MipBallot *ballot, const MipPairFacts *f
     turnout = mip_team_sum(item, turnout);
     if (facts->blank || turnout < blocks * MIP_LEAST_MEAN_VOTE)
         return facts->light_step > MIP_LAST_FADE_STEP;
-    return lead > 0;
+    return lead > 0 && facts->lit_share < MIP_WHOLE_FIELD / MIP_LIT_AGAINST_CUT;
 }
 
 MIP_SHARED bool mip_is_cut(const MipVerdictArgs *args, uint64_t difference, MipItem item)

@@ -6,7 +6,8 @@
 #include "kernels/motion/tuning.h"
 
 enum {
-    MIP_COST_ONE = 64,      /* cost units in an 8-bit level of mean absolute difference */
+    MIP_COST_ONE = 64, /* cost units in an 8-bit level of mean absolute difference */
+    MIP_WHOLE_FIELD = 1 << 30,
     MIP_MAX_VECTOR = 16000, /* at full size: a thousand pixels, and two of them add up within 16 bits */
 };
 
@@ -43,7 +44,8 @@ typedef struct MipPairFacts {
     bool cut;
     uint32_t pan_bids[2];    /* see pan.h; zero between analyses */
     uint64_t probe_costs[2]; /* of a coarse search without and with gain and offset */
-    uint64_t difference;     /* sum of absolute differences, for scd=fdiff */
+    uint64_t lit_share;  /* of MIP_WHOLE_FIELD: the blocks whose texture stays while their light changes */
+    uint64_t difference; /* sum of absolute differences, for scd=fdiff */
 } MipPairFacts;
 
 MIP_SHARED MipVector mip_vector_of(MipMotion motion)
@@ -102,6 +104,12 @@ MIP_SHARED MipMotion mip_motion_at(MipField field, int direction, MipVector plac
 MIP_SHARED bool mip_is_fade(const MipPairFacts *facts)
 {
     return facts->may_fade && facts->probe_costs[1] * 8 < facts->probe_costs[0] * MIP_FADE_COST_EIGHTHS;
+}
+
+/* By a fade, or in a part of the picture. */
+MIP_SHARED bool mip_light_changes(const MipPairFacts *facts)
+{
+    return mip_is_fade(facts) || facts->lit_share > MIP_WHOLE_FIELD / MIP_LIT_FOR_CHANGE;
 }
 
 MIP_SHARED bool mip_has_cut_inset(const MipPairFacts *facts)

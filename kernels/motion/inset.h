@@ -61,6 +61,18 @@ MIP_SHARED MipRect mip_leading_blocks(const MipBallot *ballot, MipItem item)
     return grid.columns >= grid.rows ? wide : tall;
 }
 
+MIP_SHARED bool mip_is_hopeless(const MipBallot *ballot, MipRect blocks, MipItem item)
+{
+    const int columns = blocks.right - blocks.left, count = columns * (blocks.bottom - blocks.top);
+    int hopeless = 0;
+    MIP_SHARE (i, item, 0, count)
+        hopeless +=
+            ballot
+                ->votes[mip_block_index(ballot->grid, 0, blocks.left + i % columns, blocks.top + i / columns)]
+                .hopeless;
+    return MIP_HOPELESS_OF_ALL * mip_team_sum(item, hopeless) >= 2 * count;
+}
+
 /* A side of a rectangle, left, top, right or bottom, if it lay at `at` and ran from `first` to `end`. */
 typedef struct MipSide {
     int edge, at, first, end;
@@ -169,6 +181,8 @@ MIP_SHARED MipRect mip_cut_inset(const MipBallot *ballot, MipItem item)
     const MipLevelPair *pair = &ballot->pair;
     const MipRect blocks = mip_leading_blocks(ballot, item), active = pair->facts->active,
                   bounds = mip_shrink_rect(active, pair->full_size, ballot->level, ballot->level);
+    if (!mip_is_hopeless(ballot, blocks, item))
+        return none;
     const int block = 1 << (mip_picture_shift(ballot->grid) - ballot->level), reach = block * 3 / 2;
     const int borders[4] = {bounds.left, bounds.top, bounds.right, bounds.bottom};
     int sides[4] = {blocks.left * block, blocks.top * block, blocks.right * block, blocks.bottom * block};

@@ -6,24 +6,26 @@
 #include "kernels/motion/match.h"
 
 /* A pan's bid is its fit, then x and y in whole pixels of the coarsest level, a byte each. */
-enum { MIP_PAN_ZERO = 128, MIP_PAN_TILE_WIDTH = 16, MIP_PAN_TILE_HEIGHT = 4 };
+enum { MIP_PAN_ZERO = 128, MIP_PAN_TILE_WIDTH = 16, MIP_PAN_TILE_HEIGHT = 12 };
 
-/* Matches `area` of the coarsest level at one vector, and bids with it among the slow pans or the fast ones.
+/* Matches every other row of `area` of the coarsest level at one vector, and bids with it among the slow pans
+ * or the fast ones.
  */
 MIP_SHARED void mip_try_pan(const MipLevelPair *pair, MipRect area, MipVector v, bool fast, MipItem item)
 {
     const int left = area.left + mip_max(-v.x, 0), top = area.top + mip_max(-v.y, 0);
-    const int width = area.right - area.left - mip_abs(v.x), height = area.bottom - area.top - mip_abs(v.y);
-    if (width < mip_max(mip_abs(v.x), 1) || height < mip_max(mip_abs(v.y), 1))
+    const int width = area.right - area.left - mip_abs(v.x), lines = area.bottom - area.top - mip_abs(v.y);
+    if (width < mip_max(mip_abs(v.x), 1) || lines < mip_max(mip_abs(v.y), 1))
         return;
+    const int height = mip_ceil_div(lines, 2);
     const int columns = mip_ceil_div(width, MIP_PAN_TILE_WIDTH), stride = pair->earlier.stride;
     int sum = 0; /* at most 16384 * 47 * 255 */
     MIP_SHARE (i, item, 0, columns * mip_ceil_div(height, MIP_PAN_TILE_HEIGHT)) {
         const int x = i % columns * MIP_PAN_TILE_WIDTH, y = i / columns * MIP_PAN_TILE_HEIGHT;
-        const int at = (top + y) * stride + left + x;
+        const int at = (top + 2 * y) * stride + left + x;
         const MipMatchArea tile = {pair->earlier.data + at,
                                    pair->later.data + at + v.y * stride + v.x,
-                                   stride,
+                                   2 * stride,
                                    mip_min(width - x, MIP_PAN_TILE_WIDTH),
                                    mip_min(height - y, MIP_PAN_TILE_HEIGHT),
                                    0,

@@ -5,7 +5,7 @@
 #include "kernels/common/pass.h"
 #include "kernels/motion/cuts.h"
 #include "kernels/motion/estimate.h"
-#include "kernels/motion/refine.h"
+#include "kernels/motion/light.h"
 #include "kernels/motion/survey.h"
 
 /* Small fields take whole warps, which finish sooner; large ones take eight lanes, which waste less. */
@@ -17,6 +17,7 @@
     X(estimate, mip_pass_estimate, MipEstimateArgs, 8)      \
     X(named, mip_pass_named, MipEstimateArgs, 8)            \
     X(refine, mip_pass_refine, MipRefineArgs, 1)            \
+    X(settle, mip_pass_settle, MipSettleArgs, 8)            \
     X(judge, mip_pass_judge, MipJudgeArgs, 2)               \
     X(verdict, mip_pass_verdict, MipVerdictArgs, 32)
 

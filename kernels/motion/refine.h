@@ -13,7 +13,7 @@ typedef struct MipRefineArgs {
 
 /* A Lucas-Kanade step of at most a pixel, coupled to the edge neighbours so that blocks without texture
  * follow those with it. */
-MIP_SHARED void mip_pass_refine(const MipRefineArgs *args, MipItem item)
+MIP_SHARED MipMotion mip_refined(const MipRefineArgs *args, MipItem item)
 {
     const int index = mip_block_index(args->out.grid, item.z, item.x, item.y);
     const MipMotion own = args->searched.blocks[index];
@@ -38,8 +38,12 @@ MIP_SHARED void mip_pass_refine(const MipRefineArgs *args, MipItem item)
     const MipVector step = mip_vector((int)mip_round_divide(yy * force.x - xy * force.y, determinant),
                                       (int)mip_round_divide(xx * force.y - xy * force.x, determinant));
     const MipVector rounded = mip_scale(mip_add(v, mip_limit(step, MIP_PIXEL)), 1, args->precision_shift);
-    args->out.blocks[index] =
-        mip_motion(mip_limit(mip_times(rounded, 1 << args->precision_shift), args->limit), own.cost);
+    return mip_motion(mip_limit(mip_times(rounded, 1 << args->precision_shift), args->limit), own.cost);
+}
+
+MIP_SHARED void mip_pass_refine(const MipRefineArgs *args, MipItem item)
+{
+    args->out.blocks[mip_block_index(args->out.grid, item.z, item.x, item.y)] = mip_refined(args, item);
 }
 
 #endif

@@ -55,7 +55,7 @@ MIP_SHARED void mip_pass_survey(const MipSurveyArgs *args, MipItem item)
     else
         mip_compare_light(args->frames, args->coarsest.earlier.width * args->coarsest.earlier.height, facts);
     if (item.x == 0)
-        facts->probe_costs[0] = facts->probe_costs[1] = 0;
+        facts->lit_share = facts->probe_costs[0] = facts->probe_costs[1] = 0;
 }
 
 #endif

@@ -73,6 +73,23 @@ enum {
     MIP_LAST_FADE_STEP = 40 * 256, /* a greater step to or from a flat frame is a cut, not a fade's end */
 };
 
+/* Light that moves. Squares are in 1/16 of a squared level. It is worth nothing on the clips, which have
+ * none. */
+enum {
+    MIP_STILL_SAMPLES = 2,  /* of nine scattered blocks, for the scene to count as still */
+    MIP_POOR_MATCH = 4,     /* levels; a block that costs more tries standing still in any case */
+    MIP_LEAST_LIT_SIDE = 6, /* pixels; a plane fits anything smaller */
+    MIP_LIGHT_NOISE = 24,   /* the square that a flat block leaves, which must keep its vector */
+    MIP_LIT_FIT_EIGHTHS =
+        5, /* the scene's motion must leave less than this share of what the block's own does */
+    MIP_WRONG_FIT_EIGHTHS = 3, /* the same for a vector beside it; smooth pictures meet 5 by chance */
+    MIP_WRONG_VECTOR = 48,     /* in 1/16 pixel each way: far enough off to mismatch any texture */
+    MIP_LIT_FOR_CHANGE =
+        50, /* with one lit block in this many, the frames around do not show the same light */
+    MIP_LIT_AGAINST_CUT =
+        6, /* with one in this many, they show the same scene; at cuts, chance gives up to one in ten */
+};
+
 /* Cuts. A block votes with its detail, which is its cost against itself. Logos and bars outlive a cut, and
  * explain less of the vote than the least; even a wild shot explains more. */
 enum {
@@ -83,15 +100,15 @@ enum {
     MIP_GREATEST_VOTE = 128,  /* in 1/64 level, so that a few strong edges cannot outvote the picture */
     MIP_LEAST_MEAN_VOTE = 32, /* in 1/64 level for each block; with less there is too little to judge */
     MIP_CUT_MAJORITY = 4,     /* a cut has more than this many unexplained votes for each explained one */
-    MIP_STILL_DISCOUNT =
-        4, /* still blocks have one part in this many of a vote: a banner may cover half a cut */
+    MIP_GREATEST_STILL_VOTE = 32, /* of a block that stands still, so that a banner may cover half of a cut */
 };
 
 /* Insets that cut. */
 enum {
     MIP_HOPELESS_QUARTERS = 3, /* a vote is hopeless if the cost is above this share of the detail... */
     MIP_LEAST_HOPELESS = 6, /* ...and an inset has a square of four blocks with this many among their eight */
-    MIP_SOUGHT_POINTS = 16, /* of each line, to find the likeliest */
+    MIP_HOPELESS_OF_ALL = 3, /* of all its votes, one in this many; noise on a flat ground has hardly any */
+    MIP_SOUGHT_POINTS = 16,  /* of each line, to find the likeliest */
     MIP_SURROUND_DISTANCE =
         24,                   /* pixels outside a line, where vectors are no longer disturbed by the inset */
     MIP_GREATEST_MISFIT = 32, /* levels that a pixel counts at most */

@@ -69,7 +69,7 @@ MIP_SHARED MipVote mip_vote(const MipJudgeArgs *args, MipItem item, int directio
     if (MIP_EXPLAINED_RATIO * cost >= detail + MIP_ROUNDING_NOISE)
         vote.unexplained = (int16_t)weight;
     else
-        vote.explained = (int16_t)(stands_still ? weight / MIP_STILL_DISCOUNT : weight);
+        vote.explained = (int16_t)(stands_still ? mip_min(weight, MIP_GREATEST_STILL_VOTE) : weight);
     vote.hopeless = 4 * cost > MIP_HOPELESS_QUARTERS * detail + 4 * MIP_ROUNDING_NOISE;
     return vote;
 }

@@ -70,6 +70,24 @@ static MipField next_field(const Analysis *analysis, const MipMotionStep *step, 
     return (MipField){work[work[0] == analysis->field.blocks], step->grid, analysis->plan->bilateral};
 }
 
+static void settle(const Analysis *analysis, const MipMotionStep *step, const MipRefineArgs *refine,
+                   MipExtent extent)
+{
+    const MipGrid grid = step->grid;
+    MipSettleArgs args = {
+        .refine = *refine,
+        .pair = mip_level_pair(analysis->analyser, analysis->pair, grid.level),
+        .block_share = step->kept == MIP_KEPT_BASE ? MIP_WHOLE_FIELD / (extent.x * extent.y * extent.z) : 0,
+    };
+    /* Each three in succession lie far apart both ways, as the median of nine wants them. */
+    for (int i = 0; i < MIP_SCENE_SAMPLES; i++) {
+        const int column = i % 3 * 3 + i / 3, row = (i + i / 3) % 3 * 3 + i % 3;
+        args.samples[i] = mip_block_index(grid, 0, (2 * column + 1) * grid.columns / (2 * MIP_SCENE_SAMPLES),
+                                          (2 * row + 1) * grid.rows / (2 * MIP_SCENE_SAMPLES));
+    }
+    run(analysis, MIP_PASS_settle, &args, extent);
+}
+
 static void estimate(Analysis *analysis, const MipMotionStep *step)
 {
     const MipMotionPlan *plan = analysis->plan;
@@ -103,7 +121,10 @@ static void estimate(Analysis *analysis, const MipMotionStep *step)
         return;
     const MipRefineArgs refine = {args.out, next_field(analysis, step, true), args.moments,
                                   plan->precision_shift, args.limit};
-    run(analysis, MIP_PASS_refine, &refine, extent);
+    if (step->kept == MIP_KEPT_BASE || step->kept == MIP_KEPT_SPLIT)
+        settle(analysis, step, &refine, extent);
+    else
+        run(analysis, MIP_PASS_refine, &refine, extent);
     analysis->field = refine.out;
 }
 

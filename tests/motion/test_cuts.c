@@ -134,6 +134,25 @@ static void a_wild_region_without_straight_edges_is_not_held(void **state)
     }
 }
 
+/* The noise votes for a cut, and the post's edge is straight. */
+static void a_post_before_a_noisy_flat_ground_is_not_held(void **state)
+{
+    (void)state;
+    const Scene scene = {
+        .noise = 2,
+        .pan_x = -4,
+        .grain = 8,
+        .level = 128,
+        .contrast = 5,
+        .figure = {.width = 6, .height = 48, .x = 60, .y = 72, .speed_x = 16, .level = 40, .contrast = 10}};
+    Clip source = clip_of_scene(&scene, (MipShape){shape.format, 8, 224, 144}, FRAMES);
+    Clip result = clip_interpolate(test_context(), &source, "", 2, NULL);
+    for (int n = 0; n < FRAMES - 1; n++)
+        assert_false(are_equal_in(&result.frames[2 * n + 1], &source.frames[n], (MipRect){180, 60, 200, 80}));
+    clip_destroy(&result);
+    clip_destroy(&source);
+}
+
 static void add_flat_frame(Clip *clip, const int yuv[3], int bar_height)
 {
     const TestPicture *picture = clip_add(clip, &(Scene){.bar_height = bar_height}, shape, 0);
@@ -184,6 +203,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_cut_behind_a_banner_is_a_cut),
         cmocka_unit_test(an_inset_cuts_while_its_surroundings_go_on),
         cmocka_unit_test(a_wild_region_without_straight_edges_is_not_held),
+        cmocka_unit_test(a_post_before_a_noisy_flat_ground_is_not_held),
         cmocka_unit_test(a_great_step_between_flat_frames_is_a_cut),
         cmocka_unit_test(a_pan_beyond_the_range_is_no_cut),
     };

@@ -5,7 +5,6 @@
 
 static const MipShape shape = {MOTIONINTERP_FORMAT_YUV420, 8, 384, 216};
 
-/* The source frames themselves have about 38 dB. */
 static void assert_followed(const Scene *scene, const char *settings)
 {
     Clip source = clip_of_scene(scene, shape, 3), truth = {0};
