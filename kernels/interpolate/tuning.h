@@ -6,7 +6,7 @@
 /* What overlays and small objects have in common. */
 enum { MIP_STILL_NOISE = 3 }; /* levels by which a pixel may change and count as still */
 
-/* Finding overlays. Footage without any changes by 0.01 dB at most, which is what these hold it to. */
+/* Finding overlays. False ones cost a clip up to 0.05 dB, and about 1 dB if lost edges do not count. */
 enum {
     MIP_OVERLAY_SPACING = 5,        /* blocks between the vectors around one; two lines of text fit */
     MIP_LEAST_BACKDROP_SPEED = 24,  /* in 1/16 pixel against an overlay; with less it needs no help */
