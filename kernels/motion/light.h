@@ -9,15 +9,15 @@
 
 enum { MIP_SCENE_SAMPLES = 9 };
 
-typedef struct MipSettleArgs {
+typedef struct MipUnlightArgs {
     MipRefineArgs refine;
     MipLevelPair pair;
     int samples[MIP_SCENE_SAMPLES]; /* indices of blocks, each in a column and a row of its own */
     int block_share;                /* of MIP_WHOLE_FIELD; 0 if an earlier pass has counted the lit blocks */
-} MipSettleArgs;
+} MipUnlightArgs;
 
 /* From the earlier frame. A few still samples are enough, because the light may cover most of the picture. */
-MIP_SHARED MipVector mip_scene_motion(const MipSettleArgs *args)
+MIP_SHARED MipVector mip_scene_motion(const MipUnlightArgs *args)
 {
     MipVector samples[MIP_SCENE_SAMPLES];
     int still = 0;
@@ -137,7 +137,7 @@ MIP_SHARED int mip_cost_under_light(const MipMatcher *matcher, MipVector scene, 
 }
 
 /* The last sub-pixel step of a field, and then the test for light. An item is a block, z its direction. */
-MIP_SHARED void mip_pass_settle(const MipSettleArgs *args, MipItem item)
+MIP_SHARED void mip_pass_unlight(const MipUnlightArgs *args, MipItem item)
 {
     const MipField out = args->refine.out;
     MipPairFacts *facts = args->pair.facts;

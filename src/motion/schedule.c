@@ -70,11 +70,11 @@ static MipField next_field(const Analysis *analysis, const MipMotionStep *step, 
     return (MipField){work[work[0] == analysis->field.blocks], step->grid, analysis->plan->bilateral};
 }
 
-static void settle(const Analysis *analysis, const MipMotionStep *step, const MipRefineArgs *refine,
-                   MipExtent extent)
+static void unlight(const Analysis *analysis, const MipMotionStep *step, const MipRefineArgs *refine,
+                    MipExtent extent)
 {
     const MipGrid grid = step->grid;
-    MipSettleArgs args = {
+    MipUnlightArgs args = {
         .refine = *refine,
         .pair = mip_level_pair(analysis->analyser, analysis->pair, grid.level),
         .block_share = step->kept == MIP_KEPT_BASE ? MIP_WHOLE_FIELD / (extent.x * extent.y * extent.z) : 0,
@@ -85,7 +85,7 @@ static void settle(const Analysis *analysis, const MipMotionStep *step, const Mi
         args.samples[i] = mip_block_index(grid, 0, (2 * column + 1) * grid.columns / (2 * MIP_SCENE_SAMPLES),
                                           (2 * row + 1) * grid.rows / (2 * MIP_SCENE_SAMPLES));
     }
-    run(analysis, MIP_PASS_settle, &args, extent);
+    run(analysis, MIP_PASS_unlight, &args, extent);
 }
 
 static void estimate(Analysis *analysis, const MipMotionStep *step)
@@ -122,7 +122,7 @@ static void estimate(Analysis *analysis, const MipMotionStep *step)
     const MipRefineArgs refine = {args.out, next_field(analysis, step, true), args.moments,
                                   plan->precision_shift, args.limit};
     if (step->kept == MIP_KEPT_BASE || step->kept == MIP_KEPT_SPLIT)
-        settle(analysis, step, &refine, extent);
+        unlight(analysis, step, &refine, extent);
     else
         run(analysis, MIP_PASS_refine, &refine, extent);
     analysis->field = refine.out;

@@ -145,54 +145,54 @@ static void check_pins(MipShape shape, const Pin *pins, size_t count)
 static void blocks_of_8(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0x88322fcc61ef9d7e},
-               {"preset=balanced", 0xf084dc0627bc8d2f}, {"preset=fast", 0x7ad217e3007efc0c});
-    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0x7bd5d6857e108dd1},
-               {"preset=balanced", 0x7079d3cbb1ed6b08}, {"preset=best", 0xf199acaa22ed013c});
+    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0xd006ea85c6783612},
+               {"preset=balanced", 0x9574880ef5b6b2bd}, {"preset=fast", 0xa338c3929ef57ebd});
+    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0xc513a7d8e1a11e36},
+               {"preset=balanced", 0xbf5908db2ab651c7}, {"preset=best", 0x05c52d632ad301ec});
 }
 
 static void blocks_of_16(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0xe2afcf472f3cf67f},
-               {"preset=balanced", 0xab148a68b2ea8393}, {"preset=best", 0x4e1ad7c89bd0828e});
+    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0xac181f2a89d81089},
+               {"preset=balanced", 0xc562fbd471932382}, {"preset=best", 0xefd932a55d11513b});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0x5fc050fffa8eaad2},
-                   {"preset=balanced", 0xea2dbb6d46451423}, {"preset=best", 0x3c321b84c4c84e57});
+        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0x5e0fa883c6fa8d9b},
+                   {"preset=balanced", 0xa42d5bd2960d7063}, {"preset=best", 0xa57e6b0e30c4052b});
 }
 
 static void blocks_of_32(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x5d44a49a5e723ba0},
-               {"preset=balanced", 0x2b0be9682e4ffc98}, {"preset=best", 0xc0e8502e4eab7b19});
+    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x5ae21305c1dfd262},
+               {"preset=balanced", 0xd8d0ff45ee4d468e}, {"preset=best", 0xa8cc88780abd64f8});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xe0fe705c8ef300a9},
-                   {"preset=balanced", 0x6605ac8799ecd4f0}, {"preset=best", 0xe2b1b1dacd50c8de});
+        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xca38d951cd3c98b1},
+                   {"preset=balanced", 0x6be95edce47d9af5}, {"preset=best", 0x1a848615908bc5bc});
 }
 
 static void other_formats(void **state)
 {
     (void)state;
-    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x0fb1827fc38eecfa},
-               {"preset=best", 0xd54a7418cbb254c7});
-    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0x3c394d9705360ddf},
-               {"preset=balanced", 0x1737c17de839e3dc});
-    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0xe031924d030011af}, {"preset=best", 0xfccb0a4d58a1fdb2});
+    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0xea376bc2043b69db},
+               {"preset=best", 0xe38f1b898e5a4681});
+    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0xb21e75b4fb96d1cd},
+               {"preset=balanced", 0x8de43d3c955414b5});
+    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0xcf02cb3f01f694f3}, {"preset=best", 0x12fe744fc69262d6});
 }
 
 static void options_of_minterpolate(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x006e388d85bc8515},
-               {"me=esa:search_param=8", 0xe9910d8174574c4a}, {"me=tss", 0x59d684791af7f2ad},
-               {"me=tdls:mb_size=16:levels=1", 0x5955adebd9920c4d}, {"me=ntss:subpel=2", 0x5eeec1bf4281b15d},
-               {"me=fss:mb_size=4", 0xe3a4b33f5ab0d6bc}, {"me=ds:mb_size=4:vsbmc=1", 0xad7ebc8096175eb8},
-               {"me=hexbs:preset=fast:lookahead=1", 0xddf92a2f76a9069b},
-               {"me=umh:me_mode=bilat", 0xba06d7a68e45b676},
-               {"me_mode=bilat:preset=best", 0xe8515a69d7150781},
-               {"mc_mode=obmc:lookahead=0", 0xb678ccb4d6f2dbc0},
-               {"mb_size=16:preset=fast", 0xf72b8b6b2981763b}, {"mb_size=4:preset=fast", 0x6834d451435210c9},
+    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x47d0a473536f9cf8},
+               {"me=esa:search_param=8", 0x44d51ca20d13991b}, {"me=tss", 0x065ebee18649003c},
+               {"me=tdls:mb_size=16:levels=1", 0x28e48571579aabe0}, {"me=ntss:subpel=2", 0x40f16e36dfcb5ff1},
+               {"me=fss:mb_size=4", 0xf818beb41be1bdb5}, {"me=ds:mb_size=4:vsbmc=1", 0x10b16ba8d774273d},
+               {"me=hexbs:preset=fast:lookahead=1", 0x7538749f2b27f010},
+               {"me=umh:me_mode=bilat", 0xb497a5f4da728cef},
+               {"me_mode=bilat:preset=best", 0x5fb3282ccd78c6c7},
+               {"mc_mode=obmc:lookahead=0", 0xac9155093e9ce01d},
+               {"mb_size=16:preset=fast", 0xf72b8b6b2981763b}, {"mb_size=4:preset=fast", 0xdef49977c094609f},
                {"mi_mode=blend", 0x1c7d12068e7cc962}, {"mi_mode=dup", 0x6194d28af089db80});
 }
 
