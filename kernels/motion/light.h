@@ -66,7 +66,7 @@ MIP_SHARED_CALL MipResidue mip_full_residue(MipMatchArea area, MipItem item)
                       *lower = upper + area.stride;
         const int16_t place = (int16_t)(2 * y + 1 - area.height), width = (int16_t)area.width;
         MIP_KEEP_LOOP
-        for (int16_t x = 0; x < WIDTH; x++) {
+        for (int16_t x = 0; x < (int16_t)WIDTH; x++) {
             const uint16_t b = (uint16_t)((left * upper[x] + right * upper[x + 1]) * high +
                                           (left * lower[x] + right * lower[x + 1]) * low + 128) >>
                                8;
