@@ -35,6 +35,7 @@ subdir('src')
 if get_option('tools')
   subdir('tools')
   subdir('tools/examples')
+  subdir('tools/training')
 endif
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'))

@@ -13,11 +13,13 @@ PUBLIC_API = "include/motioninterp"
 # A * is any other folder: a job, or a program. A folder within a layer counts as that layer.
 LAYERS = (
     PUBLIC_API,
-    *(f"kernels/{name}" for name in ("common", "frame", "motion", "warp", "*")),
-    *(f"src/{name}" for name in ("base", "cuda", "core", "window", "motion", "warp", "*")),
+    *(f"kernels/{name}" for name in ("common", "frame", "motion", "warp", "network", "*")),
+    *(f"src/{name}" for name in ("base", "cuda", "core", "window", "motion", "warp", "network", "*")),
     *(f"tools/cli/{name}" for name in ("console", "args", "image", "io", "pipeline", "bench", "commands", "main.c")),
     "tools/*",
 )
+# This tool must see exactly what the library's networks see, so it may use the library's insides.
+TRAINING = "training"
 SUFFIXES = ".c", ".h", ".cu", ".cuh", ".cpp", ".hpp", ".inc"
 INCLUDE_LINE = re.compile(r'\s*#\s*include\s*(["<])(.+?)[">]')
 
@@ -53,6 +55,8 @@ def objection(user: Layer, used: Layer | None) -> str | None:
     if used is None:
         return "it is in no layer"
     if used == user or used.path == Path(PUBLIC_API):
+        return None
+    if user.tool == TRAINING and not used.tool:
         return None
     if user.tool and used.tool != user.tool:
         return "tools use the public API only"

@@ -2,12 +2,14 @@
 kernel_modules = {}
 subdir('frame')
 subdir('motion')
+subdir('network')
 subdir('adm')
 subdir('demosaic')
 subdir('interpolate')
 subdir('search')
 
 embed = find_program('../build-aux/embed.py')
+embed_table = find_program('../build-aux/embed_table.py')
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', native: true, required: get_option('cuda'))
 
 have_cuda = nvcc.found()

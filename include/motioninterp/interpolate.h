@@ -26,7 +26,7 @@ typedef struct MotioninterpInterpolator MotioninterpInterpolator;
 typedef enum MotioninterpPreset {
     MOTIONINTERP_PRESET_BALANCED = 0,
     MOTIONINTERP_PRESET_FAST = 1, /**< No look-ahead: a frame is ready once the later source frame is in. */
-    MOTIONINTERP_PRESET_BEST = 2,
+    MOTIONINTERP_PRESET_BEST = 2, /**< Adds a small built-in network for solid outlines, and keeps grain. */
 } MotioninterpPreset;
 
 /* In the enums below, 0 leaves the choice to the preset. */
@@ -127,7 +127,7 @@ typedef struct MotioninterpInterpolatorOptions {
     uint32_t lookahead; /**< MotioninterpToggle: wait for later frames and follow curved motion. */
     uint32_t me_mode;   /**< MotioninterpMeMode. */
     uint32_t mc_mode;   /**< MotioninterpMcMode. */
-    uint32_t vsbmc;     /**< MotioninterpToggle: split blocks at motion boundaries. On in `best`. */
+    uint32_t vsbmc;     /**< MotioninterpToggle: split blocks at motion boundaries. */
     uint32_t scd;       /**< MotioninterpScd. */
     uint32_t dedupe;    /**< 1: replace up to three repeats of a frame by in-between frames. */
     /** For MOTIONINTERP_SCD_FDIFF, in percent of full scale, up to 100; 0 means 10. */

@@ -114,6 +114,61 @@ MIP_SHARED bool mip_all_present(bool holds)
 #endif
 }
 
+#ifdef __CUDA_ARCH__
+/* Two rows of mip_multiply_slab(), for two of a lane's four channels. Turing has only the instruction for
+ * one. */
+MIP_SHARED void mip_multiply_rows(int (&upper)[4], int (&lower)[4], int first, uint32_t upper_inputs,
+                                  uint32_t lower_inputs, uint32_t weights)
+{
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m16n8k16.row.col.s32.u8.s8.s32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+r"(upper[first]), "+r"(upper[first + 2]), "+r"(lower[first]), "+r"(lower[first + 2])
+        : "r"(upper_inputs), "r"(lower_inputs), "r"(weights));
+#else
+    asm("mma.sync.aligned.m8n8k16.row.col.s32.u8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+r"(upper[first]), "+r"(upper[first + 2])
+        : "r"(upper_inputs), "r"(weights));
+    asm("mma.sync.aligned.m8n8k16.row.col.s32.u8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+r"(lower[first]), "+r"(lower[first + 2])
+        : "r"(lower_inputs), "r"(weights));
+#endif
+}
+#endif
+
+/* For a whole warp: four rows of eight vectors of 16 unsigned bytes, times a matrix of 16x16 signed bytes.
+ * Lane 4c + w has word w of column c's vectors, and adds their outputs 4w to 4w + 3 to its sums. Its weights
+ * are word w of outputs 2c and 2c + 1. */
+MIP_SHARED void mip_multiply_slab(int (&sums)[4][4], const uint32_t (&inputs)[4], uint2 weights)
+{
+#ifdef __CUDA_ARCH__
+    MIP_UNROLL
+    for (int y = 0; y < 4; y += 2) {
+        mip_multiply_rows(sums[y], sums[y + 1], 0, inputs[y], inputs[y + 1], weights.x);
+        mip_multiply_rows(sums[y], sums[y + 1], 1, inputs[y], inputs[y + 1], weights.y);
+    }
+#else
+    __shared__ struct {
+        int16_t vectors[8][4][16], matrix[16][16];
+    } warps[32];
+    auto &shared = warps[threadIdx.x / 32];
+    const unsigned column = threadIdx.x % 32 / 4, word = threadIdx.x % 4;
+    for (int i = 0; i < 4; i++) {
+        for (int y = 0; y < 4; y++)
+            shared.vectors[column][y][4 * word + i] = uint8_t(inputs[y] >> 8 * i);
+        shared.matrix[2 * column][4 * word + i] = int8_t(weights.x >> 8 * i);
+        shared.matrix[2 * column + 1][4 * word + i] = int8_t(weights.y >> 8 * i);
+    }
+    __syncwarp();
+    for (int i = 0; i < 16; i++) {
+        int sum = 0;
+        for (int k = 0; k < 16; k++)
+            sum += shared.vectors[column][i / 4][k] * shared.matrix[4 * word + i % 4][k];
+        sums[i / 4][i % 4] += sum;
+    }
+    __syncwarp();
+#endif
+}
+
 /* The least value of a whole warp, in every lane. */
 MIP_SHARED uint32_t mip_warp_min(uint32_t value)
 {

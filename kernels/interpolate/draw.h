@@ -14,7 +14,7 @@
 enum {
     MIP_TILE = 16, /* the 3x3 box of differences repeats the edge pixels of tiles of this side */
     MIP_MAX_BLOCK = 32,
-    MIP_MAX_SETS = 4,
+    MIP_MAX_SETS = 3,
     MIP_MAX_LAYERS = MIP_MAX_SETS * MIP_MAX_OVERLAP * MIP_MAX_OVERLAP,
     MIP_DOUBT_SHIFT = 3,
     MIP_MAX_BIAS = 1800, /* so that bias + 9 * 255 stays below 4096 */
@@ -46,6 +46,13 @@ typedef struct MipLayerSet {
     bool outer;       /* drawn from the frames before and after the pair */
     bool sparse;      /* many of its blocks have no gain, and cost nothing */
 } MipLayerSet;
+
+/* Of the block at a place. */
+MIP_SHARED MipPrediction mip_prediction_at(const MipLayerSet *set, MipVector place)
+{
+    const int shift = mip_picture_shift(set->grid);
+    return set->predictions[mip_block_index(set->grid, 0, place.x >> shift, place.y >> shift)];
+}
 
 /* The frames around a pair, as far as they can be used. The passes that prepare a draw decide it. */
 typedef struct MipOuterFrames {
@@ -92,11 +99,12 @@ MIP_SHARED bool mip_is_idle(const MipLayerSet *set, MipVector first, MipVector l
     return !gains;
 }
 
-/* For doubt = (bias + the sum of 3x3 differences) >> MIP_DOUBT_SHIFT; at most 32767. */
-#define MIP_TRUST_SCALE (32767 * MIP_LEAST_DOUBT * MIP_LEAST_DOUBT)
+/* For doubt = (bias + the sum of 3x3 differences) >> MIP_DOUBT_SHIFT; at most 32767. A
+ * square would give 0.03 dB more, and softer outlines. */
+#define MIP_TRUST_SCALE (32767 * MIP_LEAST_DOUBT * MIP_LEAST_DOUBT * MIP_LEAST_DOUBT)
 MIP_SHARED int mip_trust(int doubt)
 {
-    return MIP_TRUST_SCALE / (doubt * doubt);
+    return MIP_TRUST_SCALE / (doubt * doubt * doubt);
 }
 
 /* Layers that are not sparse have a least weight of one, so that every pixel has a mean. All weights sum to

@@ -6,18 +6,22 @@
 #include "kernels/interpolate/backdrop.h"
 #include "kernels/interpolate/claims.h"
 #include "kernels/interpolate/finish.h"
+#include "kernels/interpolate/grain.h"
 #include "kernels/interpolate/notes.h"
 #include "kernels/interpolate/predict.h"
 
-#define MIP_INTERPOLATE_PASSES(X)                     \
-    X(mark, mip_pass_mark, MipForegroundArgs, 8)      \
-    X(track, mip_pass_track, MipForegroundArgs, 32)   \
-    X(settle, mip_pass_settle, MipForegroundArgs, 32) \
-    X(try_inks, mip_pass_try_inks, MipClaimArgs, 32)  \
-    X(claim, mip_pass_claim, MipClaimArgs, 32)        \
-    X(scatter, mip_pass_scatter, MipProjectArgs, 1)   \
-    X(course, mip_pass_course, MipProjectArgs, 1)     \
-    X(predict, mip_pass_predict, MipProjectArgs, 1)   \
+#define MIP_INTERPOLATE_PASSES(X)                             \
+    X(mark, mip_pass_mark, MipForegroundArgs, 8)              \
+    X(track, mip_pass_track, MipForegroundArgs, 32)           \
+    X(settle, mip_pass_settle, MipForegroundArgs, 32)         \
+    X(try_inks, mip_pass_try_inks, MipClaimArgs, 32)          \
+    X(claim, mip_pass_claim, MipClaimArgs, 32)                \
+    X(scatter, mip_pass_scatter, MipProjectArgs, 1)           \
+    X(course, mip_pass_course, MipProjectArgs, 1)             \
+    X(predict, mip_pass_predict, MipProjectArgs, 1)           \
+    X(probe_grain, mip_pass_probe_grain, MipGrainArgs, 8)     \
+    X(gauge_grain, mip_pass_gauge_grain, MipGrainArgs, 32)    \
+    X(restore_grain, mip_pass_restore_grain, MipGrainArgs, 8) \
     X(finish, mip_pass_finish, MipFinishArgs, 32)
 
 enum { MIP_INTERPOLATE_PASSES(MIP_PASS_NAME) MIP_INTERPOLATE_PASS_COUNT };

@@ -22,41 +22,41 @@ MIP_SHARED bool mip_touches_claims(const MipForeground *foreground, MipVector ce
 }
 
 /* A block's window on its way to being a prediction. */
-typedef struct MipDraft {
+typedef struct MipSketch {
     MipVector centre, v;
     MipVector offsets[2];
     int bias, gain;
-} MipDraft;
+} MipSketch;
 
-MIP_SHARED MipPrediction mip_prediction(const MipForeground *foreground, int reach, MipDraft draft)
+MIP_SHARED MipPrediction mip_prediction(const MipForeground *foreground, int reach, MipSketch sketch)
 {
-    const MipVector earlier = mip_limit(draft.offsets[0], INT16_MAX),
-                    later = mip_limit(draft.offsets[1], INT16_MAX);
-    const bool claimed = draft.gain && (mip_touches_claims(foreground, draft.centre, earlier, reach) ||
-                                        mip_touches_claims(foreground, draft.centre, later, reach));
+    const MipVector earlier = mip_limit(sketch.offsets[0], INT16_MAX),
+                    later = mip_limit(sketch.offsets[1], INT16_MAX);
+    const bool claimed = sketch.gain && (mip_touches_claims(foreground, sketch.centre, earlier, reach) ||
+                                         mip_touches_claims(foreground, sketch.centre, later, reach));
     const MipPrediction prediction = {(int16_t)earlier.x,
                                       (int16_t)earlier.y,
                                       (int16_t)later.x,
                                       (int16_t)later.y,
-                                      mip_min(draft.bias, MIP_MAX_BIAS),
+                                      mip_min(sketch.bias, MIP_MAX_BIAS),
                                       claimed,
-                                      (int16_t)draft.gain};
+                                      (int16_t)sketch.gain};
     return prediction;
 }
 
 /* The background matches itself across a thin limb as well as the limb does, and would outvote it. So a block
  * weighs more if it leads from marked pixels to marked pixels, against the motion of its surroundings. */
-MIP_SHARED int mip_block_gain(const MipForeground *foreground, MipDraft draft)
+MIP_SHARED int mip_block_gain(const MipForeground *foreground, MipSketch sketch)
 {
     const int shift = mip_picture_shift(foreground->grid);
     int marked = UINT8_MAX;
     MIP_UNROLL
     for (int side = 0; side < 2; side++) {
-        const MipVector place = mip_add(draft.centre, mip_whole_pixels(draft.offsets[side]));
+        const MipVector place = mip_add(sketch.centre, mip_whole_pixels(sketch.offsets[side]));
         const int index = mip_block_index(foreground->grid, side, place.x >> shift, place.y >> shift);
         const MipNote note = foreground->notes[index];
-        const bool parts =
-            note.tracked || mip_distance(mip_noted_motion(foreground, index), draft.v) > MIP_LEAST_LIMB_SPEED;
+        const bool parts = note.tracked ||
+                           mip_distance(mip_noted_motion(foreground, index), sketch.v) > MIP_LEAST_LIMB_SPEED;
         marked = mip_min(marked, parts ? note.marked : 0);
     }
     return mip_min(MIP_USUAL_GAIN + marked * MIP_GAIN_PER_MARK, 1 << MIP_GAIN_BITS);
@@ -64,7 +64,7 @@ MIP_SHARED int mip_block_gain(const MipForeground *foreground, MipDraft draft)
 
 /* Carries the block on into the outer frames. They lessen noise and aliasing, but only where the motion is
  * steady. */
-MIP_SHARED MipDraft mip_outer_draft(const MipProjectArgs *args, MipDraft draft)
+MIP_SHARED MipSketch mip_outer_sketch(const MipProjectArgs *args, MipSketch sketch)
 {
     int unsteadiness = 0;
     MIP_UNROLL
@@ -72,14 +72,14 @@ MIP_SHARED MipDraft mip_outer_draft(const MipProjectArgs *args, MipDraft draft)
         const MipAdjacent adjacent = args->adjacent[side][0];
         if (!(side ? args->outer->after : args->outer->before))
             continue;
-        const MipMotion next =
-            mip_adjacent_motion(adjacent, side, mip_add(draft.centre, mip_whole_pixels(draft.offsets[side])));
-        unsteadiness = mip_max(unsteadiness, mip_distance(mip_speed(next, adjacent.span), draft.v));
-        draft.offsets[side] = mip_add(draft.offsets[side], mip_times(mip_vector_of(next), side ? 1 : -1));
+        const MipMotion next = mip_adjacent_motion(
+            adjacent, side, mip_add(sketch.centre, mip_whole_pixels(sketch.offsets[side])));
+        unsteadiness = mip_max(unsteadiness, mip_distance(mip_speed(next, adjacent.span), sketch.v));
+        sketch.offsets[side] = mip_add(sketch.offsets[side], mip_times(mip_vector_of(next), side ? 1 : -1));
     }
-    draft.bias += MIP_UNSTEADINESS_BIAS * unsteadiness;
-    draft.gain = unsteadiness > MIP_MOST_UNSTEADINESS ? 0 : MIP_USUAL_GAIN;
-    return draft;
+    sketch.bias += MIP_UNSTEADINESS_BIAS * unsteadiness;
+    sketch.gain = unsteadiness > MIP_MOST_UNSTEADINESS ? 0 : MIP_USUAL_GAIN;
+    return sketch;
 }
 
 /* Narrow windows are cheap, but show as blocks where neighbours go very different ways. There, and only
@@ -107,27 +107,28 @@ MIP_SHARED void mip_pass_predict(const MipProjectArgs *args, MipItem item)
     projection->winners[index] = projection->winners[mip_block_index(grid, 1, item.x, item.y)] = 0;
 
     const MipMotion motion = projection->courses[index].motion;
-    MipDraft draft = {mip_block_centre(grid, item.x, item.y), mip_vector_of(motion)};
+    MipSketch sketch = {mip_block_centre(grid, item.x, item.y), mip_vector_of(motion)};
     /* The curve lags the straight line by a t (1 - t) / 2. What stands still between two frames stays. */
-    const int bend = mip_length(draft.v) ? t * ((1 << MIP_T_BITS) - t) >> (MIP_T_BITS - 1) : 0;
-    draft.offsets[0] = mip_scale(
-        mip_subtract(mip_times(mip_acceleration(args, projection, item), bend), mip_times(draft.v, 4 * t)), 1,
-        MIP_T_BITS + 2);
-    draft.offsets[1] = mip_add(draft.offsets[0], draft.v);
-    draft.bias = (MIP_LEAST_DOUBT << MIP_DOUBT_SHIFT) +
-                 (args->adaptive ? motion.cost * (MIP_DOUBT_PER_LEVEL << MIP_DOUBT_SHIFT) / MIP_COST_ONE : 0);
-    draft.gain = args->adaptive ? mip_block_gain(&args->foreground, draft) : MIP_USUAL_GAIN;
+    const int bend = mip_length(sketch.v) ? t * ((1 << MIP_T_BITS) - t) >> (MIP_T_BITS - 1) : 0;
+    sketch.offsets[0] = mip_scale(
+        mip_subtract(mip_times(mip_acceleration(args, projection, item), bend), mip_times(sketch.v, 4 * t)),
+        1, MIP_T_BITS + 2);
+    sketch.offsets[1] = mip_add(sketch.offsets[0], sketch.v);
+    sketch.bias =
+        (MIP_LEAST_DOUBT << MIP_DOUBT_SHIFT) +
+        (args->adaptive ? motion.cost * (MIP_DOUBT_PER_LEVEL << MIP_DOUBT_SHIFT) / MIP_COST_ONE : 0);
+    sketch.gain = args->adaptive ? mip_block_gain(&args->foreground, sketch) : MIP_USUAL_GAIN;
     if (projection->wide) {
-        MipDraft wide = draft;
-        wide.gain = draft.gain * mip_wide_share(projection, item, draft.v) >> MIP_GAIN_BITS;
-        draft.gain -= wide.gain * MIP_WIDE_TAKES_EIGHTHS / 8;
+        MipSketch wide = sketch;
+        wide.gain = sketch.gain * mip_wide_share(projection, item, sketch.v) >> MIP_GAIN_BITS;
+        sketch.gain -= wide.gain * MIP_WIDE_TAKES_EIGHTHS / 8;
         projection->wide[index] =
             mip_prediction(&args->foreground, MIP_MAX_OVERLAP << mip_picture_shift(grid) >> 1, wide);
     }
-    projection->inner[index] = mip_prediction(&args->foreground, projection->reach, draft);
+    projection->inner[index] = mip_prediction(&args->foreground, projection->reach, sketch);
     if (projection->outer)
         projection->outer[index] =
-            mip_prediction(&args->foreground, projection->reach, mip_outer_draft(args, draft));
+            mip_prediction(&args->foreground, projection->reach, mip_outer_sketch(args, sketch));
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "kernels/interpolate/draw.h"
 #include "kernels/interpolate/foreground.h"
 
-enum { MIP_MAX_PROJECTIONS = 3, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8, MIP_MAX_ADJACENT = 2 };
+enum { MIP_MAX_PROJECTIONS = 2, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8, MIP_MAX_ADJACENT = 2 };
 
 /* At the earlier (0) and later frame: the acceleration, and by how much it exceeds that a frame further out.
  */
@@ -43,7 +43,7 @@ typedef struct MipProjectArgs {
     MipForeground foreground;
     uint32_t *objects; /* on its grid: the object that each block shows at t; zero between draws */
     MipOuterFrames *outer;
-    uint32_t *units_taken;
+    uint32_t *units_taken; /* two: see MipDrawArgs */
     int t;
     int shake_limit; /* a greater acceleration is taken for a mismatch */
     bool adaptive;
@@ -153,7 +153,7 @@ MIP_SHARED void mip_pass_scatter(const MipProjectArgs *args, MipItem item)
     const int direction = item.z % 2;
     if (item.x + item.y + item.z == 0) {
         *args->outer = mip_outer_frames(args);
-        *args->units_taken = 0;
+        args->units_taken[0] = args->units_taken[1] = 0;
     }
     if (item.z / 2 == args->projection_count) {
         if (mip_on_grid(args->foreground.grid, item))

@@ -74,7 +74,7 @@ enum {
     MIP_FULL_CURVE_WEIGHT = 16,
     MIP_ONE_SIDED_WEIGHT = 11, /* with one neighbouring pair, whose acceleration may be over by now */
     MIP_SHAKE_WEIGHT = 20,     /* with one pair on each side */
-    MIP_TREND_WEIGHT = 9,      /* with two */
+    MIP_TREND_WEIGHT = 4, /* with two; the quintic has 3, and more suits some cameras and spoils others */
 };
 
 /* The weights of predictions. Worth: doubt from differences 0.20 dB, from the block's cost 0.13, a guess's
@@ -82,7 +82,7 @@ enum {
 enum {
     MIP_LEAST_DOUBT = 8,        /* keeps a perfect match from outweighing all others */
     MIP_DOUBT_PER_LEVEL = 3,    /* for each level of a block's cost */
-    MIP_GUESS_LEVELS = 4,       /* added to the cost of a cell that no block reaches */
+    MIP_GUESS_LEVELS = 8,       /* added to the cost of a cell that no block reaches */
     MIP_USUAL_GAIN = 64,        /* in 1/256; leaves room for the marks' */
     MIP_GAIN_PER_MARK = 24,     /* in 1/256, for each marked pixel at both ends of a block's vector... */
     MIP_LEAST_LIMB_SPEED = 32,  /* ...if that is more than this from its surroundings', in 1/16 pixel */
@@ -92,9 +92,19 @@ enum {
 
 /* Outer layers, worth 0.04 dB. Leaving them out where motion is unsteady is worth 0.03. */
 enum {
-    MIP_MOST_UNSTEADINESS = 16, /* in 1/16 pixel; beyond it the next pair has followed something else */
+    MIP_MOST_UNSTEADINESS = 8,  /* in 1/16 pixel; beyond it the next pair has followed something else */
     MIP_UNSTEADINESS_BIAS = 2,  /* for each 1/16 pixel of it */
     MIP_LONGEST_OUTER_PAIR = 2, /* times the drawn one, for its frame to lend samples */
+};
+
+/* Grain. */
+enum {
+    MIP_QUIET_PROBES = 12,       /* percent of the probes that show less than the grain */
+    MIP_COARSEST_GRAIN = 16,     /* levels of mean deviation, a power of two; more is wrong motion */
+    MIP_GRAIN_STEP_QUARTERS = 6, /* of the steps along a row: the most that grain deviates, if it is soft */
+    MIP_GRAIN_SIXTEENTHS =
+        12,             /* of the frames' difference: what grain puts between one of them and their mean */
+    MIP_GRAIN_PEAK = 3, /* times its mean deviation: the most that it changes a sample */
 };
 
 /* Wide windows among the narrow ones of `fast`, worth 0.07 dB of it. */

@@ -12,6 +12,13 @@ struct Footprint {
     uint32_t taps_x, taps_y;
 };
 
+/* For a patch with this corner, and an offset in 1/16 sample. `taps` is a copy of mip_taps. */
+MIP_SHARED Footprint footprint_at(MipVector corner, MipVector offset, const uint32_t *taps)
+{
+    return {corner.x + (offset.x >> 4) - 1, corner.y + (offset.y >> 4) - 1, taps[offset.x & 15],
+            taps[offset.y & 15]};
+}
+
 constexpr int FILTER_ROUNDING = 1 << (2 * MIP_TAP_BITS - 1);
 
 template <class Sample, int SIDE> struct Patch;
@@ -37,6 +44,13 @@ template <int SIDE> struct Patch<uint8_t, SIDE> {
         constexpr int SHIFT = 2;
         const uint32_t pairs = __byte_perm(rows[y], later.rows[y], x < 2 ? 0x5140 : 0x7362);
         return __dp4a(pairs, uint32_t(MIP_MIX_ONE + 255 * mix) << 16 * (x % 2), 1u << SHIFT >> 1) >> SHIFT;
+    }
+
+    /* By two weights of 15 bits, the earlier frame's in the low half. */
+    __device__ __forceinline__ uint32_t weighed(const Patch &later, int x, int y, uint32_t weights) const
+    {
+        return mip_dot2_bytes(weights, __byte_perm(rows[y], later.rows[y], x < 2 ? 0x5140 : 0x7362), x % 2,
+                              0);
     }
 
     /* `source` holds the eight bytes from the footprint's left in each of its rows. */
@@ -139,6 +153,11 @@ template <int SIDE> struct Patch<uint16_t, SIDE> {
     __device__ __forceinline__ uint32_t mixed(const Patch &later, int x, int y, int mix, int depth) const
     {
         return mip_mix(samples[y][x], later.samples[y][x], mix, depth);
+    }
+
+    __device__ __forceinline__ uint32_t weighed(const Patch &later, int x, int y, uint32_t weights) const
+    {
+        return (weights & 0xffff) * samples[y][x] + (weights >> 16) * later.samples[y][x];
     }
 
     __device__ __forceinline__ void filter(MipSurface plane, Footprint at, int depth)

@@ -1,5 +1,8 @@
 #include "core/memory.h"
 
+#include <string.h>
+
+#include "cuda/copy.h"
 #include "cuda/dispatch.h"
 
 void *mip_alloc(MotioninterpContext *context, size_t size)
@@ -49,6 +52,23 @@ MotioninterpStatus mip_buffer_carve(MotioninterpContext *context, MipLayout lay_
         mip_cuda_fill(context->cuda, MIP_STREAM_UPLOAD, buffer->data, 0, buffer->size);
         mip_cuda_wait(context->cuda, MIP_STREAM_UPLOAD);
     }
+    return MOTIONINTERP_OK;
+}
+
+MotioninterpStatus mip_buffer_copy_of(MotioninterpContext *context, const void *table, size_t size,
+                                      MipBuffer *buffer)
+{
+    const MotioninterpStatus status = mip_buffer_alloc(context, size, buffer);
+    if (status != MOTIONINTERP_OK)
+        return status;
+    if (!context->cuda) {
+        memcpy(buffer->data, table, size);
+        return MOTIONINTERP_OK;
+    }
+    const MipRegion to = mip_array_region(buffer->data, size, MOTIONINTERP_MEMORY_DEVICE),
+                    from = mip_array_region((void *)table, size, MOTIONINTERP_MEMORY_HOST);
+    mip_cuda_copy(context->cuda, context->pool, MIP_STREAM_UPLOAD, &to, &from);
+    mip_cuda_wait(context->cuda, MIP_STREAM_UPLOAD);
     return MOTIONINTERP_OK;
 }
 

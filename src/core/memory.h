@@ -28,6 +28,10 @@ typedef void (*MipLayout)(void *owner, MipCarver *carver);
 MotioninterpStatus mip_buffer_carve(MotioninterpContext *context, MipLayout lay_out, void *owner,
                                     MipBuffer *buffer);
 
+/* Like mip_buffer_alloc(), for a copy of a table. */
+MotioninterpStatus mip_buffer_copy_of(MotioninterpContext *context, const void *table, size_t size,
+                                      MipBuffer *buffer);
+
 /* Waits for the context's work first. Accepts a zeroed buffer, and leaves one. */
 void mip_buffer_free(MotioninterpContext *context, MipBuffer *buffer);
 

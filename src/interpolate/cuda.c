@@ -1,5 +1,6 @@
 /* Compensation on CUDA: one launch, whose warps take tiles until none is left. */
-#include "cuda/dispatch.h"
+#include <stdio.h>
+
 #include "interpolate/backend.h"
 
 extern const MipImage mip_image_compensate;
@@ -25,12 +26,14 @@ static void compensate(void *state, const MipDrawArgs *args)
     mip_cuda_launch(gpu->cuda, launch, args);
 }
 
-static const char *kernel_name(MipSampling sampling)
+CUfunction mip_canvas_kernel(MipCuda *cuda, const MipImage *image, const char *family, MipSampling sampling)
 {
-    if (sampling.components == 1 ||
-        (sampling.components == 3 && sampling.shift_x == 1 && sampling.shift_y == 1))
-        return sampling.depth > 8 ? "compensate_420_words" : "compensate_420_bytes";
-    return sampling.depth > 8 ? "compensate_any_words" : "compensate_any_bytes";
+    const bool is_420 = sampling.components == 1 ||
+                        (sampling.components == 3 && sampling.shift_x == 1 && sampling.shift_y == 1);
+    char name[32];
+    snprintf(name, sizeof name, "%s_%s_%s", family, is_420 ? "420" : "any",
+             sampling.depth > 8 ? "words" : "bytes");
+    return mip_cuda_kernel(cuda, image, name);
 }
 
 static MotioninterpStatus create(MotioninterpContext *context, MipSampling sampling, void **state)
@@ -38,7 +41,8 @@ static MotioninterpStatus create(MotioninterpContext *context, MipSampling sampl
     Gpu *gpu = *state = mip_alloc(context, sizeof *gpu);
     if (!gpu)
         return MOTIONINTERP_ERR_MEMORY;
-    *gpu = (Gpu){context->cuda, mip_cuda_kernel(context->cuda, &mip_image_compensate, kernel_name(sampling))};
+    *gpu =
+        (Gpu){context->cuda, mip_canvas_kernel(context->cuda, &mip_image_compensate, "compensate", sampling)};
     return MOTIONINTERP_OK;
 }
 

@@ -7,6 +7,8 @@ extern const MipImage mip_image_interpolate;
 
 static const MipPassKind pass_kinds[] = {MIP_INTERPOLATE_PASSES(MIP_PASS_KIND)};
 
+static const MipSampling luma_sampling = {.components = 1, .depth = 8};
+
 /* All but the field, which is each pair's own. */
 static MipProjection carve_projection(MipCarver *carver, MipDrawnField drawn, MipGrid grid)
 {
@@ -33,8 +35,9 @@ static void lay_out(void *owner, MipCarver *carver)
         drawing->projections[i] =
             carve_projection(carver, plan->drawn[i], plan->motion.kept_grids[plan->drawn[i].field]);
     drawing->objects = mip_carve(carver, mip_grid_blocks(plan->foreground_grid) * sizeof(uint32_t));
+    drawing->grain = mip_carve(carver, MIP_COLOURS * sizeof *drawing->grain);
     drawing->outer = mip_carve(carver, sizeof *drawing->outer);
-    drawing->units_taken = mip_carve(carver, sizeof *drawing->units_taken);
+    drawing->units_taken = mip_carve(carver, 2 * sizeof *drawing->units_taken);
 }
 
 MotioninterpStatus mip_drawing_init(MipDrawing *drawing, const MipInterpolatePlan *plan,
@@ -51,8 +54,12 @@ MotioninterpStatus mip_drawing_init(MipDrawing *drawing, const MipInterpolatePla
     mip_passes_bind(context, &mip_image_interpolate, pass_kinds, dsp.passes, drawing->passes,
                     MIP_INTERPOLATE_PASS_COUNT);
     drawing->backend = context->cuda ? &mip_interpolate_cuda : &mip_interpolate_cpu;
-    const MotioninterpStatus status =
-        drawing->backend->create(context, frames->sampling, &drawing->backend_state);
+    MotioninterpStatus status = drawing->backend->create(context, frames->sampling, &drawing->backend_state);
+    if (status == MOTIONINTERP_OK && plan->refines)
+        status = mip_refiner_init(&drawing->refiner, frames, &plan->motion);
+    if (status == MOTIONINTERP_OK &&
+        drawing->refiner.draft_luma.data != drawing->refiner.draft.planes[0].data)
+        status = drawing->backend->create(context, luma_sampling, &drawing->luma_backend_state);
     return status == MOTIONINTERP_OK ? mip_buffer_carve(context, lay_out, drawing, &drawing->memory) : status;
 }
 
@@ -61,7 +68,9 @@ void mip_drawing_free(MipDrawing *drawing)
     if (!drawing->foregrounds)
         return;
     mip_buffer_free(drawing->frames->context, &drawing->memory);
+    mip_refiner_free(&drawing->refiner);
     mip_free(drawing->backend_state);
+    mip_free(drawing->luma_backend_state);
     mip_free(drawing->foregrounds);
 }
 
@@ -154,7 +163,7 @@ static int mix_at(int t)
     return mip_round_shift(t * MIP_MIX_ONE, MIP_T_BITS);
 }
 
-static void compensate(const MipDrawing *drawing, const Scene *scene, MipPictureView picture)
+static MipDrawArgs draw_args(const MipDrawing *drawing, const Scene *scene, MipPictureView picture)
 {
     const MipInterpolatePlan *plan = drawing->plan;
     MipDrawArgs args = {
@@ -179,7 +188,65 @@ static void compensate(const MipDrawing *drawing, const Scene *scene, MipPicture
         if (drawn.outer_overlap)
             args.sets[args.set_count++] = layer_set(projection->outer, grid, drawn.outer_overlap, true, true);
     }
+    return args;
+}
+
+static MipPictureView view_of(MipFrame frame)
+{
+    MipPictureView view = {.steps = {1, 1, 1, 1}};
+    for (size_t c = 0; c < MIP_COUNT(frame.planes); c++)
+        view.planes[c] = (MipPlane){frame.planes[c].data, frame.planes[c].stride};
+    return view;
+}
+
+static void draft(const MipDrawing *drawing, const MipRefineRequest *request)
+{
+    MipDrawArgs args = *request->draw;
+    args.picture = view_of(drawing->refiner.draft);
     drawing->backend->compensate(drawing->backend_state, &args);
+    if (drawing->refiner.draft_luma.data == drawing->refiner.draft.planes[0].data)
+        return;
+    args.picture = view_of((MipFrame){{drawing->refiner.draft_luma}});
+    args.sampling = luma_sampling;
+    args.units_taken++;
+    for (size_t i = 0; i < MIP_COUNT(args.frames); i++)
+        args.frames[i] = (MipFrame){{request->frames[i]->luma[0]}};
+    drawing->backend->compensate(drawing->luma_backend_state, &args);
+}
+
+static void refine(MipDrawing *drawing, const Scene *scene, const MipDrawArgs *args, int slot)
+{
+    const MipRefineRequest request = {
+        .draw = args,
+        .frames = {scene->before, scene->earlier, scene->later, scene->after},
+        .motion = scene->analysis->fields[drawing->plan->motion.finest],
+        .adjacent = {scene->adjacent[0][0], scene->adjacent[1][0]},
+        .foreground = *scene->foreground,
+        .t = scene->t,
+        .same_pair = drawing->refined.slot == slot && drawing->refined.count == scene->analysis->count,
+    };
+    drawing->refined.slot = slot;
+    drawing->refined.count = scene->analysis->count;
+    draft(drawing, &request);
+    mip_refine(&drawing->refiner, &request);
+}
+
+static void keep_grain(const MipDrawing *drawing, const MipDrawArgs *draw, int t)
+{
+    const MipGrainArgs args = {draw->picture,
+                               draw->sampling,
+                               {draw->frames[1], draw->frames[2]},
+                               draw->facts,
+                               draw->sets[0],
+                               drawing->grain,
+                               t};
+    const MipSurface first = args.frames[0].planes[0];
+    const int colours = mip_min(args.sampling.components, MIP_COLOURS);
+    run(drawing, MIP_PASS_probe_grain, &args, (MipExtent){MIP_GRAIN_PROBES, MIP_GRAIN_PROBES, colours});
+    run(drawing, MIP_PASS_gauge_grain, &args, (MipExtent){1, 1, colours});
+    run(drawing, MIP_PASS_restore_grain, &args,
+        (MipExtent){mip_ceil_div(first.width, MIP_GRAIN_BLOCK), mip_ceil_div(first.height, MIP_GRAIN_BLOCK),
+                    colours});
 }
 
 static void finish(const MipDrawing *drawing, const Scene *scene, MipPictureView picture)
@@ -195,14 +262,20 @@ static void finish(const MipDrawing *drawing, const Scene *scene, MipPictureView
     run(drawing, MIP_PASS_finish, &args, mip_block_extent(scene->foreground->grid, 1));
 }
 
-static void draw_by_motion(const MipDrawing *drawing, const MipDrawRequest *request,
+static void draw_by_motion(MipDrawing *drawing, const MipDrawRequest *request,
                            const MotioninterpPicture *picture)
 {
     const Scene scene = scene_of(drawing, request);
     const MipFrameOutput output = mip_frames_open_output(drawing->frames, picture);
     mip_claim_foreground(drawing, &scene.claiming);
     project(drawing, &scene);
-    compensate(drawing, &scene, output.view);
+    const MipDrawArgs args = draw_args(drawing, &scene, output.view);
+    if (drawing->plan->refines)
+        refine(drawing, &scene, &args, request->pair.later);
+    else
+        drawing->backend->compensate(drawing->backend_state, &args);
+    if (drawing->plan->keeps_grain)
+        keep_grain(drawing, &args, scene.t);
     finish(drawing, &scene, output.view);
     const MipBlend blend = {request->pair.earlier, request->pair.later, scene.t, &scene.analysis->facts->cut,
                             scene.t_at_cut};
@@ -210,7 +283,7 @@ static void draw_by_motion(const MipDrawing *drawing, const MipDrawRequest *requ
     mip_frames_deliver(drawing->frames, &output);
 }
 
-void mip_draw(const MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture)
+void mip_draw(MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture)
 {
     const MotioninterpMiMode mode = drawing->plan->mode;
     const MipPair pair = request->pair;

@@ -5,6 +5,7 @@
 
 #include "interpolate/backend.h"
 #include "interpolate/plan.h"
+#include "interpolate/refiner/refiner.h"
 #include "motion/analyser.h"
 
 enum { MIP_SPAN_ONE = 1 << MIP_SPAN_BITS }; /* the duration of the pair being drawn */
@@ -33,6 +34,7 @@ typedef struct MipDrawing {
     /* For one draw at a time. */
     MipProjection projections[MIP_MAX_PROJECTIONS];
     uint32_t *objects;
+    MipGrain *grain;
     MipOuterFrames *outer;
     uint32_t *units_taken;
 
@@ -40,6 +42,14 @@ typedef struct MipDrawing {
     MipPass passes[MIP_INTERPOLATE_PASS_COUNT];
     const MipInterpolateBackend *backend;
     void *backend_state;
+
+    /* If the plan refines. */
+    MipRefiner refiner;
+    void *luma_backend_state; /* for the draft's luma, where that is a plane of its own */
+    struct {
+        int slot;
+        uint64_t count;
+    } refined; /* the analysis of the latest pair */
 } MipDrawing;
 
 /* The analyser is made afterwards, with mip_foreground_sequel(). `drawing` is zeroed. Free it whatever the
@@ -49,6 +59,6 @@ MotioninterpStatus mip_drawing_init(MipDrawing *drawing, const MipInterpolatePla
 void mip_drawing_free(MipDrawing *drawing);
 
 /* Queues the frame. It needs no verdict on the host: queue it first, then ask. */
-void mip_draw(const MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture);
+void mip_draw(MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture);
 
 #endif

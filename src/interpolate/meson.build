@@ -11,3 +11,4 @@ library_sources += files(
   'timeline.c',
 )
 avx2_sources += files('x86/dsp_avx2.c')
+subdir('refiner')

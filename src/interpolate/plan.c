@@ -5,28 +5,29 @@ _Static_assert((int)MIP_METHOD_UMH == (int)MOTIONINTERP_ME_UMH, "host and kernel
 typedef MotioninterpInterpolatorOptions Options;
 
 typedef struct Preset {
-    int adjacent_pairs; /* on each side, up to MIP_MAX_ADJACENT */
-    bool looks_ahead;   /* else only those before are used */
+    int pairs_before, pairs_after; /* up to MIP_MAX_ADJACENT */
+    bool looks_ahead;              /* else only those before are used */
     MipMotionThrift thrift;
-    bool splits_blocks;
     bool finds_objects;
     bool only_plain_overlays;
-    int overlap;                /* of the base field's windows, in blocks */
-    int outer_overlap;          /* of its windows in the frames before and after the pair; 0 for none */
-    bool draws_both_directions; /* of the split field, rather than a chequer of the two */
+    int overlap;       /* of the base field's windows, in blocks */
+    int outer_overlap; /* of its windows in the frames before and after the pair; 0 for none */
+    bool refines;
 } Preset;
 
 static const Preset presets[] = {
     [MOTIONINTERP_PRESET_FAST] =
         {
-            .adjacent_pairs = 1,
+            .pairs_before = 1,
+            .pairs_after = 1,
             .thrift = {.lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true},
             .only_plain_overlays = true,
             .overlap = 2,
         },
     [MOTIONINTERP_PRESET_BALANCED] =
         {
-            .adjacent_pairs = 1,
+            .pairs_before = 2,
+            .pairs_after = 1,
             .looks_ahead = true,
             .finds_objects = true,
             .overlap = 3,
@@ -34,13 +35,12 @@ static const Preset presets[] = {
         },
     [MOTIONINTERP_PRESET_BEST] =
         {
-            .adjacent_pairs = 2,
+            .pairs_before = 2,
+            .pairs_after = 2,
             .looks_ahead = true,
-            .splits_blocks = true,
-            .finds_objects = true,
             .overlap = 3,
-            .outer_overlap = 3,
-            .draws_both_directions = true,
+            .outer_overlap = 2,
+            .refines = true,
         },
 };
 
@@ -73,7 +73,7 @@ static void plan_motion(MipInterpolatePlan *plan, const Options *options, const 
         .levels = (int)options->levels,
         .steps_per_pixel = (int)options->subpel,
         .bilateral = options->me_mode == MOTIONINTERP_ME_MODE_BILAT,
-        .split = is_on(options->vsbmc, preset->splits_blocks),
+        .split = options->vsbmc == MOTIONINTERP_TOGGLE_ON,
         .thrift = preset->thrift,
         .cut_rule = cut_rule_of(options),
         .cut_threshold = options->scd_threshold,
@@ -83,10 +83,12 @@ static void plan_motion(MipInterpolatePlan *plan, const Options *options, const 
 
 static void plan_window(MipInterpolatePlan *plan, const Options *options, const Preset *preset)
 {
-    const int pairs = plan->mode == MOTIONINTERP_MI_MCI ? preset->adjacent_pairs : 0;
+    const bool has_motion = plan->mode == MOTIONINTERP_MI_MCI,
+               looks_ahead = has_motion && is_on(options->lookahead, preset->looks_ahead);
     plan->window = (MipWindowSettings){
         .rates = {options->time_base, options->input_rate, options->output_rate, options->max_gap},
-        .reach = {pairs, is_on(options->lookahead, preset->looks_ahead) ? pairs : 0, plan->motion.history},
+        .reach = {has_motion ? preset->pairs_before : 0, looks_ahead ? preset->pairs_after : 0,
+                  plan->motion.history},
         .only_between_frames = true,
         .dedupe = options->dedupe,
         .on_decision = options->on_decision,
@@ -119,12 +121,10 @@ static void plan_layers(MipInterpolatePlan *plan, const Options *options, const 
     plan->drawn[plan->drawn_count++] =
         (MipDrawnField){MIP_KEPT_BASE, mixed, possible_overlap(base, preset->overlap),
                         possible_overlap(base, plan->adaptive ? preset->outer_overlap : 0)};
-    if (motion->finest != MIP_KEPT_SPLIT)
-        return;
-    const bool both = preset->draws_both_directions && !motion->bilateral;
-    plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, both ? 0 : mixed, MIP_MAX_OVERLAP, 0};
-    if (both)
-        plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, 1, MIP_MAX_OVERLAP, 0};
+    if (motion->finest == MIP_KEPT_SPLIT)
+        plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, mixed, MIP_MAX_OVERLAP, 0};
+    plan->refines = preset->refines && plan->adaptive;
+    plan->keeps_grain = preset->refines;
 }
 
 void mip_interpolate_plan(MipInterpolatePlan *plan, const Options *options)

@@ -27,6 +27,7 @@ typedef struct MipInterpolatePlan {
     MipDrawnField drawn[MIP_MAX_PROJECTIONS];
     int drawn_count;
     bool adaptive;
+    bool refines, keeps_grain;
 } MipInterpolatePlan;
 
 /* For options from mip_interpolate_import_options(). */

@@ -93,7 +93,8 @@ void mip_analyser_free(MipAnalyser *analyser)
 void mip_analyse(const MipAnalyser *analyser, MipPair pair)
 {
     MotioninterpContext *context = analyser->frames->context;
-    const MipPairAnalysis *analysis = &analyser->pairs[pair.later];
+    MipPairAnalysis *analysis = &analyser->pairs[pair.later];
+    analysis->count++;
     const MipPair usual = usual_pair(analyser, pair.later);
     if (pair.later < analyser->ring_slots && pair.earlier == usual.earlier && pair.hint == usual.hint &&
         pair.has_previous)

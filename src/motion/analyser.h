@@ -11,7 +11,8 @@
 typedef struct MipPairAnalysis {
     MipPairFacts *facts;
     MipField fields[MIP_KEPT_COUNT];
-    bool *verdict; /* in pinned memory */
+    bool *verdict;  /* in pinned memory */
+    uint64_t count; /* of analyses so far, which tells the slot's pairs apart */
     MipFence done;
     MipSequence usual; /* with the slot before it in the ring, that one having been analysed */
 } MipPairAnalysis;

@@ -55,17 +55,21 @@ static void plan_pyramid(MipMotionPlan *plan, MipVector size)
     plan->pan_reach = mip_vector(mip_min(pan, size.x / 2), mip_min(pan, size.y / 2));
 }
 
+int mip_natural_level(const MipPyramid *pyramid)
+{
+    int level = 0;
+    while (level < MIP_GREATEST_BASE_LEVEL && shorter_side(pyramid->sizes[level]) >= MIP_BASE_SIDE_LIMIT)
+        level++;
+    return level;
+}
+
 /* Larger blocks are blocks of 8 on a coarser level, unless the pyramid is off. Blocks of 4 cannot be split,
  * so with `split` they start as blocks of 8. */
 static MipGrid base_grid(const MipPyramid *pyramid, const MipMotionSettings *settings, int levels)
 {
-    int natural_level = 0;
-    while (natural_level < MIP_GREATEST_BASE_LEVEL &&
-           shorter_side(pyramid->sizes[natural_level]) >= MIP_BASE_SIDE_LIMIT)
-        natural_level++;
     const int shift = settings->block_size
                           ? mip_max(log2_of(settings->block_size), LEAST_BLOCK_SHIFT + settings->split)
-                          : natural_level + BLOCK_SHIFT;
+                          : mip_natural_level(pyramid) + BLOCK_SHIFT;
     const int level = mip_clamp(shift - BLOCK_SHIFT, 0, levels - 1);
     return mip_grid_on(pyramid, level, mip_min(shift - level, GREATEST_BLOCK_SHIFT));
 }

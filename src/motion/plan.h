@@ -78,6 +78,9 @@ void mip_motion_plan(MipMotionPlan *plan, const MipMotionSettings *settings, Mip
 /* The limit in pixels of a level. */
 int mip_motion_limit(const MipMotionPlan *plan, int level);
 
+/* The base level, unless a block size is asked for. */
+int mip_natural_level(const MipPyramid *pyramid);
+
 /* Blocks of 2^block_shift pixels on a level of the pyramid. */
 MipGrid mip_grid_on(const MipPyramid *pyramid, int level, int block_shift);
 

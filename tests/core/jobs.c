@@ -13,18 +13,28 @@ static void digest_decision(void *opaque, const MotioninterpDecision *decision)
     job->digest = test_hash(job->digest, decision, sizeof *decision);
 }
 
-static MotioninterpStatus create_interpolator(TestJob *job)
+static MotioninterpStatus create_preset(TestJob *job, MotioninterpPreset preset)
 {
     const MipShape shape = job->kind->input;
     const MotioninterpInterpolatorOptions options =
         MOTIONINTERP_INTERPOLATOR_OPTIONS(.format = shape.format, .width = shape.width,
                                           .height = shape.height, .input_rate = {2, 1}, .output_rate = {3, 1},
-                                          .dedupe = 1, .on_decision = digest_decision,
+                                          .preset = preset, .dedupe = 1, .on_decision = digest_decision,
                                           .decision_opaque = job);
     MotioninterpInterpolator *interpolator = NULL;
     const MotioninterpStatus status = motioninterp_interpolator_create(job->context, &options, &interpolator);
     job->handle = interpolator;
     return status;
+}
+
+static MotioninterpStatus create_interpolator(TestJob *job)
+{
+    return create_preset(job, MOTIONINTERP_PRESET_BALANCED);
+}
+
+static MotioninterpStatus create_refining_interpolator(TestJob *job)
+{
+    return create_preset(job, MOTIONINTERP_PRESET_BEST);
 }
 
 static MotioninterpStatus run_interpolator(TestJob *job)
@@ -147,6 +157,8 @@ const TestJobKind test_job_kinds[] = {
     {"adm", SQUARE(YUV420, 33), SQUARE(YUV420, 1), create_adm, run_adm, destroy_adm},
     {"demosaic", SQUARE(GRAY, 9), SQUARE(RGB, 9), create_demosaic, run_demosaic, destroy_demosaic},
     {"search", SQUARE(YUV420, 16), SQUARE(GRAY, 1), create_search, run_search, destroy_search},
+    {"refine", SQUARE(RGB, 8), SQUARE(RGB, 8), create_refining_interpolator, run_interpolator,
+     destroy_interpolator},
     {NULL},
 };
 

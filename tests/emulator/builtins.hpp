@@ -225,6 +225,7 @@ inline unsigned __vminu2(unsigned a, unsigned b)
     }
 EMULATED_BYTEWISE(__vabsdiffu4, std::abs(a - b))
 EMULATED_BYTEWISE(__vavgu4, (a + b + 1) >> 1)
+EMULATED_BYTEWISE(__vsubus4, max(a - b, 0))
 EMULATED_BYTEWISE(__vmaxu4, max(a, b))
 EMULATED_BYTEWISE(__vminu4, min(a, b))
 

@@ -3,6 +3,7 @@ suites += [
   {'name': 'heuristics', 'sources': files('test_heuristics.c', 'measures.c', 'scene.c')},
   {'name': 'overlays',
    'sources': files('test_overlays.c', 'graphics.c', 'measures.c', 'scene.c', '../motion/codec.c')},
+  {'name': 'refiner', 'sources': files('test_refiner.c', 'measures.c', 'scene.c')},
   {'name': 'interpolate_dsp', 'sources': files('test_dsp.c'), 'backends': ['cpu']},
   {'name': 'definition', 'sources': files('test_definition.c'), 'backends': ['cpu']},
   {'name': 'searches', 'sources': files('test_searches.c', 'scene.c')},

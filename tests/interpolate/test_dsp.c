@@ -66,7 +66,7 @@ static void average(void **state)
                             plain = mip_interpolate_dsp(MOTIONINTERP_CPU_SCALAR);
     static MipTileValues weights[MIP_MAX_LAYERS], values[MIP_MAX_LAYERS];
     for (int round = 0; round < ROUNDS / 8; round++) {
-        const int depth = between(8, 13), layers = between(1, 32);
+        const int depth = between(8, 13), layers = between(1, MIP_MAX_LAYERS);
         for (int i = 0; i < layers; i++) {
             test_fill_words(&generator, weights[i].at, MIP_TILE_AREA, round % 8 < 2 ? 32512 : 1,
                             round % 8 < 4 ? 32513 : 3, round);

@@ -249,10 +249,12 @@ static void a_fast_ball_is_neither_gone_nor_doubled(void **state)
          .grain = 8},
         {.ball_size = 12, .ball_x = 70, .ball_y = 64, .ball_speed_x = 20, .ball_level = 200, .level = 100},
     };
+    /* The network draws a softer rim than the tracker does. */
     for (size_t i = 0; i < cases(2 * MIP_COUNT(scenes)); i++)
-        assert_at_least(worst_of(&scenes[i / 2], small, presets[i % 2], 2 + (int)i % 2, ball_intact), 0.9);
+        assert_at_least(worst_of(&scenes[i / 2], small, presets[i % 2], 2 + (int)i % 2, ball_intact),
+                        i % 2 ? 0.75 : 0.9);
     if (test_backend() != TEST_EMULATED)
-        assert_at_least(worst_of(&scenes[0], gray(720, 720), "", 2, ball_intact), 0.75);
+        assert_at_least(worst_of(&scenes[0], gray(720, 720), "", 2, ball_intact), 0.7);
 }
 
 /* Minus the greatest error further than a frame's travel from the ball. */

@@ -117,7 +117,7 @@ static void the_search_finds_fine_motion(void **state)
          25,
          {.pan_x = -2,
           .figure = {.width = 12, .height = 16, .speed_x = 5, .level = 128, .contrast = 90, .pitch = 40}},
-         "preset=best"},
+         "vsbmc=1"},
         /* The coarse levels see only the posts, and hand their motion down to the faint wall between them. */
         {"zero as a candidate",
          interior,

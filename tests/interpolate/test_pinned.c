@@ -145,8 +145,8 @@ static void check_pins(MipShape shape, const Pin *pins, size_t count)
 static void blocks_of_8(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0xd006ea85c6783612},
-               {"preset=balanced", 0x9574880ef5b6b2bd}, {"preset=fast", 0xa338c3929ef57ebd});
+    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0x9c0ab6a12c3caed8},
+               {"preset=balanced", 0xefc59b19a77acf2b}, {"preset=fast", 0x4afcfc26fb1e77fa});
     CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0xc513a7d8e1a11e36},
                {"preset=balanced", 0xbf5908db2ab651c7}, {"preset=best", 0x05c52d632ad301ec});
 }
@@ -154,8 +154,8 @@ static void blocks_of_8(void **state)
 static void blocks_of_16(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0xac181f2a89d81089},
-               {"preset=balanced", 0xc562fbd471932382}, {"preset=best", 0xefd932a55d11513b});
+    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0xc24af0f7f58b6f42},
+               {"preset=balanced", 0x846c424df8c89503}, {"preset=best", 0x6a5893f0c3da990b});
     if (test_backend() != TEST_EMULATED)
         CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0x5e0fa883c6fa8d9b},
                    {"preset=balanced", 0xa42d5bd2960d7063}, {"preset=best", 0xa57e6b0e30c4052b});
@@ -164,8 +164,8 @@ static void blocks_of_16(void **state)
 static void blocks_of_32(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x5ae21305c1dfd262},
-               {"preset=balanced", 0xd8d0ff45ee4d468e}, {"preset=best", 0xa8cc88780abd64f8});
+    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x72abb4b91cf29822},
+               {"preset=balanced", 0x40f181d0cbc46d61}, {"preset=best", 0x74ecd6a40a49ae4a});
     if (test_backend() != TEST_EMULATED)
         CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xca38d951cd3c98b1},
                    {"preset=balanced", 0x6be95edce47d9af5}, {"preset=best", 0x1a848615908bc5bc});
@@ -174,8 +174,8 @@ static void blocks_of_32(void **state)
 static void other_formats(void **state)
 {
     (void)state;
-    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0xea376bc2043b69db},
-               {"preset=best", 0xe38f1b898e5a4681});
+    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x3ac888cb8b5f52b7},
+               {"preset=best", 0x5919296ea607a37e});
     CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0xb21e75b4fb96d1cd},
                {"preset=balanced", 0x8de43d3c955414b5});
     CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0xcf02cb3f01f694f3}, {"preset=best", 0x12fe744fc69262d6});
@@ -184,15 +184,15 @@ static void other_formats(void **state)
 static void options_of_minterpolate(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x47d0a473536f9cf8},
-               {"me=esa:search_param=8", 0x44d51ca20d13991b}, {"me=tss", 0x065ebee18649003c},
-               {"me=tdls:mb_size=16:levels=1", 0x28e48571579aabe0}, {"me=ntss:subpel=2", 0x40f16e36dfcb5ff1},
-               {"me=fss:mb_size=4", 0xf818beb41be1bdb5}, {"me=ds:mb_size=4:vsbmc=1", 0x10b16ba8d774273d},
-               {"me=hexbs:preset=fast:lookahead=1", 0x7538749f2b27f010},
-               {"me=umh:me_mode=bilat", 0xb497a5f4da728cef},
-               {"me_mode=bilat:preset=best", 0x5fb3282ccd78c6c7},
-               {"mc_mode=obmc:lookahead=0", 0xac9155093e9ce01d},
-               {"mb_size=16:preset=fast", 0xf72b8b6b2981763b}, {"mb_size=4:preset=fast", 0xdef49977c094609f},
+    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x9cb913a7fbfb80eb},
+               {"me=esa:search_param=8", 0x730b25f3dbc5fc3c}, {"me=tss", 0x7ab9f19f9c49f234},
+               {"me=tdls:mb_size=16:levels=1", 0x8b059a8b8074a49f}, {"me=ntss:subpel=2", 0x8f1af250ff4f23d9},
+               {"me=fss:mb_size=4", 0x0e8f14bd8b093e23}, {"me=ds:mb_size=4:vsbmc=1", 0x904691c222f6df5b},
+               {"me=hexbs:preset=fast:lookahead=1", 0x17bb90b960d4c343},
+               {"me=umh:me_mode=bilat", 0x4b6f56e00f996c43},
+               {"me_mode=bilat:preset=best", 0x6808b8c0da0a46c3},
+               {"mc_mode=obmc:lookahead=0", 0x72311d39a338f795},
+               {"mb_size=16:preset=fast", 0x64cfd5fb913afe6e}, {"mb_size=4:preset=fast", 0x8ff2943bdb1e53fc},
                {"mi_mode=blend", 0x1c7d12068e7cc962}, {"mi_mode=dup", 0x6194d28af089db80});
 }
 

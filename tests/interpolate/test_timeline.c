@@ -99,8 +99,7 @@ WRAP(MipPairHooks, mip_analyser_hooks, (MipAnalyser * analyser))
     return (MipPairHooks){analyser, analyse, is_cut};
 }
 
-WRAP(void, mip_draw,
-     (const MipDrawing *drawing, const MipDrawRequest *draw, const MotioninterpPicture *picture))
+WRAP(void, mip_draw, (MipDrawing * drawing, const MipDrawRequest *draw, const MotioninterpPicture *picture))
 {
     (void)drawing;
     require(draw->t >= 0 && draw->t <= MIP_T_ONE);

@@ -21,6 +21,7 @@ ALLOWED = [
     ("tools/cli/io/ffmpeg/a.c", '"image/b.h"', "tools/cli/image/b.h"),
     ("tools/cli/main.c", '"commands/b.h"', "tools/cli/commands/b.h"),
     ("tools/examples/a.c", "<motioninterp/b.h>", "include/motioninterp/b.h"),
+    ("tools/training/lab/a.c", '"interpolate/b.h"', "src/interpolate/b.h"),
     ("src/cuda/a.c", "<stdio.h>", "tests/stdio.h"),
 ]
 # The same, and words of the objection.
@@ -41,6 +42,7 @@ REFUSED = [
     ("src/adm/a.c", '"io/b.h"', "tools/cli/io/b.h", "cannot find io/b.h"),
     ("tools/cli/io/a.c", '"pipeline/b.h"', "tools/cli/pipeline/b.h", "tools/cli/pipeline is below tools/cli/io"),
     ("tools/cli/main.c", '"base/b.h"', "src/base/b.h", "public API only"),
+    ("tools/training/a.c", '"../cli/io/b.h"', "tools/cli/io/b.h", "public API only"),
     ("tools/examples/a.c", '"../cli/io/b.h"', "tools/cli/io/b.h", "public API only"),
 ]
 

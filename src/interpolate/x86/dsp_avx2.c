@@ -22,11 +22,13 @@ static void differ(MipTileSamples *samples, int components, int depth, MipLayerT
         store256(tile->differences[y], _mm256_srl_epi16(greatest[y], shift));
 }
 
-/* A float quotient of integers below 2^24 has the same whole part as the exact one. */
+/* A float quotient of integers below 2^24 has the same whole part as the exact one. A greater cube
+ * gives 0 either way. */
 static inline __m256i trust_of(__m256i doubts)
 {
-    const __m256 squares = _mm256_cvtepi32_ps(_mm256_madd_epi16(doubts, doubts));
-    return _mm256_cvttps_epi32(_mm256_div_ps(_mm256_set1_ps(MIP_TRUST_SCALE), squares));
+    const __m256 floats = _mm256_cvtepi32_ps(doubts),
+                 cubes = _mm256_mul_ps(_mm256_mul_ps(floats, floats), floats);
+    return _mm256_cvttps_epi32(_mm256_div_ps(_mm256_set1_ps(MIP_TRUST_SCALE), cubes));
 }
 
 static void weigh(const MipLayerTile *tile, MipTileValues *weights)

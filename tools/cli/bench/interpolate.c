@@ -18,7 +18,7 @@ typedef struct Case {
 static const Case cases[] = {
     {"interpolate/fast/1080p", "preset=fast", 1080},
     {"interpolate/balanced/1080p", "preset=balanced", 1080, .reports_memory = true},
-    {"interpolate/best/1080p", "preset=best", 1080},
+    {"interpolate/best/1080p", "preset=best", 1080, .reports_memory = true},
     {"interpolate/me=esa/1080p", "me=esa:search_param=32", 1080},
     {"interpolate/me=tss/1080p", "me=tss", 1080},
     {"interpolate/me=tdls/1080p", "me=tdls", 1080},

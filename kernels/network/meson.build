@@ -1,0 +1,1 @@
+kernel_modules += {'convolve': 'network/convolve.cu'}

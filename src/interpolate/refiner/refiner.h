@@ -1,0 +1,47 @@
+/* Learned compensation. Compensation draws a draft; the refiner looks for strays, lists each cell's leads and
+ * has a network mix the draft with their samples. All calls run inside mip_enter(), on the compute stream. */
+#ifndef MIP_INTERPOLATE_REFINER_REFINER_H
+#define MIP_INTERPOLATE_REFINER_REFINER_H
+
+#include "interpolate/refiner/chooser.h"
+#include "motion/plan.h"
+
+typedef struct MipRefiner {
+    const MipFrameStore *frames;
+    MipGrid grid, window_grid;
+    MipFrame draft;
+    MipSurface draft_luma; /* its first plane, where that is so in stored frames */
+
+    /* Of the latest pair that was searched. */
+    MipSurface tints[4][MIP_TINTS], marked[2];
+    MipShortVector *found;
+    MipStray *strays;
+
+    /* Of the latest draw. */
+    MipLeads leads;
+    MipEvidenceArgs evidence;
+
+    MipBuffer memory;
+    MipPass passes[MIP_REFINER_PASS_COUNT];
+    MipChooser chooser;
+} MipRefiner;
+
+/* `refiner` is zeroed. Free it whatever the result, or without this call. */
+MotioninterpStatus mip_refiner_init(MipRefiner *refiner, const MipFrameStore *frames,
+                                    const MipMotionPlan *motion);
+void mip_refiner_free(MipRefiner *refiner);
+
+typedef struct MipRefineRequest {
+    const MipDrawArgs *draw; /* as for compensation, with windows of MIP_MAX_OVERLAP as its first set */
+    const MipStoredFrame *frames[4];
+    MipField motion;
+    MipAdjacent adjacent[2];
+    MipForeground foreground;
+    int t;
+    bool same_pair; /* as in the request before */
+} MipRefineRequest;
+
+/* Queues the picture, once the draft and its luma have been queued. */
+void mip_refine(MipRefiner *refiner, const MipRefineRequest *request);
+
+#endif

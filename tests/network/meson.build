@@ -1,0 +1,1 @@
+suites += {'name': 'network', 'sources': files('test_layers.c')}
