@@ -34,7 +34,8 @@ def as_graph(step: Callable[[], None]) -> Callable[[], None]:
             step()
     with torch.cuda.graph(graph, stream=stream):
         step()
-    return graph.replay
+    replay: Callable[[], None] = graph.replay
+    return replay
 
 
 def train(model: Chooser, pool: Pool, scenes: Iterator[Scene], steps: int, batch_size: int, renewal: float) -> None:
