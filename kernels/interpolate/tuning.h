@@ -65,7 +65,7 @@ enum {
 /* Curves, worth 0.85 dB. A camera's shake moves a wide area alike and may be violent. It also turns between
  * frames more sharply than a cubic does, which the trend shows, or else a greater weight allows for. Weights
  * are in 1/16. Worth: the limits 0.13 dB, a block's own acceleration 0.13, one-sided curves 0.17 (0.04 of it
- * by their weight), the shake's weight 0.06, the trend 0.23 (of `best`). */
+ * by their weight), the shake's weight 0.06, the trend 0.09 (of `best`). */
 enum {
     MIP_SHAKE_LIMIT = 48,      /* pixels of the base level; a greater change of speed is a mismatch */
     MIP_OWN_LIMIT_EIGHTHS = 3, /* of that: a block's own acceleration is trusted only while it is small */

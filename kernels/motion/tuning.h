@@ -13,7 +13,7 @@ enum {
     MIP_MATCH_MARGIN = 2,        /* pixels around a block that are matched with it, to steady small blocks */
 };
 
-/* The search. Worth: smoothness 0.09 dB, far candidates 0.01, the search on split blocks 0.08 (of `best`). */
+/* The search. Worth: smoothness 0.09 dB, far candidates 0.01, the search on split blocks 0.08. */
 enum {
     MIP_FASTEST_BLOCK = 12,   /* the coarsest level must reach one picture's length in this many frames */
     MIP_LEAST_TOP_RADIUS = 4, /* pixels of the search on that level */
