@@ -147,8 +147,8 @@ static void blocks_of_8(void **state)
     (void)state;
     CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0x9c0ab6a12c3caed8},
                {"preset=balanced", 0xefc59b19a77acf2b}, {"preset=fast", 0x4afcfc26fb1e77fa});
-    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0xc513a7d8e1a11e36},
-               {"preset=balanced", 0xbf5908db2ab651c7}, {"preset=best", 0x05c52d632ad301ec});
+    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0x1f7236955cc17385},
+               {"preset=balanced", 0x9f0ecec64145755e}, {"preset=best", 0x1527b20745a828cc});
 }
 
 static void blocks_of_16(void **state)
@@ -157,8 +157,8 @@ static void blocks_of_16(void **state)
     CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0xc24af0f7f58b6f42},
                {"preset=balanced", 0x846c424df8c89503}, {"preset=best", 0x6a5893f0c3da990b});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0x5e0fa883c6fa8d9b},
-                   {"preset=balanced", 0xa42d5bd2960d7063}, {"preset=best", 0xa57e6b0e30c4052b});
+        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0xc978862486c9b6f0},
+                   {"preset=balanced", 0x5e6c675ebb7f71a5}, {"preset=best", 0x6de82a41ccb2bf14});
 }
 
 static void blocks_of_32(void **state)
@@ -167,8 +167,8 @@ static void blocks_of_32(void **state)
     CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x72abb4b91cf29822},
                {"preset=balanced", 0x40f181d0cbc46d61}, {"preset=best", 0x74ecd6a40a49ae4a});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xca38d951cd3c98b1},
-                   {"preset=balanced", 0x6be95edce47d9af5}, {"preset=best", 0x1a848615908bc5bc});
+        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xf4581bcd05c7abf0},
+                   {"preset=balanced", 0xb3bf28c6853da4c5}, {"preset=best", 0x6e08296c0cb7d9aa});
 }
 
 static void other_formats(void **state)
@@ -176,9 +176,9 @@ static void other_formats(void **state)
     (void)state;
     CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x3ac888cb8b5f52b7},
                {"preset=best", 0x5919296ea607a37e});
-    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0xb21e75b4fb96d1cd},
-               {"preset=balanced", 0x8de43d3c955414b5});
-    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0xcf02cb3f01f694f3}, {"preset=best", 0x12fe744fc69262d6});
+    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0x510bf91593d62f92},
+               {"preset=balanced", 0x3bad542b8cda6148});
+    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0x54b9c21d0856e20a}, {"preset=best", 0x66e4d0300b6eafa4});
 }
 
 static void options_of_minterpolate(void **state)
