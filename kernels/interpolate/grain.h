@@ -42,8 +42,8 @@ MIP_SHARED MipVector mip_grain_offset(const MipGrainArgs *args, int component, M
 {
     const MipVector shift = mip_subsampling(args->sampling, component);
     const MipPrediction prediction =
-        mip_prediction_at(&args->windows, mip_vector((corner.x + MIP_GRAIN_BLOCK / 2) << shift.x,
-                                                     (corner.y + MIP_GRAIN_BLOCK / 2) << shift.y));
+        mip_prediction_at(&args->windows, mip_vector((corner.x + MIP_GRAIN_BLOCK / 2) * (1 << shift.x),
+                                                     (corner.y + MIP_GRAIN_BLOCK / 2) * (1 << shift.y)));
     return mip_subsample_offset(side ? mip_vector(prediction.later_x, prediction.later_y)
                                      : mip_vector(prediction.earlier_x, prediction.earlier_y),
                                 shift);

@@ -38,8 +38,8 @@ static double worst_psnr(const Scene *scene, Region region, const char *settings
 static void assert_gain(const Scene *scenes, size_t count, Region region, double least_gain)
 {
     bool all_pass = true;
-    for (const Scene *scene = scenes; scene < scenes + cases(count); scene++) {
-        const int factor = test_backend() == TEST_EMULATED ? 2 : 4;
+    for (const Scene *scene = scenes; scene < scenes + count; scene++) {
+        const int factor = 4;
         all_pass &= is_at_least("the gain over balanced",
                                 worst_psnr(scene, region, "preset=best", factor) -
                                     worst_psnr(scene, region, "", factor),
@@ -117,9 +117,9 @@ static void grain_is_as_strong_in_new_frames(void **state)
         {{10, 4, 20, .pan_x = -3.3}, MOTIONINTERP_FORMAT_RGB, 16},
     };
     bool all_pass = true;
-    for (size_t i = 0; i < cases(MIP_COUNT(films)); i++) {
+    for (size_t i = 0; i < MIP_COUNT(films); i++) {
         const MipShape shape = {films[i].format, films[i].depth, WIDTH, HEIGHT};
-        const int factor = test_backend() == TEST_EMULATED ? 2 : 4;
+        const int factor = 4;
         Scene clean = films[i].scene;
         clean.noise = 0;
         Clip source = clip_of_scene(&films[i].scene, shape, FRAMES);
