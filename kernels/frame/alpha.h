@@ -111,6 +111,7 @@ typedef struct MipUnpremultiplyArgs {
     MipSampling sampling;
     int t;
     const bool *cut;
+    const MipRect *cut_inset;
     int t_at_cut;
 } MipUnpremultiplyArgs;
 
@@ -126,7 +127,9 @@ MIP_SHARED void mip_pass_unpremultiply(const MipUnpremultiplyArgs *args, MipItem
     if (item.y >= earlier.height || !(one_is_empty || (premultiplied && item.z != MIP_ALPHA)))
         return;
     const int t_of_colour = !one_is_empty ? args->t : args->facts[0]->opacity ? 0 : MIP_T_ONE;
-    const int t = *args->cut ? args->t_at_cut : item.z == MIP_ALPHA ? args->t : t_of_colour;
+    const int t = item.z == MIP_ALPHA ? args->t : t_of_colour;
+    const bool cut = *args->cut;
+    const MipRect cut_inset = *args->cut_inset;
     const int depth = args->sampling.depth;
     const MipPictureView *picture = &args->picture;
     const MipSurface alpha = args->frames[0].planes[MIP_ALPHA];
@@ -134,9 +137,11 @@ MIP_SHARED void mip_pass_unpremultiply(const MipUnpremultiplyArgs *args, MipItem
         picture->planes[MIP_ALPHA], picture->steps[MIP_ALPHA], picture->shift, {alpha.width, alpha.height}};
     const MipVector subsampling = mip_subsampling(args->sampling, item.z);
     MIP_SHARE_STRETCH (x, item, earlier.width) {
+        const bool held = cut || mip_contains(cut_inset, x << subsampling.x, item.y << subsampling.y);
         int colour = mip_blend(mip_stored_sample(earlier, depth, x, item.y),
-                               mip_stored_sample(later, depth, x, item.y), t);
-        const int opacity = one_is_empty ? 0 : mip_alpha_of_sample(view, depth, subsampling, x, item.y);
+                               mip_stored_sample(later, depth, x, item.y), held ? args->t_at_cut : t);
+        const int opacity =
+            held || one_is_empty ? 0 : mip_alpha_of_sample(view, depth, subsampling, x, item.y);
         const int drawn = mip_get_sample(picture, depth, item.z, x, item.y);
         if (opacity && mip_premultiplied(colour, opacity, depth) != drawn)
             colour = mip_unpremultiplied(drawn, opacity, depth);

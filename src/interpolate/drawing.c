@@ -279,7 +279,7 @@ static void draw_by_motion(MipDrawing *drawing, const MipDrawRequest *request,
     finish(drawing, &scene, output.view);
     const MipBlend blend = {request->pair.earlier, request->pair.later, scene.t, &scene.analysis->facts->cut,
                             scene.t_at_cut};
-    mip_frames_unpremultiply(drawing->frames, blend, output.view);
+    mip_frames_unpremultiply(drawing->frames, blend, &scene.analysis->facts->cut_inset, output.view);
     mip_frames_deliver(drawing->frames, &output);
 }
 

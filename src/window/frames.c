@@ -271,7 +271,8 @@ void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPi
     mip_frames_deliver(store, &output);
 }
 
-void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, MipPictureView picture)
+void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, const MipRect *cut_inset,
+                              MipPictureView picture)
 {
     if (!premultiplies(store))
         return;
@@ -283,6 +284,7 @@ void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, MipPic
         .sampling = store->sampling,
         .t = blend.t,
         .cut = blend.cut,
+        .cut_inset = cut_inset,
         .t_at_cut = blend.t_at_cut,
     };
     mip_pass_run(&store->passes[MIP_PASS_unpremultiply], MIP_STREAM_COMPUTE, &args,

@@ -85,8 +85,10 @@ void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPi
 void mip_frames_copy(MipFrameStore *store, int slot, const MotioninterpPicture *picture);
 
 /* Ends a picture that was drawn from `mixable` planes, between the frames and at the time of `blend`, whose
- * `cut` is not NULL. Without alpha it does nothing. */
-void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, MipPictureView picture);
+ * `cut` is not NULL. `cut_inset` lies in the same memory, and is the part that is held without a whole cut.
+ * Without alpha it does nothing. */
+void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, const MipRect *cut_inset,
+                              MipPictureView picture);
 
 /* A plane for a job's own use, laid out like a stored one of that size. */
 MipSurface mip_carve_surface(MipCarver *carver, MipVector size, int sample_bytes);

@@ -109,6 +109,33 @@ static void an_inset_cuts_while_its_surroundings_go_on(void **state)
     }
 }
 
+/* Mixing rounds translucent colours, and the held part must not show that. Its edges split chroma samples. */
+static void a_translucent_inset_is_held_exactly(void **state)
+{
+    (void)state;
+    enum { ALPHA = 3, OPACITY = 180 };
+    const MipRect rect = {171, 23, 291, 95};
+    Clip opaque = with_cut_in(&(Scene){.seed = 2, .pan_x = 9, .grain = 4}, rect, 20), source = {0};
+    for (int n = 0; n < FRAMES; n++) {
+        const TestPicture *picture =
+            clip_add(&source, &(Scene){0}, (MipShape){MOTIONINTERP_FORMAT_YUVA420, 8, WIDTH, HEIGHT}, 0);
+        FOR_EACH_PIXEL (picture) {
+            for (int c = 0; c < ALPHA; c++)
+                test_set_sample(&picture->view, c, x >> !!c, y >> !!c,
+                                test_sample(&opaque.frames[n].view, c, x >> !!c, y >> !!c));
+            test_set_sample(&picture->view, ALPHA, x, y, OPACITY);
+        }
+    }
+    Clip result = clip_interpolate(test_context(), &source, "", 3, NULL);
+    for (int n = 3 * CUT_AT - 2; n < 3 * CUT_AT; n++) {
+        assert_int_equal(result.kinds[n], MOTIONINTERP_FRAME_INTERPOLATED);
+        assert_true(are_equal_in(&result.frames[n], &source.frames[(n + 1) / 3], rect));
+    }
+    clip_destroy(&result);
+    clip_destroy(&source);
+    clip_destroy(&opaque);
+}
+
 /* A disc whose texture is new in every frame, like flames or spray. */
 static void a_wild_region_without_straight_edges_is_not_held(void **state)
 {
@@ -202,6 +229,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest cuts[] = {
         cmocka_unit_test(a_cut_behind_a_banner_is_a_cut),
         cmocka_unit_test(an_inset_cuts_while_its_surroundings_go_on),
+        cmocka_unit_test(a_translucent_inset_is_held_exactly),
         cmocka_unit_test(a_wild_region_without_straight_edges_is_not_held),
         cmocka_unit_test(a_post_before_a_noisy_flat_ground_is_not_held),
         cmocka_unit_test(a_great_step_between_flat_frames_is_a_cut),
