@@ -42,4 +42,14 @@ MIP_SHARED uint8_t mip_excess(uint8_t a, uint8_t b)
     return (uint8_t)(mip_greater_byte(a, b) - b);
 }
 
+/* By how much `value` lies outside the range of the 2x2 pixels from `target` on. */
+MIP_SHARED uint8_t mip_beyond_range(uint8_t value, const uint8_t *target, ptrdiff_t stride)
+{
+    const uint8_t low = mip_lesser_byte(mip_lesser_byte(target[0], target[1]),
+                                        mip_lesser_byte(target[stride], target[stride + 1]));
+    const uint8_t high = mip_greater_byte(mip_greater_byte(target[0], target[1]),
+                                          mip_greater_byte(target[stride], target[stride + 1]));
+    return mip_excess(low, value) | mip_excess(value, high);
+}
+
 #endif

@@ -100,6 +100,12 @@ MIP_SHARED bool mip_contains(MipRect rect, int x, int y)
     return x >= rect.left && x < rect.right && y >= rect.top && y < rect.bottom;
 }
 
+MIP_SHARED bool mip_holds_square(MipRect rect, MipVector corner, int side)
+{
+    return (corner.x >= rect.left) & (corner.y >= rect.top) & (corner.x + side <= rect.right) &
+           (corner.y + side <= rect.bottom);
+}
+
 /* The samples of a subsampled plane that lie wholly within `rect`; the picture's own edges stay edges. */
 MIP_SHARED MipRect mip_shrink_rect(MipRect rect, MipVector size, int shift_x, int shift_y)
 {

@@ -56,6 +56,15 @@ MIP_SHARED MipVector mip_subsampling(MipSampling sampling, int component)
     return mip_is_chroma(component) ? mip_vector(sampling.shift_x, sampling.shift_y) : mip_vector(0, 0);
 }
 
+/* A rectangle of the frame's pixels, in a component's samples. */
+MIP_SHARED MipRect mip_area_in_component(MipRect area, const MipFrame *frame, MipSampling sampling,
+                                         int component)
+{
+    const MipVector shift = mip_subsampling(sampling, component);
+    return mip_shrink_rect(area, mip_vector(frame->planes[0].width, frame->planes[0].height), shift.x,
+                           shift.y);
+}
+
 /* Whether the pixel is the first that a sample of the component covers. */
 MIP_SHARED bool mip_begins_sample(MipSampling sampling, int component, int x, int y)
 {

@@ -139,9 +139,7 @@ MIP_SHARED void mip_draw_overlay(const MipPictureView *picture, const MipClaimAr
     const MipCover *cover = mip_cover(&args->foreground, item.x, item.y);
     const MipVector scroll = cover->scrolls ? mip_scroll(args->foreground.poll) : mip_vector(0, 0),
                     centre = mip_block_centre(args->foreground.grid, item.x, item.y);
-    const int shift = mip_picture_shift(background.grid);
-    const MipPrediction drawn =
-        background.predictions[mip_block_index(background.grid, 0, centre.x >> shift, centre.y >> shift)];
+    const MipPrediction drawn = mip_prediction_at(&background, centre);
     const MipPaths paths = mip_paths(args, item, scroll, cover->first, cover->last);
     /* The backdrop lags the straight line as much as the prediction does. */
     const MipVector lag = mip_add(mip_times(mip_vector(drawn.earlier_x, drawn.earlier_y), MIP_T_ONE - t),

@@ -29,7 +29,7 @@ MIP_SHARED MipVector mip_speed_change(MipVector first, MipVector second, int spa
 MIP_SHARED void mip_follow_course(const MipProjectArgs *args, int side, MipVector centre, MipCourse *course)
 {
     const MipAdjacent nearer = args->adjacent[side][0], farther = args->adjacent[side][1];
-    if (!mip_continues(nearer))
+    if (!mip_is_continuous(nearer.facts))
         return;
     const int sign = side ? 1 : -1;
     const MipVector v = mip_vector_of(course->motion),
@@ -38,7 +38,7 @@ MIP_SHARED void mip_follow_course(const MipProjectArgs *args, int side, MipVecto
     const MipVector speed = mip_speed(next, nearer.span);
     const MipVector acceleration = mip_speed_change(v, speed, (1 << MIP_SPAN_BITS) + nearer.span);
     course->curves[MIP_ACCELERATION + side] = mip_shorten(mip_times(acceleration, sign));
-    if (!mip_continues(farther))
+    if (!mip_is_continuous(farther.facts))
         return;
     const MipMotion last =
         mip_adjacent_motion(farther, side, mip_travel(place, mip_vector_of(next), sign * (1 << MIP_T_BITS)));
@@ -71,8 +71,7 @@ MIP_SHARED MipVector mip_median_departure(const MipProjection *projection, MipIt
     for (int i = 0; i < 9; i++) {
         const int index = mip_block_index(projection->field.grid, 0, item.x + (i % 3 - 1) * spacing,
                                           item.y + (i / 3 - 1) * spacing);
-        const MipShortVector found = projection->courses[index].curves[curve];
-        nine[i] = mip_subtract(mip_vector(found.x, found.y), expected);
+        nine[i] = mip_subtract(mip_widen(projection->courses[index].curves[curve]), expected);
         if (mip_length(nine[i]) > limit)
             nine[i] = mip_vector(0, 0);
     }
@@ -89,16 +88,16 @@ MIP_SHARED MipCurveWeights mip_curve_weights(const MipProjectArgs *args, int sid
     const MipCurveWeights one_sided = {MIP_ONE_SIDED_WEIGHT, 0, MIP_ONE_SIDED_WEIGHT};
     const MipCurveWeights with_trend = {MIP_FULL_CURVE_WEIGHT, MIP_TREND_WEIGHT, MIP_FULL_CURVE_WEIGHT};
     const MipCurveWeights without_trend = {MIP_SHAKE_WEIGHT, 0, MIP_FULL_CURVE_WEIGHT};
-    if (!mip_continues(args->adjacent[!side][0]))
+    if (!mip_is_continuous(args->adjacent[!side][0].facts))
         return one_sided;
-    return mip_continues(args->adjacent[side][1]) ? with_trend : without_trend;
+    return mip_is_continuous(args->adjacent[side][1].facts) ? with_trend : without_trend;
 }
 
 MIP_SHARED MipVector mip_end_acceleration(const MipProjectArgs *args, const MipProjection *projection,
                                           MipItem item, int side)
 {
     const MipVector none = mip_vector(0, 0);
-    if (!mip_continues(args->adjacent[side][0]))
+    if (!mip_is_continuous(args->adjacent[side][0].facts))
         return none;
     const MipGrid grid = projection->field.grid;
     const MipCurveWeights weights = mip_curve_weights(args, side);
@@ -122,7 +121,7 @@ MIP_SHARED MipVector mip_acceleration(const MipProjectArgs *args, const MipProje
 {
     const MipVector before = mip_end_acceleration(args, projection, item, 0),
                     after = mip_end_acceleration(args, projection, item, 1);
-    if (!mip_continues(args->adjacent[0][0]) || !mip_continues(args->adjacent[1][0]))
+    if (!mip_is_continuous(args->adjacent[0][0].facts) || !mip_is_continuous(args->adjacent[1][0].facts))
         return mip_add(before, after);
     const int span_before = args->adjacent[0][0].span,
               whole = span_before + args->adjacent[1][0].span + (1 << MIP_SPAN_BITS);

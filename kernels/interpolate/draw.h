@@ -76,9 +76,7 @@ typedef struct MipDrawArgs {
 
 MIP_SHARED MipRect mip_subsampled_area(const MipDrawArgs *args)
 {
-    const MipSurface plane = args->frames[1].planes[0];
-    return mip_shrink_rect(args->facts->active, mip_vector(plane.width, plane.height), args->sampling.shift_x,
-                           args->sampling.shift_y);
+    return mip_area_in_component(args->facts->active, &args->frames[1], args->sampling, 1);
 }
 
 /* A pixel's difference is the greatest among this many components: luma, or all three colours. */

@@ -95,8 +95,7 @@ MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
                     corner = mip_vector(item.x << shift, item.y << shift);
     const MipVector end =
         mip_vector(mip_min(corner.x + (1 << shift), size.x), mip_min(corner.y + (1 << shift), size.y));
-    const MipRect active = facts->active,
-                  chroma = mip_shrink_rect(active, size, sampling.shift_x, sampling.shift_y);
+    const MipRect active = facts->active, chroma = mip_active_samples(&args->claiming, 1);
     if (!facts->cut && !mip_has_cut_inset(facts) && !bid && mip_contains(active, corner.x, corner.y) &&
         mip_contains(active, end.x - 1, end.y - 1))
         return;

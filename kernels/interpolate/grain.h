@@ -29,14 +29,6 @@ typedef struct MipGrainArgs {
     int t;
 } MipGrainArgs;
 
-/* The active area, in a component's samples. */
-MIP_SHARED MipRect mip_grain_area(const MipGrainArgs *args, int component)
-{
-    const MipSurface first = args->frames[0].planes[0];
-    const MipVector shift = mip_subsampling(args->sampling, component);
-    return mip_shrink_rect(args->facts->active, mip_vector(first.width, first.height), shift.x, shift.y);
-}
-
 /* From the block with this corner into a frame, in 1/16 sample. */
 MIP_SHARED MipVector mip_grain_offset(const MipGrainArgs *args, int component, MipVector corner, int side)
 {
@@ -73,7 +65,7 @@ MIP_SHARED MipVector mip_grain_place(MipVector corner, MipItem item, int i)
 /* An item is a probe, z its component. */
 MIP_SHARED void mip_pass_probe_grain(const MipGrainArgs *args, MipItem item)
 {
-    const MipRect area = mip_grain_area(args, item.z);
+    const MipRect area = mip_area_in_component(args->facts->active, &args->frames[0], args->sampling, item.z);
     const MipVector corner = mip_vector(
         area.left + (area.right - area.left - MIP_GRAIN_BLOCK) * (2 * item.x + 1) / (2 * MIP_GRAIN_PROBES),
         area.top + (area.bottom - area.top - MIP_GRAIN_BLOCK) * (2 * item.y + 1) / (2 * MIP_GRAIN_PROBES));
@@ -123,25 +115,20 @@ MIP_SHARED int mip_grain_side(MipItem item, int t)
     return ((item.x * 773 + item.y * 583) & (MIP_T_ONE - 1)) < t;
 }
 
-MIP_SHARED bool mip_holds_grain_block(MipRect area, MipVector corner)
-{
-    return mip_contains(area, corner.x, corner.y) &&
-           mip_contains(area, corner.x + MIP_GRAIN_BLOCK - 1, corner.y + MIP_GRAIN_BLOCK - 1);
-}
-
 /* An item is a block, z its component. */
 MIP_SHARED void mip_pass_restore_grain(const MipGrainArgs *args, MipItem item)
 {
-    const MipRect area = mip_grain_area(args, item.z);
+    const MipRect area = mip_area_in_component(args->facts->active, &args->frames[0], args->sampling, item.z);
     const MipVector corner = mip_vector(item.x * MIP_GRAIN_BLOCK, item.y * MIP_GRAIN_BLOCK);
     const int grain = args->grain[item.z].deviation, depth = args->sampling.depth;
-    if (!grain || args->facts->cut || !mip_holds_grain_block(area, corner))
+    if (!grain || args->facts->cut || !mip_holds_square(area, corner, MIP_GRAIN_BLOCK))
         return;
     int side = mip_grain_side(item, args->t);
-    side ^= !mip_holds_grain_block(
-        area, mip_add(corner, mip_whole_pixels(mip_grain_offset(args, item.z, corner, side))));
+    side ^= !mip_holds_square(area,
+                              mip_add(corner, mip_whole_pixels(mip_grain_offset(args, item.z, corner, side))),
+                              MIP_GRAIN_BLOCK);
     const MipVector offset = mip_whole_pixels(mip_grain_offset(args, item.z, corner, side));
-    if (!mip_holds_grain_block(area, mip_add(corner, offset)))
+    if (!mip_holds_square(area, mip_add(corner, offset), MIP_GRAIN_BLOCK))
         return;
     const MipSurface source = args->frames[side].planes[item.z];
     int drawn[MIP_GRAIN_AREA], details[MIP_GRAIN_AREA];

@@ -13,23 +13,6 @@ MIP_SHARED bool mip_is_unexplained(int value, const uint8_t *target, ptrdiff_t s
     return value < low - MIP_UNEXPLAINED || value > high + MIP_UNEXPLAINED;
 }
 
-/* The same within bytes: non-zero for true. */
-MIP_SHARED uint8_t mip_unexplained(uint8_t value, const uint8_t *target, ptrdiff_t stride)
-{
-    const uint8_t low = mip_lesser_byte(mip_lesser_byte(target[0], target[1]),
-                                        mip_lesser_byte(target[stride], target[stride + 1]));
-    const uint8_t high = mip_greater_byte(mip_greater_byte(target[0], target[1]),
-                                          mip_greater_byte(target[stride], target[stride + 1]));
-    return mip_excess(mip_excess(low, value) | mip_excess(value, high), MIP_UNEXPLAINED);
-}
-
-/* Whether a square, moved by `whole` pixels and up to one more, lies within the bounds. */
-MIP_SHARED bool mip_lands_inside(MipRect bounds, MipVector corner, int side, MipVector whole)
-{
-    return mip_contains(bounds, corner.x + whole.x, corner.y + whole.y) &&
-           mip_contains(bounds, corner.x + whole.x + side, corner.y + whole.y + side);
-}
-
 /* The mean of a ring two blocks away, which a small object does not reach. */
 MIP_SHARED int mip_surrounding_shade(const MipForegroundArgs *args, MipItem item)
 {
@@ -65,10 +48,8 @@ MIP_SHARED MipEight mip_mark_row(const uint8_t *own, const uint8_t *in_place, co
             mip_excess(mip_byte_distance(own[x], mean), mip_byte_distance(moved[x], mean));
         const uint8_t changes = mip_excess(mip_byte_distance(own[x], in_place[x]), MIP_STILL_NOISE);
         const uint8_t shade = mip_greater_byte(own[x], MIP_DARKEST_MARK);
-        row.at[x] =
-            mip_lesser_byte(mip_unexplained(own[x], moved + x, stride), mip_lesser_byte(stands_out, changes))
-                ? shade
-                : 0;
+        const uint8_t unexplained = mip_excess(mip_beyond_range(own[x], moved + x, stride), MIP_UNEXPLAINED);
+        row.at[x] = mip_lesser_byte(unexplained, mip_lesser_byte(stands_out, changes)) ? shade : 0;
     }
     return row;
 }
@@ -79,8 +60,9 @@ MIP_SHARED int mip_mark_block(const MipForegroundArgs *args, MipItem item, MipVe
     const MipMatcher matcher = mip_matcher(&args->pair, false, grid, item.z, item.x, item.y);
     const MipVector corner = mip_vector(item.x * MIP_FOREGROUND_SIDE, item.y * MIP_FOREGROUND_SIDE);
     const MipVector whole = mip_vector(v.x >> 4, v.y >> 4);
-    const bool usable = mip_lands_inside(matcher.bounds, corner, MIP_FOREGROUND_SIDE, whole) &&
-                        mip_lands_inside(matcher.bounds, corner, MIP_FOREGROUND_SIDE - 1, mip_vector(0, 0)) &&
+    /* The vector's fraction reaches one pixel further. */
+    const bool usable = mip_holds_square(matcher.bounds, mip_add(corner, whole), MIP_FOREGROUND_SIDE + 1) &&
+                        mip_holds_square(matcher.bounds, corner, MIP_FOREGROUND_SIDE) &&
                         !mip_is_fade(args->pair.facts);
     const uint8_t mean = (uint8_t)mip_surrounding_shade(args, item);
     const MipSurface marks = args->foreground.marks[item.z];

@@ -22,12 +22,6 @@ typedef struct MipClaimArgs {
     bool finds_all_overlays;                /* as in MipForegroundArgs */
 } MipClaimArgs;
 
-MIP_SHARED bool mip_is_seen(const MipClaimArgs *args, int pair)
-{
-    const MipPairFacts *facts = args->pairs[pair].facts;
-    return facts && !facts->cut && !facts->blank && !mip_has_cut_inset(facts);
-}
-
 /* The pair's scroll, or zero. Text scrolls steadily, give or take the rounding to whole pixels; what the
  * camera passes seldom does. */
 MIP_SHARED MipVector mip_steady_scroll(const MipClaimArgs *args)
@@ -37,7 +31,7 @@ MIP_SHARED MipVector mip_steady_scroll(const MipClaimArgs *args)
         return scroll;
     bool steady = true;
     for (int pair = MIP_BEFORE; pair <= MIP_LATER; pair += 2) {
-        if (!mip_is_seen(args, pair))
+        if (!mip_is_continuous(args->pairs[pair].facts))
             continue;
         const MipVector other = mip_scroll(args->pairs[pair].poll);
         const bool rounded = !((scroll.x | scroll.y | other.x | other.y) % MIP_PIXEL);
@@ -116,10 +110,13 @@ MIP_SHARED int mip_scroll_evidence(const MipForeground *foreground, MipItem item
  * one in which something moves behind it. */
 MIP_SHARED MipOverlay mip_confirm_still(const MipClaimArgs *args, MipItem item)
 {
-    MipOverlay overlay = {
-        !mip_is_seen(args, MIP_BEFORE) && !mip_is_seen(args, MIP_LATER), {0, 0}, MIP_EARLIER, MIP_LATER};
+    MipOverlay overlay = {!mip_is_continuous(args->pairs[MIP_BEFORE].facts) &&
+                              !mip_is_continuous(args->pairs[MIP_LATER].facts),
+                          {0, 0},
+                          MIP_EARLIER,
+                          MIP_LATER};
     for (int pair = MIP_BEFORE; pair <= MIP_LATER; pair += 2) {
-        if (!mip_is_seen(args, pair))
+        if (!mip_is_continuous(args->pairs[pair].facts))
             continue;
         const bool shows = 2 * mip_still_evidence(args, item, pair) >= MIP_LEAST_STILL_EVIDENCE;
         overlay.exists |= shows || mip_length(mip_backdrop_of(args, item, pair)) < MIP_PIXEL / 4;
@@ -138,8 +135,9 @@ MIP_SHARED MipOverlay mip_find_overlay(const MipClaimArgs *args, MipItem item)
     const int still = mip_still_evidence(args, item, MIP_EARLIER);
     if (mip_length(scroll) &&
         mip_scroll_evidence(&args->foreground, item, scroll) >= mip_max(still, MIP_LEAST_SCROLL_EVIDENCE)) {
-        const MipOverlay scrolling = {true, scroll, MIP_EARLIER - mip_is_seen(args, MIP_BEFORE),
-                                      MIP_LATER + mip_is_seen(args, MIP_LATER)};
+        const MipOverlay scrolling = {true, scroll,
+                                      MIP_EARLIER - mip_is_continuous(args->pairs[MIP_BEFORE].facts),
+                                      MIP_LATER + mip_is_continuous(args->pairs[MIP_LATER].facts)};
         return scrolling;
     }
     return still >= MIP_LEAST_STILL_EVIDENCE ? mip_confirm_still(args, item) : none;
@@ -148,10 +146,8 @@ MIP_SHARED MipOverlay mip_find_overlay(const MipClaimArgs *args, MipItem item)
 /* The active area in a component's plane. */
 MIP_SHARED MipRect mip_active_samples(const MipClaimArgs *args, int component)
 {
-    const MipSurface plane = args->frames[MIP_EARLIER].planes[0];
-    const MipVector shift = mip_subsampling(args->sampling, component);
-    return mip_shrink_rect(args->pairs[MIP_EARLIER].facts->active, mip_vector(plane.width, plane.height),
-                           shift.x, shift.y);
+    return mip_area_in_component(args->pairs[MIP_EARLIER].facts->active, &args->frames[MIP_EARLIER],
+                                 args->sampling, component);
 }
 
 MIP_SHARED MipRuns mip_block_runs(const MipClaimArgs *args, MipItem item, int component, MipRect area)

@@ -5,7 +5,7 @@
 #include "kernels/interpolate/draw.h"
 #include "kernels/interpolate/foreground.h"
 
-enum { MIP_MAX_PROJECTIONS = 2, MIP_CHEQUERED = 2, MIP_SPAN_BITS = 8, MIP_MAX_ADJACENT = 2 };
+enum { MIP_MAX_PROJECTIONS = 2, MIP_SPAN_BITS = 8, MIP_MAX_ADJACENT = 2 };
 
 /* At the earlier (0) and later frame: the acceleration, and by how much it exceeds that a frame further out.
  */
@@ -20,7 +20,6 @@ typedef struct MipCourse {
 /* A field moved to time t. */
 typedef struct MipProjection {
     MipField field;
-    int direction;     /* 0, 1, or MIP_CHEQUERED for each in turn */
     uint32_t *winners; /* for both directions; zero between draws */
     MipCourse *courses;
     MipPrediction *inner;
@@ -116,17 +115,11 @@ MIP_SHARED void mip_scatter_object(const MipProjectArgs *args, MipItem item, int
                          mip_bid(note.marked, index));
 }
 
-MIP_SHARED bool mip_continues(MipAdjacent adjacent)
-{
-    return adjacent.facts && !adjacent.facts->cut && !adjacent.facts->blank &&
-           !mip_has_cut_inset(adjacent.facts);
-}
-
 /* An outer frame must show the same light, and not be too far away. */
 MIP_SHARED bool mip_can_lend_samples(MipAdjacent adjacent, const MipPairFacts *drawn)
 {
-    return mip_continues(adjacent) && !mip_light_changes(adjacent.facts) && !mip_light_changes(drawn) &&
-           adjacent.span <= MIP_LONGEST_OUTER_PAIR << MIP_SPAN_BITS;
+    return mip_is_continuous(adjacent.facts) && !mip_light_changes(adjacent.facts) &&
+           !mip_light_changes(drawn) && adjacent.span <= MIP_LONGEST_OUTER_PAIR << MIP_SPAN_BITS;
 }
 
 MIP_SHARED MipOuterFrames mip_outer_frames(const MipProjectArgs *args)
@@ -161,7 +154,7 @@ MIP_SHARED void mip_pass_scatter(const MipProjectArgs *args, MipItem item)
         return;
     }
     const MipProjection *projection = &args->projections[item.z / 2];
-    if (mip_on_grid(projection->field.grid, item) && projection->direction != !direction)
+    if (mip_on_grid(projection->field.grid, item) && !(direction && projection->field.bilateral))
         mip_scatter_block(projection, item, direction, args->t);
 }
 
@@ -170,8 +163,7 @@ MIP_SHARED void mip_pass_scatter(const MipProjectArgs *args, MipItem item)
 MIP_SHARED MipMotion mip_projected_motion(const MipProjection *projection, MipItem item, int t)
 {
     const MipField field = projection->field;
-    const int direction =
-        projection->direction == MIP_CHEQUERED ? (item.x + item.y) % 2 : projection->direction;
+    const int direction = field.bilateral ? 0 : (item.x + item.y) % 2;
     const uint32_t bid = projection->winners[mip_block_index(field.grid, direction, item.x, item.y)];
     if (bid) {
         const int winner = mip_bidder(bid);

@@ -117,6 +117,12 @@ MIP_SHARED bool mip_has_cut_inset(const MipPairFacts *facts)
     return facts->cut_inset.right > 0;
 }
 
+/* Whether a pair, which may be NULL, has motion that its neighbours can go on from. */
+MIP_SHARED bool mip_is_continuous(const MipPairFacts *facts)
+{
+    return facts && !facts->cut && !facts->blank && !mip_has_cut_inset(facts);
+}
+
 /* One level of a pair's luma. */
 typedef struct MipLevelPair {
     MipSurface earlier, later;

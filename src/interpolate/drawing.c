@@ -14,7 +14,6 @@ static MipProjection carve_projection(MipCarver *carver, MipDrawnField drawn, Mi
 {
     const size_t blocks = mip_grid_blocks(grid);
     MipProjection projection = {
-        .direction = drawn.direction,
         .reach = mip_max(drawn.overlap, drawn.outer_overlap) << mip_picture_shift(grid) >> 1};
     projection.winners = mip_carve(carver, 2 * blocks * sizeof(uint32_t));
     projection.courses = mip_carve(carver, blocks * sizeof(MipCourse));

@@ -116,13 +116,12 @@ static void plan_layers(MipInterpolatePlan *plan, const Options *options, const 
 {
     const MipMotionPlan *motion = &plan->motion;
     const MipGrid base = motion->kept_grids[MIP_KEPT_BASE];
-    const int mixed = motion->bilateral ? 0 : MIP_CHEQUERED;
     plan->adaptive = options->mc_mode != MOTIONINTERP_MC_OBMC;
     plan->drawn[plan->drawn_count++] =
-        (MipDrawnField){MIP_KEPT_BASE, mixed, possible_overlap(base, preset->overlap),
+        (MipDrawnField){MIP_KEPT_BASE, possible_overlap(base, preset->overlap),
                         possible_overlap(base, plan->adaptive ? preset->outer_overlap : 0)};
     if (motion->finest == MIP_KEPT_SPLIT)
-        plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, mixed, MIP_MAX_OVERLAP, 0};
+        plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, MIP_MAX_OVERLAP, 0};
     plan->refines = preset->refines && plan->adaptive;
     plan->keeps_grain = preset->refines;
 }

@@ -9,7 +9,6 @@
 /* An outer overlap of 0 means no outer layers. */
 typedef struct MipDrawnField {
     MipKept field;
-    int direction; /* as in MipProjection */
     int overlap, outer_overlap;
 } MipDrawnField;
 

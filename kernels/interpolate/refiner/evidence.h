@@ -66,7 +66,8 @@ MIP_SHARED_INLINE MipSquare mip_remedy_squares(const MipEvidenceArgs *args, MipL
 {
     MipSquare differences = mip_square_distances(samples[0], samples[1]);
     const MipRect active = args->scene.facts->active;
-    if (!lead.claimed & mip_holds_square(active, at[0]) & mip_holds_square(active, at[1]))
+    if (!lead.claimed & mip_holds_square(active, at[0], MIP_PATCH) &
+        mip_holds_square(active, at[1], MIP_PATCH))
         return differences;
     MipSurface claims = args->claims;
     claims.data = lead.claimed ? claims.data : NULL;
@@ -91,7 +92,8 @@ MIP_SHARED_INLINE uint32_t mip_outer_evidence(const MipEvidenceArgs *args, MipLe
     const MipVector onward = mip_add(mip_carried_on(&args->scene, side, mip_lead_motion(lead)),
                                      mip_vector(lead.turns[side][0], lead.turns[side][1]));
     const MipVector corner = mip_add(at, mip_times(onward, side ? 1 : -1));
-    if (!mip_has_outer_frame(&args->scene, side) || !mip_holds_square(args->scene.facts->active, corner))
+    if (!mip_has_outer_frame(&args->scene, side) ||
+        !mip_holds_square(args->scene.facts->active, corner, MIP_PATCH))
         return UINT32_MAX;
     return MIP_QUARTER_DISTANCES(sample, mip_load_square(args->luma[3 * side], corner));
 }

@@ -89,31 +89,18 @@ typedef struct MipMisfitArgs {
     MipSurface colours[4][1 + MIP_TINTS]; /* luma and tints, of the frames before, earlier, later and after */
 } MipMisfitArgs;
 
-/* By how much each of eight pixels lies outside the range of the four pixels from its target on. */
-MIP_SHARED MipEight mip_beyond_range(MipEight own, const uint8_t *target, ptrdiff_t stride)
-{
-    MipEight beyond;
-    MIP_KEEP_LOOP
-    for (int x = 0; x < MIP_SPOT; x++) {
-        const uint8_t *at = target + x;
-        const uint8_t low =
-            mip_lesser_byte(mip_lesser_byte(at[0], at[1]), mip_lesser_byte(at[stride], at[stride + 1]));
-        const uint8_t high =
-            mip_greater_byte(mip_greater_byte(at[0], at[1]), mip_greater_byte(at[stride], at[stride + 1]));
-        beyond.at[x] = mip_excess(low, own.at[x]) | mip_excess(own.at[x], high);
-    }
-    return beyond;
-}
-
 /* Lowers `least` to the greatest difference of each pixel from the frame at `target`. */
 MIP_SHARED MipEight mip_explain_row(const MipEight own[1 + MIP_TINTS], const MipSurface *colours,
                                     MipVector target, MipEight least)
 {
     MipEight beyond[1 + MIP_TINTS];
     MIP_FLATTEN
-    for (int c = 0; c <= MIP_TINTS; c++)
-        beyond[c] =
-            mip_beyond_range(own[c], mip_surface_row(colours[c], target.y) + target.x, colours[c].stride);
+    for (int c = 0; c <= MIP_TINTS; c++) {
+        const uint8_t *row = mip_surface_row(colours[c], target.y) + target.x;
+        MIP_KEEP_LOOP
+        for (int x = 0; x < MIP_SPOT; x++)
+            beyond[c].at[x] = mip_beyond_range(own[c].at[x], row + x, colours[c].stride);
+    }
     MIP_KEEP_LOOP
     for (int x = 0; x < MIP_SPOT; x++)
         least.at[x] = mip_lesser_byte(

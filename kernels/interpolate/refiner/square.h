@@ -24,12 +24,6 @@ MIP_SHARED MipSquare mip_square_of(const uint32_t rows[MIP_PATCH])
     return square;
 }
 
-MIP_SHARED bool mip_holds_square(MipRect area, MipVector corner)
-{
-    return (corner.x >= area.left) & (corner.y >= area.top) & (corner.x + MIP_PATCH <= area.right) &
-           (corner.y + MIP_PATCH <= area.bottom);
-}
-
 /* For a square that lies within a stored plane. */
 MIP_SHARED MipSquare mip_load_square(MipSurface plane, MipVector corner)
 {
@@ -50,7 +44,7 @@ MIP_SHARED MipSquare mip_load_square(MipSurface plane, MipVector corner)
 MIP_SHARED MipSquare mip_square_at(MipSurface plane, MipVector corner)
 {
     const MipRect whole = {0, 0, plane.width, plane.height};
-    if (mip_holds_square(whole, corner))
+    if (mip_holds_square(whole, corner, MIP_PATCH))
         return mip_load_square(plane, corner);
     MipSquare square = {{0, 0, 0, 0}};
     MIP_UNROLL

@@ -201,7 +201,7 @@ MIP_SHARED void mip_pass_pick_strays(const MipStrayArgs *args, MipItem item)
                 args->found[mip_block_index(scene->grid, item.z, item.x / 2 + step.x, item.y / 2 + step.y)];
             rank = mip_try_stray(
                 &hunt, rank,
-                i < 9 ? mip_vector(found.x, found.y)
+                i < 9 ? mip_widen(found)
                       : mip_block_across(scene, item.z, mip_add(centre, mip_times(step, MIP_SPOT))));
         }
         mip_take_best(&hunt, rank);
