@@ -135,6 +135,18 @@ MIP_SHARED_INLINE int mip_change(const MipSightings *sightings, int i)
                    mip_min(has_before ? before : has_after * after, has_after ? after : has_before * before));
 }
 
+/* The same to the less alike. */
+MIP_SHARED_INLINE int mip_greatest_change(const MipSightings *sightings, int i)
+{
+    int greatest = 0;
+    MIP_FLATTEN
+    for (int frame = 1; frame < MIP_SEEN_FRAMES; frame++) {
+        const int change = mip_abs(sightings->in[frame].own.at[i] - sightings->in[frame - 1].own.at[i]);
+        greatest = mip_max(greatest, frame > sightings->first && frame <= sightings->last ? change : 0);
+    }
+    return greatest;
+}
+
 /* How far a run of the earlier frame differs from the pixels two away on its diagonal, at most. */
 MIP_SHARED_INLINE MipRun mip_contrast(const MipClaimArgs *args, const MipPaths *paths, MipVector start,
                                       MipRun own)
@@ -154,7 +166,8 @@ MIP_SHARED_INLINE MipRun mip_contrast(const MipClaimArgs *args, const MipPaths *
 /* Finds opaque pixels of whatever colour. One is opaque if it changes less than it differs from the most
  * alike sighting. The overlay may lie over some sightings too, so it also is if it changes far less than it
  * differs from the least alike; or over all, as when a pan is one letter a frame, so it is if it is crisp and
- * does not change at all. Beside an ink only a second colour and that last case are left to find. */
+ * does not change at all. So is the flat inside of a shape, which is itself in all its sightings: no frame of
+ * three or more changes it. Beside an ink only a second colour and those last cases are left to find. */
 MIP_SHARED_INLINE MipRun mip_opaque_matte(const MipSightings *sightings, MipRun contrast, bool has_ink)
 {
     const int frames = sightings->last - sightings->first + 1;
@@ -171,9 +184,11 @@ MIP_SHARED_INLINE MipRun mip_opaque_matte(const MipSightings *sightings, MipRun 
         const int change = frames * mip_change(sightings, i), margin = frames * MIP_STEADY_MARGIN;
         const int is_print = (change <= frames * (MIP_STILL_NOISE + contrast.at[i] / MIP_EDGE_TOLERANCE)) &
                              (contrast.at[i] > MIP_CRISP_TIMES * MIP_EDGE_CONTRAST);
-        const int opaque =
-            is_print | (has_ink ? nearest > 2 * change + margin
-                                : (nearest > change + margin / 4) | (farthest > 6 * change + 2 * margin));
+        const int is_solid = (frames > 2) & (contrast.at[i] <= MIP_SOLID_NOISE) &
+                             (mip_greatest_change(sightings, i) <= MIP_SOLID_NOISE);
+        const int opaque = is_print | is_solid |
+                           (has_ink ? nearest > 2 * change + margin
+                                    : (nearest > change + margin / 4) | (farthest > 6 * change + 2 * margin));
         matte.at[i] = opaque * MIP_OPAQUE;
     }
     return matte;

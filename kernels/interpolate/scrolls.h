@@ -45,6 +45,28 @@ MIP_SHARED_INLINE uint64_t mip_rank_speed(const MipMatcher *matcher, uint64_t be
     return rank < best ? rank : best;
 }
 
+/* Whether the block two before or behind this one moves with the scroll as a whole. That is no text with a
+ * backdrop between its strokes but a figure, which blocks follow better than a matte does. A flat block fits
+ * any motion, so it must also differ along the backdrop's, or as far the other way. Vectors are on the grid's
+ * level. */
+MIP_SHARED bool mip_borders_solid(const MipForegroundArgs *args, MipItem item, int axis, MipVector scroll,
+                                  MipVector backdrop)
+{
+    const MipGrid grid = args->foreground.grid;
+    int solid = 0;
+    MIP_SHARE (side, item, 0, 2) {
+        const MipVector away = mip_along(axis, side ? 2 : -2);
+        const MipMatcher matcher =
+            mip_matcher(&args->pair, false, grid, 0, mip_clamp(item.x + away.x, 0, grid.columns - 1),
+                        mip_clamp(item.y + away.y, 0, grid.rows - 1));
+        const int other = mip_max(mip_match_cost(&matcher, backdrop),
+                                  mip_match_cost(&matcher, mip_subtract(mip_times(scroll, 2), backdrop)));
+        solid |= mip_match_cost(&matcher, scroll) <= MIP_STILL_NOISE * MIP_COST_ONE &&
+                 other > MIP_STEADY_MARGIN * MIP_COST_ONE / 2;
+    }
+    return mip_team_max(item, solid);
+}
+
 /* Whole pixels of the grid's level, then quarters at full size. Every other block is enough. */
 MIP_SHARED void mip_vote_on_scroll(const MipForegroundArgs *args, MipItem item)
 {
@@ -75,7 +97,8 @@ MIP_SHARED void mip_vote_on_scroll(const MipForegroundArgs *args, MipItem item)
     const int speed = (int16_t)mip_team_min(item, best);
     const MipVector scroll = mip_along(axis, speed);
     if (mip_abs(speed) < MIP_PIXEL || !mip_are_apart(scroll, backdrop) ||
-        !mip_are_apart(scroll, mip_widen(foreground->poll->camera)))
+        !mip_are_apart(scroll, mip_widen(foreground->poll->camera)) ||
+        mip_borders_solid(args, item, axis, mip_scale(scroll, 1, level), mip_scale(backdrop, 1, level)))
         return;
     const int votes = mip_evidence(mip_count_block(args, item, scroll, backdrop), 0, true);
     /* Letters that stand still also match their neighbours in the line. */

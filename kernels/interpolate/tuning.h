@@ -36,6 +36,7 @@ enum {
 enum {
     MIP_STEADY_MARGIN = 16,  /* levels by which a stroke stands out, beyond what its own change explains */
     MIP_EDGE_TOLERANCE = 16, /* codecs may change print by one part in this many of its contrast */
+    MIP_SOLID_NOISE = 4,     /* levels by which a codec changes the inside of a flat shape */
     MIP_FIT_MARGIN = 32,     /* squared levels; a pixel has no ink until more than this says so */
     MIP_FAINTEST_INK = 8,    /* opacity; a codec's noise comes to as much */
     MIP_FAINT_INK_PER_MISFIT = 2, /* opacity for each level of a block's misfit, where that is more */
@@ -111,6 +112,15 @@ enum {
 enum {
     MIP_NARROW_SPREAD = 512,    /* in 1/16 pixel from its four neighbours in all; beyond it a block has one */
     MIP_WIDE_TAKES_EIGHTHS = 7, /* of the gain; the narrow window must keep some, as it covers every pixel */
+};
+
+/* The shutter. Sub-frames of a line one pixel wide merge if they are a pixel apart, and show as dots at
+ * 1.5. The least number is for what moves without a vector, such as a limb that only the refiner follows. */
+enum {
+    MIP_SUBFRAME_SPACING = 16, /* 1/16 pixel */
+    MIP_LEAST_SUBFRAMES = 8,   /* for a pair or an exposure, whichever is longer */
+    MIP_MOST_SUBFRAMES = 256,  /* for a pair */
+    MIP_CONFIRMED_WITHIN_PARTS = 8,
 };
 
 #endif

@@ -125,3 +125,21 @@ void graphic_paint(const Graphic *graphic, double time, const MotioninterpPictur
     for (int c = 0; c < mip_min(mip_format(picture->format)->component_count, 3); c++)
         paint_component(graphic, time, picture, c);
 }
+
+void cartoon_paint(MipRect place, int level, const MotioninterpPicture *picture)
+{
+    const MipRect inside = {place.left + CARTOON_OUTLINE, place.top + CARTOON_OUTLINE,
+                            place.right - CARTOON_OUTLINE, place.bottom - CARTOON_OUTLINE};
+    const MipFormat *format = mip_format(picture->format);
+    const MipRect eye = {place.left + 12, place.top + 12, place.left + 18, place.top + 18};
+    for (int y = place.top; y < place.bottom; y++) {
+        for (int x = place.left; x < place.right; x++) {
+            const bool is_skin = mip_contains(inside, x, y) && !mip_contains(eye, x, y);
+            const int skin[] = {level, 165, 95}, line[] = {16, 128, 128};
+            for (int c = 0; c < format->component_count; c++)
+                test_set_sample(picture, c, x >> format->components[c].shift_x,
+                                y >> format->components[c].shift_y,
+                                (is_skin ? skin : line)[c] << (picture->depth - 8));
+        }
+    }
+}

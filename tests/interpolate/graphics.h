@@ -1,7 +1,8 @@
-/* Text, crosshairs and pointers with smoothed edges, to lay over a generated scene. */
+/* Text, crosshairs and pointers with smoothed edges, and cartoon figures, to lay over a generated scene. */
 #ifndef MIP_TESTS_INTERPOLATE_GRAPHICS_H
 #define MIP_TESTS_INTERPOLATE_GRAPHICS_H
 
+#include "kernels/common/geometry.h"
 #include "tests/interpolate/scene.h"
 
 typedef enum GraphicKind { GRAPHIC_TEXT, GRAPHIC_CROSSHAIR, GRAPHIC_POINTER } GraphicKind;
@@ -26,5 +27,9 @@ double graphic_coverage(const Graphic *graphic, int x, int y, double time);
 bool graphic_is_near(const Graphic *graphic, int x, int y, double time, double margin);
 
 void graphic_paint(const Graphic *graphic, double time, const MotioninterpPicture *picture);
+
+/* A flat blue figure with a black outline and an eye, in grey or YUV without alpha. */
+enum { CARTOON_OUTLINE = 3 };
+void cartoon_paint(MipRect place, int level, const MotioninterpPicture *picture);
 
 #endif

@@ -203,6 +203,38 @@ static void translucent_logos_stay_put(void **state)
 }
 
 /* The scene beside a large figure stands still while its surroundings move, as an overlay does. */
+static MipRect cartoon_at(int speed, int halves)
+{
+    return (MipRect){50 + speed * halves / 2, 10, 126 + speed * halves / 2, 134};
+}
+
+/* Its inside fits the backdrop's motion as well as its own, and has about the backdrop's luma. */
+static void no_backdrop_shows_through_a_flat_figure(void **state)
+{
+    (void)state;
+    static const int speeds[] = {16, 0, 8};
+    const Scene scene = {.seed = 40, .pan_x = -8, .level = 150, .contrast = 30, .grain = 2};
+    for (size_t i = 0; i < cases(MIP_COUNT(speeds)); i++) {
+        Clip source = clip_of_scene(&scene, shape_of(&(Trial){0}), SOURCE_FRAMES);
+        for (int n = 0; n < source.count; n++)
+            cartoon_paint(cartoon_at(speeds[i], 2 * n), 175, &source.frames[n].view);
+        codec_damage_clip(&source, CODEC_STEP / 3.0);
+        Clip result = clip_interpolate(test_context(), &source, "", 2, NULL);
+        int wrong = 0;
+        for (int n = 1; n < 2 * SOURCE_FRAMES - 1; n += 2) {
+            const MipRect place = cartoon_at(speeds[i], n),
+                          belly = {place.left + 5, 44, place.right - 5, 129};
+            FOR_EACH_PIXEL (&result.frames[n])
+                wrong += mip_contains(belly, x, y) &&
+                         (abs(test_sample(&result.frames[n].view, 0, x, y) - 175) > 12 ||
+                          abs(test_sample(&result.frames[n].view, 1, x / 2, y / 2) - 165) > 12);
+        }
+        assert_in_range(wrong, 0, 70); /* of 17,000 */
+        clip_destroy(&result);
+        clip_destroy(&source);
+    }
+}
+
 static void a_still_scene_is_no_overlay(void **state)
 {
     (void)state;
@@ -294,9 +326,13 @@ static void backends_agree_on_overlays(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest overlays[] = {
-        cmocka_unit_test(coloured_text_stays_put),     cmocka_unit_test(crosshairs_and_pointers_stay_whole),
-        cmocka_unit_test(credits_and_tickers_scroll),  cmocka_unit_test(translucent_logos_stay_put),
-        cmocka_unit_test(a_still_scene_is_no_overlay), cmocka_unit_test(a_piece_of_something_is_no_object),
+        cmocka_unit_test(coloured_text_stays_put),
+        cmocka_unit_test(crosshairs_and_pointers_stay_whole),
+        cmocka_unit_test(credits_and_tickers_scroll),
+        cmocka_unit_test(translucent_logos_stay_put),
+        cmocka_unit_test(a_still_scene_is_no_overlay),
+        cmocka_unit_test(a_piece_of_something_is_no_object),
+        cmocka_unit_test(no_backdrop_shows_through_a_flat_figure),
         cmocka_unit_test(backends_agree_on_overlays),
     };
     return RUN_SUITE(overlays, argc, argv);

@@ -145,54 +145,54 @@ static void check_pins(MipShape shape, const Pin *pins, size_t count)
 static void blocks_of_8(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0x9c0ab6a12c3caed8},
-               {"preset=balanced", 0xefc59b19a77acf2b}, {"preset=fast", 0x4afcfc26fb1e77fa});
-    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0x1f7236955cc17385},
-               {"preset=balanced", 0x9f0ecec64145755e}, {"preset=best", 0x1527b20745a828cc});
+    CHECK_PINS(YUV420, 8, 250, 142, {"preset=best", 0x531eabda0bee3528},
+               {"preset=balanced", 0xb80badc4c8736ecb}, {"preset=fast", 0x15e47e7ddabe5c8d});
+    CHECK_PINS(YUV420, 10, 250, 142, {"preset=fast", 0xe962b69745fffb6d},
+               {"preset=balanced", 0x8cb09c1702fd2d86}, {"preset=best", 0x967227dde2090b1f});
 }
 
 static void blocks_of_16(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0xc24af0f7f58b6f42},
-               {"preset=balanced", 0x846c424df8c89503}, {"preset=best", 0x6a5893f0c3da990b});
+    CHECK_PINS(YUV420, 8, 762, 720, {"preset=fast", 0x37f1ec61856f8ef8},
+               {"preset=balanced", 0x1b6186a8c26a53b0}, {"preset=best", 0x18b8a9f7a521b087});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0xc978862486c9b6f0},
-                   {"preset=balanced", 0x5e6c675ebb7f71a5}, {"preset=best", 0x6de82a41ccb2bf14});
+        CHECK_PINS(YUV420, 10, 762, 720, {"preset=fast", 0x33aeebd7176f4412},
+                   {"preset=balanced", 0x1325142df5613156}, {"preset=best", 0x6c6646433a3f2293});
 }
 
 static void blocks_of_32(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x72abb4b91cf29822},
-               {"preset=balanced", 0x40f181d0cbc46d61}, {"preset=best", 0x74ecd6a40a49ae4a});
+    CHECK_PINS(YUV420, 8, 1450, 1440, {"preset=fast", 0x108eb9c07a844a02},
+               {"preset=balanced", 0xc75ddf761c832ad1}, {"preset=best", 0x01a95e3952b523b5});
     if (test_backend() != TEST_EMULATED)
-        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0xf4581bcd05c7abf0},
-                   {"preset=balanced", 0xb3bf28c6853da4c5}, {"preset=best", 0x6e08296c0cb7d9aa});
+        CHECK_PINS(YUV420, 10, 1450, 1440, {"preset=fast", 0x36adb8dad9164329},
+                   {"preset=balanced", 0x4d588153d504e897}, {"preset=best", 0xa530d067e79a2ac7});
 }
 
 static void other_formats(void **state)
 {
     (void)state;
-    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0x3ac888cb8b5f52b7},
-               {"preset=best", 0x5919296ea607a37e});
-    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0x510bf91593d62f92},
-               {"preset=balanced", 0x3bad542b8cda6148});
-    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0x54b9c21d0856e20a}, {"preset=best", 0x66e4d0300b6eafa4});
+    CHECK_PINS(BGRA, 8, 141, 99, {"preset=balanced", 0xfed23970b92d6fbe},
+               {"preset=best", 0xb16e6ef737b0a57d});
+    CHECK_PINS(NV12, 16, 141, 99, {"preset=fast", 0x7fb58849876b2361},
+               {"preset=balanced", 0xf728c1ac4dc3fa69});
+    CHECK_PINS(YUV411, 12, 141, 99, {"preset=fast", 0xd08cfcb5dc9f9185}, {"preset=best", 0xd0c976c355ea321b});
 }
 
 static void options_of_minterpolate(void **state)
 {
     (void)state;
-    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x9cb913a7fbfb80eb},
-               {"me=esa:search_param=8", 0x730b25f3dbc5fc3c}, {"me=tss", 0x7ab9f19f9c49f234},
-               {"me=tdls:mb_size=16:levels=1", 0x8b059a8b8074a49f}, {"me=ntss:subpel=2", 0x8f1af250ff4f23d9},
-               {"me=fss:mb_size=4", 0x0e8f14bd8b093e23}, {"me=ds:mb_size=4:vsbmc=1", 0x904691c222f6df5b},
-               {"me=hexbs:preset=fast:lookahead=1", 0x17bb90b960d4c343},
-               {"me=umh:me_mode=bilat", 0x4b6f56e00f996c43},
-               {"me_mode=bilat:preset=best", 0x6808b8c0da0a46c3},
-               {"mc_mode=obmc:lookahead=0", 0x72311d39a338f795},
-               {"mb_size=16:preset=fast", 0x64cfd5fb913afe6e}, {"mb_size=4:preset=fast", 0x8ff2943bdb1e53fc},
+    CHECK_PINS(YUV420, 8, 141, 99, {"me=epzs:scd=fdiff", 0x4956fbdd9977cade},
+               {"me=esa:search_param=8", 0x4b43b7115f757e6b}, {"me=tss", 0x58fc1c30da571eaa},
+               {"me=tdls:mb_size=16:levels=1", 0x427801f53e84ce82}, {"me=ntss:subpel=2", 0xf44bcfc83fbf199c},
+               {"me=fss:mb_size=4", 0x229c2bb6f03600b8}, {"me=ds:mb_size=4:vsbmc=1", 0xe423fb807d543aff},
+               {"me=hexbs:preset=fast:lookahead=1", 0xa3cc9dee0cf32117},
+               {"me=umh:me_mode=bilat", 0xd877692c3e59f7f8},
+               {"me_mode=bilat:preset=best", 0x5462045d09b10161},
+               {"mc_mode=obmc:lookahead=0", 0x4301cbab0c74e635},
+               {"mb_size=16:preset=fast", 0x5c09be757a922be9}, {"mb_size=4:preset=fast", 0x79bbe9780a297afc},
                {"mi_mode=blend", 0x1c7d12068e7cc962}, {"mi_mode=dup", 0x6194d28af089db80});
 }
 
