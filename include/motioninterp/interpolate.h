@@ -9,8 +9,12 @@
  *
  * Output frame n stands at t0 + n / output_rate, exactly, where t0 is the first timestamp. The frames do not
  * depend on how pushes and pulls interleave. One more frame may always be pushed before the frames of the
- * one before it are pulled; on CUDA its analysis then overlaps their drawing. All memory is allocated at
- * creation. Threads: as for the context. Messages: motioninterp_context_error().
+ * one before it are pulled; on CUDA its analysis then overlaps their drawing.
+ *
+ * A player names the time of each frame itself, with motioninterp_interpolator_pull_at(). A frame server also
+ * gives `source_frames`, and may then pull and push in any order.
+ *
+ * All memory is allocated at creation. Threads: as for the context. Messages: motioninterp_context_error().
  */
 #ifndef MOTIONINTERP_INTERPOLATE_H
 #define MOTIONINTERP_INTERPOLATE_H
@@ -81,6 +85,18 @@ typedef enum MotioninterpScd {
 /** Stands for an `scd_threshold` of 0 percent, which makes every pair a cut. */
 #define MOTIONINTERP_SCD_THRESHOLD_ZERO (-1.0)
 
+/** Stands for a `repeat_threshold` of 0 percent, at which a frame with any noise is no repeat. Since 1.1. */
+#define MOTIONINTERP_REPEAT_THRESHOLD_ZERO (-1.0)
+
+/** The greatest `max_repeats`. Since 1.1. */
+#define MOTIONINTERP_MAX_REPEATS 30
+
+/** The greatest `shuffle`. Since 1.1. */
+#define MOTIONINTERP_MAX_SHUFFLE 64
+
+/** The greatest `speed` of a MotioninterpMoment. Since 1.1. */
+#define MOTIONINTERP_MAX_SPEED 10000
+
 /** What the interpolator found out about one source frame. The library may add fields at the end. */
 typedef struct MotioninterpDecision {
     uint32_t struct_size;
@@ -129,7 +145,7 @@ typedef struct MotioninterpInterpolatorOptions {
     uint32_t mc_mode;   /**< MotioninterpMcMode. */
     uint32_t vsbmc;     /**< MotioninterpToggle: split blocks at motion boundaries. */
     uint32_t scd;       /**< MotioninterpScd. */
-    uint32_t dedupe;    /**< 1: replace up to three repeats of a frame by in-between frames. */
+    uint32_t dedupe;    /**< 1: replace up to `max_repeats` repeats of a frame by in-between frames. */
     /** For MOTIONINTERP_SCD_FDIFF, in percent of full scale, up to 100; 0 means 10. */
     double scd_threshold;
     /** Frames further apart than this many seconds are not mixed: the earlier one is held until the later
@@ -139,6 +155,30 @@ typedef struct MotioninterpInterpolatorOptions {
 
     MotioninterpDecisionCallback on_decision; /**< May be NULL. */
     void *decision_opaque;                    /**< Passed to `on_decision`. */
+
+    /* Since 1.1. */
+
+    /** Motion blur, as a shutter angle of up to 360 degrees; 0 means none. A pulled frame is the mean, in
+     * about linear light, of shutter / 360 of an output period around its time, as far as its shot goes. */
+    double shutter;
+    uint32_t
+        full_range; /**< For the shutter: 1 if black is 0 in grey or YUV pictures, else it is 16 of 255. */
+
+    uint32_t max_repeats; /**< For `dedupe`: a longer run of repeats is a still, and is kept. 0 means 3. */
+    /** For `dedupe`: by how much a repeat may differ on average, in percent of full scale, up to 100; 0 means
+     *  0.6. What it may differ in any one place grows and shrinks along with that. */
+    double repeat_threshold;
+    /** MotioninterpToggle, for `dedupe`; on unless turned off. Film that was padded by repeats gets its even
+     *  times back, and a frame that only repeats a drawn figure counts as a repeat. It adds to the latency.
+     */
+    uint32_t cadence;
+
+    /** With `source_frames`: requests whose order is shuffled within this many output frames need no source
+     *  frame twice, and no pair is analysed twice. It takes memory; 0 means 8. */
+    uint32_t shuffle;
+    /** The length of the source, for random access; 0 for a stream. Timestamps are then the frames' numbers
+     *  from 0, so give `input_rate`, and neither `time_base` nor `on_decision`. */
+    int64_t source_frames;
 } MotioninterpInterpolatorOptions;
 #define MOTIONINTERP_INTERPOLATOR_OPTIONS(...)                              \
     {                                                                       \
@@ -159,6 +199,9 @@ typedef struct MotioninterpFrameHints {
     /** How long the frame lasts, in ticks of `time_base`; 0 if that is unknown. It counts only for the last
      *  frame of the source: any other lasts until the next. Since 1.1. */
     int64_t duration;
+    /** For how many fields the stream says to show the frame: 2 plus FFmpeg's `repeat_pict`; 0 if that is
+     *  unknown. Film whose frames alternate as 3 to 2 (soft telecine) gets its even times back. Since 1.1. */
+    int64_t fields;
 } MotioninterpFrameHints;
 #define MOTIONINTERP_FRAME_HINTS(...)                              \
     {                                                              \
@@ -170,16 +213,18 @@ typedef enum MotioninterpFrameKind {
     MOTIONINTERP_FRAME_INTERPOLATED = 1, /**< Made from the frames around it, as `mi_mode` says. */
     MOTIONINTERP_FRAME_HELD_AT_CUT = 2,  /**< A copy of the nearer source frame, between two shots. */
     MOTIONINTERP_FRAME_HELD = 3,         /**< A copy of the frame before a gap, or of the last frame. */
+    MOTIONINTERP_FRAME_BLURRED = 4,      /**< Exposed while the `shutter` was open. Since 1.1. */
 } MotioninterpFrameKind;
 
 /** What a pull delivered. */
 typedef struct MotioninterpFrameInfo {
     uint32_t struct_size; /**< Set by the caller; the library fills in the rest. */
     uint32_t kind;        /**< MotioninterpFrameKind. */
-    int64_t index;        /**< n: the frame's exact time is t0 + n / output_rate. */
-    int64_t timestamp;    /**< That time in ticks of `time_base`, to the nearest; at most INT64_MAX. */
-    uint64_t tag;         /**< Of the frame that was copied, else of the source frame before. */
-    double position;      /**< Between the source frames around it: 0 at the earlier, 1 at the later. */
+    int64_t
+        index; /**< n: the frame's time is t0 + n / output_rate, or for a moment less than a period later. */
+    int64_t timestamp; /**< Its time in ticks of `time_base`, to the nearest; at most INT64_MAX. */
+    uint64_t tag;      /**< Of the frame that was copied, else of the source frame before. */
+    double position;   /**< Between the source frames around it: 0 at the earlier, 1 at the later. */
 } MotioninterpFrameInfo;
 #define MOTIONINTERP_FRAME_INFO(...)                              \
     {                                                             \
@@ -213,9 +258,9 @@ typedef struct MotioninterpMotionField {
 /**
  * Apply "key=value:key=value" to `options`. It takes every option of FFmpeg's minterpolate (fps, mi_mode,
  * mc_mode, me_mode, me, mb_size, search_param, vsbmc, scd, scd_threshold), and preset, levels, subpel,
- * lookahead, dedupe and max_gap. As in FFmpeg, leading values need no key, enums may be numbers, and
- * mb_size is rounded up to a power of two. Numbers do not depend on the locale. Any thread; `error` may be
- * NULL.
+ * lookahead, dedupe, max_gap, shutter, max_repeats, repeat_threshold and cadence. As in FFmpeg, leading
+ * values need no key, enums may be numbers, and mb_size is rounded up to a power of two. Numbers do not
+ * depend on the locale. Any thread; `error` may be NULL.
  *
  * @return MOTIONINTERP_OK, or ERR_ARGUMENT with `options` untouched and the valid choices in `error`.
  */
@@ -248,7 +293,8 @@ MOTIONINTERP_API void motioninterp_interpolator_destroy(MotioninterpInterpolator
  * Add the next source frame. Its samples are copied; MotioninterpMemory says when that is finished.
  *
  * @param timestamp  In ticks of `time_base`; later than the one before. After a seek, the first one lies
- *                   from `origin` to `start_timestamp`.
+ *                   from `origin` to `start_timestamp`. With `source_frames`, any frame's number: it may
+ *                   displace a frame that is far from it, and one that is held already stays as it is.
  * @param hints      May be NULL.
  * @return MOTIONINTERP_OK; AGAIN if frames must be pulled first (the frame was not taken); ERR_TIMESTAMP;
  *         ERR_FORMAT; ERR_STATE after a flush or without rates; ERR_ARGUMENT; ERR_DEVICE. Except after
@@ -264,17 +310,84 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_push(MotioninterpI
  *
  * @param info  Receives what the frame is; may be NULL. On CUDA with cut detection, filling it in waits
  *              for the verdict on the source pair, though not for the frame.
- * @return MOTIONINTERP_OK; AGAIN if more source frames are needed; END after a flush or at the end of a
- *         range, once all frames are out; ERR_FORMAT; ERR_ARGUMENT; ERR_STATE without rates; ERR_DEVICE.
+ * @return MOTIONINTERP_OK; AGAIN if more source frames are needed, for which there then is room; END after a
+ *         flush or at the end of a range, once all frames are out; ERR_FORMAT; ERR_ARGUMENT; ERR_STATE
+ * without rates or with `source_frames`; ERR_DEVICE.
  */
 MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_pull(MotioninterpInterpolator *interpolator,
                                                                    const MotioninterpPicture *picture,
                                                                    MotioninterpFrameInfo *info);
 
+/** A time in the source: `timestamp` ticks plus `frames` / output_rate seconds. Since 1.1. */
+typedef struct MotioninterpMoment {
+    uint32_t struct_size;
+    /** How many output periods of the source this frame stands for, up to MOTIONINTERP_MAX_SPEED; 0 means 1.
+     *  Only the shutter uses it, which stays open that many times as long. */
+    float speed;
+    int64_t timestamp; /**< On the clock of the pushed frames. */
+    double frames; /**< With t0 as the timestamp, a whole number n is exactly the time of output frame n. */
+} MotioninterpMoment;
+#define MOTIONINTERP_MOMENT(...)                               \
+    {                                                          \
+        .struct_size = sizeof(MotioninterpMoment), __VA_ARGS__ \
+    }
+
+/**
+ * Like motioninterp_interpolator_pull(), for the frame at any time. At the time of output frame n it has that
+ * frame's bytes. Since 1.1.
+ *
+ * In a stream, a moment is no earlier than that of the call before, even if that returned AGAIN, nor than the
+ * next frame after a plain pull or a seek. A plain pull goes on with the first frame after it. Where
+ * exposures overlap by more than a source frame, the later one may be cut short.
+ *
+ * With `source_frames`, moments come in any order, and the frames have the bytes that a stream gives.
+ * After AGAIN, motioninterp_interpolator_needs() says what to push.
+ *
+ * @return As for a pull, with END for a moment beyond the source or the range; ERR_TIMESTAMP for one that is
+ *         too early, or too far away to be timed.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_pull_at(MotioninterpInterpolator *interpolator,
+                                                                      const MotioninterpMoment *moment,
+                                                                      const MotioninterpPicture *picture,
+                                                                      MotioninterpFrameInfo *info);
+
+/** The source frames that the frame at a moment is made from. Since 1.1. */
+typedef struct MotioninterpNeeds {
+    uint32_t struct_size; /**< Set by the caller; the library fills in the rest. */
+    uint32_t count;       /**< How many, in succession. Pushing one of them never displaces another. */
+    int64_t first;        /**< The number of the first. */
+    int64_t missing;      /**< The first of them that is not held and must be pushed; -1 if there is none. */
+} MotioninterpNeeds;
+#define MOTIONINTERP_NEEDS(...)                               \
+    {                                                         \
+        .struct_size = sizeof(MotioninterpNeeds), __VA_ARGS__ \
+    }
+
+/**
+ * For an interpolator with `source_frames`. It only reads, and `first` and `count` depend on nothing but the
+ * options and the moment. Since 1.1.
+ *
+ * @return MOTIONINTERP_OK; END for a moment beyond the source; ERR_TIMESTAMP; ERR_ARGUMENT, also for a speed
+ *         that exposes more frames than can be held; ERR_STATE without `source_frames`; ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_needs(MotioninterpInterpolator *interpolator,
+                                                                    const MotioninterpMoment *moment,
+                                                                    MotioninterpNeeds *needs);
+
+/**
+ * The latency: a frame can be pulled at the latest when this many source frames have been pushed that lie
+ * after its time, or with a shutter after the end of its exposure. It depends on the options alone.
+ * Since 1.1.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_STATE without rates, or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_latency(MotioninterpInterpolator *interpolator,
+                                                                      uint32_t *frames);
+
 /**
  * Mark the end of the source, so that the remaining frames can be pulled. The last source frame is held
  * for the `duration` of its hints; without one, as long as the frame before it, or 1 / input_rate if it is
- * alone. A second flush does nothing.
+ * alone. A second flush does nothing, nor does one with `source_frames`.
  *
  * @return MOTIONINTERP_OK, ERR_ARGUMENT or ERR_DEVICE.
  */
@@ -296,7 +409,7 @@ typedef struct MotioninterpRange {
     int64_t origin;          /**< In: t0, the timestamp of the first frame of the whole source. */
     int64_t first;           /**< In: index of the first output frame, 0 or more. */
     int64_t count;           /**< In: how many frames; 0 means to the end. */
-    int64_t start_timestamp; /**< Out: the time of frame `first` in ticks, rounded down. */
+    int64_t start_timestamp; /**< Out: when frame `first` is due, or its shutter opens; rounded down. */
 } MotioninterpRange;
 #define MOTIONINTERP_RANGE(...)                               \
     {                                                         \
@@ -307,15 +420,15 @@ typedef struct MotioninterpRange {
  * Reset, then deliver only a range of the output. Pushed as `preroll` says, and until a pull returns
  * MOTIONINTERP_END, the frames have exactly the bytes that a run over the whole source gives them.
  *
- * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_STATE without rates, or ERR_DEVICE.
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_STATE without rates or with `source_frames`, or ERR_DEVICE.
  */
 MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_seek(MotioninterpInterpolator *interpolator,
                                                                    MotioninterpRange *range);
 
 /**
  * Make the frame at `t` between two pictures, from them alone. It neither uses nor disturbs the pushed
- * frames. Cut detection applies. `result` may be one of the sources. With both sources NULL, the pair of
- * the previous call serves again, and its motion is not estimated a second time.
+ * frames. Cut detection applies, and the shutter does not. `result` may be one of the sources. With both
+ * sources NULL, the pair of the previous call serves again, and its motion is not estimated a second time.
  *
  * @param t  0 (gives `earlier`) to 1 (gives `later`), used in steps of 1/1024.
  * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_FORMAT or ERR_DEVICE.

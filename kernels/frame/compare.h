@@ -2,8 +2,7 @@
 #ifndef MIP_KERNELS_FRAME_COMPARE_H
 #define MIP_KERNELS_FRAME_COMPARE_H
 
-#include "kernels/frame/frame.h"
-#include "kernels/frame/tuning.h"
+#include "kernels/frame/drawings.h"
 
 typedef struct MipChange {
     uint64_t absolute;   /* sum of absolute differences */
@@ -11,10 +10,11 @@ typedef struct MipChange {
     uint32_t worst_cell; /* the greatest sum of absolute differences of a cell */
 } MipChange;
 
-/* Of luma and the other components; see mip_pass_creep() for the rest. */
+/* Of luma and the other components; see mip_pass_creep() and drawings.h for the rest. */
 typedef struct MipComparison {
     MipChange changes[4];
     uint64_t energy, creep;
+    MipDrawingRows drawings;
 } MipComparison;
 
 /* The first planes are the frames' 8-bit luma. */
@@ -96,14 +96,18 @@ MIP_SHARED bool mip_creeps(const MipComparison *result, uint64_t pixels)
     return 8 * result->creep > MIP_CREEP_EIGHTHS * result->energy + 8 * pixels / MIP_PIXELS_FOR_ONE_LEVEL;
 }
 
-MIP_SHARED bool mip_is_codec_noise(MipChange change, uint64_t pixels)
+enum { MIP_USUAL_TOLERANCE = 256 };
+
+MIP_SHARED bool mip_is_codec_noise(MipChange change, uint64_t pixels, int tolerance)
 {
     const int worst_allowed =
         mip_min(MIP_WORST_CELL_IN_QUIET + (int)(MIP_WORST_CELL_PER_MEAN * change.absolute / pixels),
                 MIP_WORST_CELL_EVER);
     const bool cancels = 3 * change.systematic <= MIP_NOISE_LEFT_IN_THIRDS * change.absolute;
-    return (int)change.worst_cell <= worst_allowed * MIP_CHANGE_CELL * MIP_CHANGE_CELL &&
-           (cancels ? 1 : 2) * change.systematic <= MIP_SYSTEMATIC_CHANGE * pixels;
+    return (int)change.worst_cell * MIP_USUAL_TOLERANCE <=
+               worst_allowed * MIP_CHANGE_CELL * MIP_CHANGE_CELL * tolerance &&
+           (cancels ? 1 : 2) * change.systematic * MIP_USUAL_TOLERANCE <=
+               MIP_SYSTEMATIC_CHANGE * pixels * (uint64_t)tolerance;
 }
 
 #endif

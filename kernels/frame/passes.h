@@ -19,7 +19,8 @@
     X(halve, mip_pass_halve, MipHalveArgs, 128)                        \
     X(measure, mip_pass_measure, MipMeasureArgs, 32)                   \
     X(compare, mip_pass_compare, MipCompareArgs, 32)                   \
-    X(creep, mip_pass_creep, MipCompareArgs, 32)
+    X(creep, mip_pass_creep, MipCompareArgs, 32)                       \
+    X(find_drawings, mip_pass_find_drawings, MipDrawingsArgs, 32)
 
 enum { MIP_FRAME_PASSES(MIP_PASS_NAME) MIP_FRAME_PASS_COUNT };
 

@@ -33,4 +33,17 @@ enum {
     MIP_STEP_IN_HALVES = 3, /* the step that ends a run of repeats is this many times their own changes */
 };
 
+/* Drawings. With these no real clip that was tried shows one, and a drawn figure does after H.264 at CRF 30.
+ */
+enum {
+    MIP_DRAWN_CONTRAST = 48, /* levels across an edge; it is gone if a side changes by half of that */
+    MIP_DRAWN_NOISE = 8,     /* levels by which an edge that stays may change */
+    MIP_DRAWING_TILE_WIDTH = 32,
+    MIP_DRAWING_TILE_HEIGHT = 16,
+    MIP_LEAST_DRAWING_EDGES = 24, /* in a tile: an outline through it has 64 */
+    MIP_DRAWING_LEAD_TIMES = 4,   /* a tile's edges of one kind against those of the other */
+    MIP_FIGURE_LEAD_TIMES = 3,    /* likewise the rows of tiles */
+    MIP_FIGURES_A_HEIGHT = 5,     /* what is lower, such as a running counter, is not worth a frame */
+};
+
 #endif

@@ -1,4 +1,5 @@
-/* The interpolator's own passes: finding a pair's foreground, and all of a draw but compensation. */
+/* The interpolator's own passes: finding a pair's foreground, all of a draw but compensation, and the
+ * shutter. */
 #ifndef MIP_KERNELS_INTERPOLATE_PASSES_H
 #define MIP_KERNELS_INTERPOLATE_PASSES_H
 
@@ -8,7 +9,9 @@
 #include "kernels/interpolate/finish.h"
 #include "kernels/interpolate/grain.h"
 #include "kernels/interpolate/notes.h"
+#include "kernels/interpolate/pace.h"
 #include "kernels/interpolate/predict.h"
+#include "kernels/interpolate/shutter.h"
 
 #define MIP_INTERPOLATE_PASSES(X)                             \
     X(mark, mip_pass_mark, MipForegroundArgs, 8)              \
@@ -22,7 +25,10 @@
     X(probe_grain, mip_pass_probe_grain, MipGrainArgs, 8)     \
     X(gauge_grain, mip_pass_gauge_grain, MipGrainArgs, 32)    \
     X(restore_grain, mip_pass_restore_grain, MipGrainArgs, 8) \
-    X(finish, mip_pass_finish, MipFinishArgs, 32)
+    X(finish, mip_pass_finish, MipFinishArgs, 32)             \
+    X(gauge_pace, mip_pass_gauge_pace, MipPaceArgs, 32)       \
+    X(expose, mip_pass_expose, MipExposeArgs, 128)            \
+    X(develop, mip_pass_develop, MipDevelopArgs, 128)
 
 enum { MIP_INTERPOLATE_PASSES(MIP_PASS_NAME) MIP_INTERPOLATE_PASS_COUNT };
 

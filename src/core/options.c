@@ -80,6 +80,15 @@ static bool read_seconds(MipText text, double *value)
     return *value > 0;
 }
 
+static bool read_degrees(MipText text, double *value)
+{
+    int64_t millionths;
+    if (!mip_text_millionths(text, '.', &millionths))
+        return false;
+    *value = (double)millionths / MIP_MILLION;
+    return *value <= MIP_FULL_CIRCLE;
+}
+
 static MotioninterpStatus refuse_value(const MipKey *key, MipText text, MotioninterpMessage *error)
 {
     MotioninterpMessage valid;
@@ -91,6 +100,8 @@ static MotioninterpStatus refuse_value(const MipKey *key, MipText text, Motionin
         mip_format_message(&valid, "a number from 0 to 100");
     else if (key->type == MIP_KEY_SECONDS)
         mip_format_message(&valid, "a positive number of seconds, or inf");
+    else if (key->type == MIP_KEY_DEGREES)
+        mip_format_message(&valid, "an angle from 0 to %d", MIP_FULL_CIRCLE);
     else
         mip_format_message(&valid, "a whole number from %u to %u", key->low, key->high);
     return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "%s cannot be '%.*s'; give %s", key->name,
@@ -122,6 +133,9 @@ static MotioninterpStatus set_value(void *options, const MipKey *key, MipText te
         break;
     case MIP_KEY_SECONDS:
         valid = read_seconds(text, field);
+        break;
+    case MIP_KEY_DEGREES:
+        valid = read_degrees(text, field);
         break;
     }
     return valid ? MOTIONINTERP_OK : refuse_value(key, text, error);

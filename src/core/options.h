@@ -12,6 +12,7 @@ typedef enum MipKeyType {
     MIP_KEY_RATE,
     MIP_KEY_PERCENT, /* a double; a typed 0 is stored as -1, since 0 means the default */
     MIP_KEY_SECONDS, /* a double, positive or infinite */
+    MIP_KEY_DEGREES, /* a double, 0 to 360 */
 } MipKeyType;
 
 typedef struct MipKey {
@@ -23,7 +24,7 @@ typedef struct MipKey {
     const char *names;     /* of low..high */
 } MipKey;
 
-enum { MIP_TYPED_ZERO_PERCENT = -1 };
+enum { MIP_TYPED_ZERO_PERCENT = -1, MIP_FULL_CIRCLE = 360 };
 
 typedef struct MipOptionTable {
     const MipKey *keys; /* in the order of values that are given without a key */

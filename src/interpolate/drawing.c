@@ -44,18 +44,19 @@ MotioninterpStatus mip_drawing_init(MipDrawing *drawing, const MipInterpolatePla
 {
     MotioninterpContext *context = frames->context;
     *drawing = (MipDrawing){.plan = plan, .frames = frames, .analyser = analyser};
+    const MipInterpolateDsp dsp = mip_interpolate_dsp(context->cpu_level);
+    if (plan->mode == MOTIONINTERP_MI_MCI || plan->shutter > 0)
+        mip_passes_bind(context, &mip_image_interpolate, pass_kinds, dsp.passes, drawing->passes,
+                        MIP_INTERPOLATE_PASS_COUNT);
     if (plan->mode != MOTIONINTERP_MI_MCI)
         return MOTIONINTERP_OK;
     drawing->foregrounds = mip_alloc(context, (size_t)frames->slot_count * sizeof *drawing->foregrounds);
     if (!drawing->foregrounds)
         return MOTIONINTERP_ERR_MEMORY;
-    const MipInterpolateDsp dsp = mip_interpolate_dsp(context->cpu_level);
-    mip_passes_bind(context, &mip_image_interpolate, pass_kinds, dsp.passes, drawing->passes,
-                    MIP_INTERPOLATE_PASS_COUNT);
     drawing->backend = context->cuda ? &mip_interpolate_cuda : &mip_interpolate_cpu;
     MotioninterpStatus status = drawing->backend->create(context, frames->sampling, &drawing->backend_state);
     if (status == MOTIONINTERP_OK && plan->refines)
-        status = mip_refiner_init(&drawing->refiner, frames, &plan->motion);
+        status = mip_refiner_init(&drawing->refiner, frames, &plan->motion, plan->pairs_in_turn);
     if (status == MOTIONINTERP_OK &&
         drawing->refiner.draft_luma.data != drawing->refiner.draft.planes[0].data)
         status = drawing->backend->create(context, luma_sampling, &drawing->luma_backend_state);
@@ -190,22 +191,14 @@ static MipDrawArgs draw_args(const MipDrawing *drawing, const Scene *scene, MipP
     return args;
 }
 
-static MipPictureView view_of(MipFrame frame)
-{
-    MipPictureView view = {.steps = {1, 1, 1, 1}};
-    for (size_t c = 0; c < MIP_COUNT(frame.planes); c++)
-        view.planes[c] = (MipPlane){frame.planes[c].data, frame.planes[c].stride};
-    return view;
-}
-
 static void draft(const MipDrawing *drawing, const MipRefineRequest *request)
 {
     MipDrawArgs args = *request->draw;
-    args.picture = view_of(drawing->refiner.draft);
+    args.picture = mip_frame_view(drawing->refiner.draft);
     drawing->backend->compensate(drawing->backend_state, &args);
     if (drawing->refiner.draft_luma.data == drawing->refiner.draft.planes[0].data)
         return;
-    args.picture = view_of((MipFrame){{drawing->refiner.draft_luma}});
+    args.picture = mip_frame_view((MipFrame){{drawing->refiner.draft_luma}});
     args.sampling = luma_sampling;
     args.units_taken++;
     for (size_t i = 0; i < MIP_COUNT(args.frames); i++)
@@ -213,7 +206,7 @@ static void draft(const MipDrawing *drawing, const MipRefineRequest *request)
     drawing->backend->compensate(drawing->luma_backend_state, &args);
 }
 
-static void refine(MipDrawing *drawing, const Scene *scene, const MipDrawArgs *args, int slot)
+static void refine(MipDrawing *drawing, const Scene *scene, const MipDrawArgs *args)
 {
     const MipRefineRequest request = {
         .draw = args,
@@ -222,10 +215,8 @@ static void refine(MipDrawing *drawing, const Scene *scene, const MipDrawArgs *a
         .adjacent = {scene->adjacent[0][0], scene->adjacent[1][0]},
         .foreground = *scene->foreground,
         .t = scene->t,
-        .same_pair = drawing->refined.slot == slot && drawing->refined.count == scene->analysis->count,
+        .serial = scene->analysis->serial,
     };
-    drawing->refined.slot = slot;
-    drawing->refined.count = scene->analysis->count;
     draft(drawing, &request);
     mip_refine(&drawing->refiner, &request);
 }
@@ -261,33 +252,42 @@ static void finish(const MipDrawing *drawing, const Scene *scene, MipPictureView
     run(drawing, MIP_PASS_finish, &args, mip_block_extent(scene->foreground->grid, 1));
 }
 
-static void draw_by_motion(MipDrawing *drawing, const MipDrawRequest *request,
-                           const MotioninterpPicture *picture)
+static void draw_by_motion(MipDrawing *drawing, const MipDrawRequest *request, MipPictureView picture)
 {
     const Scene scene = scene_of(drawing, request);
-    const MipFrameOutput output = mip_frames_open_output(drawing->frames, picture);
     mip_claim_foreground(drawing, &scene.claiming);
     project(drawing, &scene);
-    const MipDrawArgs args = draw_args(drawing, &scene, output.view);
+    const MipDrawArgs args = draw_args(drawing, &scene, picture);
     if (drawing->plan->refines)
-        refine(drawing, &scene, &args, request->pair.later);
+        refine(drawing, &scene, &args);
     else
         drawing->backend->compensate(drawing->backend_state, &args);
     if (drawing->plan->keeps_grain)
         keep_grain(drawing, &args, scene.t);
-    finish(drawing, &scene, output.view);
+    finish(drawing, &scene, picture);
     const MipBlend blend = {request->pair.earlier, request->pair.later, scene.t, &scene.analysis->facts->cut,
                             scene.t_at_cut};
-    mip_frames_unpremultiply(drawing->frames, blend, &scene.analysis->facts->cut_inset, output.view);
-    mip_frames_deliver(drawing->frames, &output);
+    mip_frames_unpremultiply(drawing->frames, blend, &scene.analysis->facts->cut_inset, picture);
 }
 
-void mip_draw(MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture)
+/* Of the pairs that a draw reads, the one that was queued last. */
+static MipPair last_analysed(const MipDrawing *drawing, const MipDrawRequest *request)
+{
+    const MipPairAnalysis *pairs = drawing->analyser->pairs;
+    MipPair last = request->pair;
+    for (int i = 0; i < request->before_count + request->after_count; i++) {
+        const MipPair pair = i < request->before_count ? request->before[i].pair
+                                                       : request->after[i - request->before_count].pair;
+        last = pairs[pair.later].serial > pairs[last.later].serial ? pair : last;
+    }
+    return last;
+}
+
+void mip_draw_into(MipDrawing *drawing, const MipDrawRequest *request, MipPictureView picture)
 {
     const MotioninterpMiMode mode = drawing->plan->mode;
     const MipPair pair = request->pair;
-    mip_analyser_follow(drawing->analyser,
-                        request->after_count ? request->after[request->after_count - 1].pair : pair);
+    mip_analyser_follow(drawing->analyser, last_analysed(drawing, request));
     if (mode == MOTIONINTERP_MI_MCI && request->t > 0 && request->t < MIP_T_ONE) {
         draw_by_motion(drawing, request, picture);
         return;
@@ -296,4 +296,11 @@ void mip_draw(MipDrawing *drawing, const MipDrawRequest *request, const Motionin
     const MipBlend blend = {pair.earlier, pair.later, mode == MOTIONINTERP_MI_DUP ? nearer : request->t,
                             &drawing->analyser->pairs[pair.later].facts->cut, t_at_cut(request)};
     mip_frames_blend(drawing->frames, blend, picture);
+}
+
+void mip_draw(MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture)
+{
+    const MipFrameOutput output = mip_frames_open_output(drawing->frames, picture);
+    mip_draw_into(drawing, request, output.view);
+    mip_frames_deliver(drawing->frames, &output);
 }

@@ -46,10 +46,6 @@ typedef struct MipDrawing {
     /* If the plan refines. */
     MipRefiner refiner;
     void *luma_backend_state; /* for the draft's luma, where that is a plane of its own */
-    struct {
-        int slot;
-        uint64_t count;
-    } refined; /* the analysis of the latest pair */
 } MipDrawing;
 
 /* The analyser is made afterwards, with mip_foreground_sequel(). `drawing` is zeroed. Free it whatever the
@@ -60,5 +56,8 @@ void mip_drawing_free(MipDrawing *drawing);
 
 /* Queues the frame. It needs no verdict on the host: queue it first, then ask. */
 void mip_draw(MipDrawing *drawing, const MipDrawRequest *request, const MotioninterpPicture *picture);
+
+/* The same, into memory in which the backend computes. */
+void mip_draw_into(MipDrawing *drawing, const MipDrawRequest *request, MipPictureView picture);
 
 #endif

@@ -1,32 +1,12 @@
-/* The interpolator's public calls: they check arguments, and pass frames from the window to the drawing. */
-#include <math.h>
+/* The interpolator's life, and the public calls that feed it. pull.c and between.c have those for results. */
+#include <inttypes.h>
 
-#include "core/job.h"
 #include "interpolate/foreground.h"
+#include "interpolate/interpolator.h"
 #include "interpolate/options.h"
-#include "interpolate/timeline.h"
 
 #define HINTS_TYPE MIP_STRUCT_TYPE(MotioninterpFrameHints, tag)
-#define INFO_TYPE MIP_STRUCT_TYPE(MotioninterpFrameInfo, position)
 #define RANGE_TYPE MIP_STRUCT_TYPE(MotioninterpRange, start_timestamp)
-#define FIELD_TYPE MIP_STRUCT_TYPE(MotioninterpMotionField, rows)
-
-typedef enum BetweenState { BETWEEN_EMPTY, BETWEEN_LOADED, BETWEEN_ANALYSED } BetweenState;
-
-/* They follow the window's, and hold the pictures of motioninterp_interpolator_between(). */
-enum { BETWEEN_SLOTS = 2 };
-
-struct MotioninterpInterpolator {
-    MipJob job;
-    MipInterpolatePlan plan;
-    MipFrameStore frames;
-    MipAnalyser analyser;
-    MipWindow window;
-    MipDrawing drawing;
-    BetweenState between;
-    bool has_drawn; /* the latest frame was drawn from `drawn`, which is still in its slots */
-    MipPair drawn;
-};
 
 static MotioninterpStatus init(void *job, const void *their_options)
 {
@@ -39,7 +19,7 @@ static MotioninterpStatus init(void *job, const void *their_options)
     mip_interpolate_plan(plan, &options);
     const int ring_slots = mip_window_slots(&plan->window);
     status = mip_frames_init(&self->frames, self->job.context, plan->shape, &plan->motion.pyramid,
-                             ring_slots + BETWEEN_SLOTS);
+                             ring_slots + MIP_BETWEEN_SLOTS);
     if (status == MOTIONINTERP_OK)
         status = mip_drawing_init(&self->drawing, plan, &self->frames, &self->analyser);
     if (status == MOTIONINTERP_OK)
@@ -48,12 +28,19 @@ static MotioninterpStatus init(void *job, const void *their_options)
     if (status == MOTIONINTERP_OK)
         status =
             mip_window_init(&self->window, &plan->window, &self->frames, mip_analyser_hooks(&self->analyser));
+    if (status == MOTIONINTERP_OK && options.source_frames)
+        status = mip_cache_init(&self->cache, &self->window, options.source_frames);
+    if (status == MOTIONINTERP_OK && plan->shutter > 0)
+        status = mip_shutter_init(&self->shutter, &self->drawing, options.full_range);
+    mip_timeline_init(&self->timeline, &self->window, plan->shutter);
     return status;
 }
 
 static void release(void *job)
 {
     MotioninterpInterpolator *self = job;
+    mip_shutter_free(&self->shutter);
+    mip_cache_free(&self->cache);
     mip_window_free(&self->window);
     mip_analyser_free(&self->analyser);
     mip_drawing_free(&self->drawing);
@@ -74,8 +61,7 @@ void motioninterp_interpolator_destroy(MotioninterpInterpolator *interpolator)
     mip_job_destroy(&job_type, interpolator);
 }
 
-/* mip_enter() for the calls that need a clock. */
-static MotioninterpStatus enter_stream(const MotioninterpInterpolator *self)
+MotioninterpStatus mip_enter_timed(const MotioninterpInterpolator *self)
 {
     const MotioninterpStatus status = mip_enter(self->job.context);
     if (status == MOTIONINTERP_OK && !self->plan.window.rates.output_rate.num)
@@ -83,6 +69,15 @@ static MotioninterpStatus enter_stream(const MotioninterpInterpolator *self)
                         "this interpolator was created without output_rate, for "
                         "motioninterp_interpolator_between() only");
     return status;
+}
+
+MotioninterpStatus mip_check_stream(const MotioninterpInterpolator *self, const char *call)
+{
+    if (self->cache.source_frames)
+        return mip_fail(self->job.context, MOTIONINTERP_ERR_STATE,
+                        "%s is for streams; with source_frames, use motioninterp_interpolator_pull_at()",
+                        call);
+    return MOTIONINTERP_OK;
 }
 
 static MotioninterpStatus import_hints(const MotioninterpInterpolator *self,
@@ -94,6 +89,9 @@ static MotioninterpStatus import_hints(const MotioninterpInterpolator *self,
     if (ours->cut > MOTIONINTERP_CUT_FORBID)
         return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT,
                         "the hint cut is %u, not detect (0), force (1) or forbid (2)", ours->cut);
+    if (ours->fields < 0 || ours->fields > INT32_MAX)
+        return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT,
+                        "the hint fields is %" PRId64 "; it must be 0 to %d", ours->fields, INT32_MAX);
     if (ours->cut == MOTIONINTERP_CUT_DETECT)
         ours->cut = self->plan.default_hint;
     return status;
@@ -110,7 +108,8 @@ static MotioninterpStatus push(MotioninterpInterpolator *self, const Motioninter
         status = import_hints(self, their_hints, &hints);
     if (status != MOTIONINTERP_OK)
         return status;
-    status = mip_window_push(&self->window, &picture, timestamp, &hints);
+    status = self->cache.source_frames ? mip_cache_push(&self->cache, &picture, timestamp, &hints)
+                                       : mip_window_push(&self->window, &picture, timestamp, &hints);
     if (status == MOTIONINTERP_OK)
         self->has_drawn = false;
     return status;
@@ -122,75 +121,9 @@ MotioninterpStatus motioninterp_interpolator_push(MotioninterpInterpolator *inte
 {
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
-    MotioninterpStatus status = enter_stream(interpolator);
+    MotioninterpStatus status = mip_enter_timed(interpolator);
     if (status == MOTIONINTERP_OK)
         status = push(interpolator, picture, timestamp, hints);
-    return mip_leave(interpolator->job.context, status);
-}
-
-static void draw(MotioninterpInterpolator *self, const MipDrawRequest *request,
-                 const MotioninterpPicture *picture)
-{
-    mip_draw(&self->drawing, request, picture);
-    self->has_drawn = true;
-    self->drawn = request->pair;
-}
-
-static void copy(MotioninterpInterpolator *self, int slot, const MotioninterpPicture *picture)
-{
-    mip_frames_copy(&self->frames, slot, picture);
-    self->has_drawn = false;
-}
-
-/* It waits for the verdict, so the frame is queued first. */
-static MotioninterpFrameInfo describe(const MotioninterpInterpolator *self, const MipOutput *output)
-{
-    MotioninterpFrameInfo info = output->info;
-    if (info.kind != MOTIONINTERP_FRAME_INTERPOLATED)
-        return info;
-    bool shows_later = self->plan.mode == MOTIONINTERP_MI_DUP && output->request.t > MIP_T_ONE / 2;
-    if (mip_analyser_is_cut(&self->analyser, output->request.pair)) {
-        info.kind = MOTIONINTERP_FRAME_HELD_AT_CUT;
-        shows_later = output->request.later_at_cut;
-    }
-    if (shows_later)
-        info.tag = output->later_tag;
-    return info;
-}
-
-static MotioninterpStatus pull(MotioninterpInterpolator *self, const MotioninterpPicture *their_picture,
-                               MotioninterpFrameInfo *their_info)
-{
-    MotioninterpPicture picture;
-    MipOutput output;
-    MotioninterpStatus status = mip_picture_import(self->job.context, "the pulled picture", their_picture,
-                                                   &self->plan.shape, &picture);
-    if (status == MOTIONINTERP_OK && their_info)
-        status = mip_struct_check_output(self->job.context, INFO_TYPE, their_info);
-    if (status == MOTIONINTERP_OK)
-        status = mip_timeline_pull(&self->window, &output);
-    if (status != MOTIONINTERP_OK)
-        return status;
-    if (output.info.kind == MOTIONINTERP_FRAME_INTERPOLATED)
-        draw(self, &output.request, &picture);
-    else
-        copy(self, output.request.pair.earlier, &picture);
-    if (their_info) {
-        const MotioninterpFrameInfo info = describe(self, &output);
-        mip_struct_write(INFO_TYPE, their_info, &info);
-    }
-    return MOTIONINTERP_OK;
-}
-
-MotioninterpStatus motioninterp_interpolator_pull(MotioninterpInterpolator *interpolator,
-                                                  const MotioninterpPicture *picture,
-                                                  MotioninterpFrameInfo *info)
-{
-    if (!interpolator)
-        return MOTIONINTERP_ERR_ARGUMENT;
-    MotioninterpStatus status = enter_stream(interpolator);
-    if (status == MOTIONINTERP_OK)
-        status = pull(interpolator, picture, info);
     return mip_leave(interpolator->job.context, status);
 }
 
@@ -199,17 +132,25 @@ MotioninterpStatus motioninterp_interpolator_flush(MotioninterpInterpolator *int
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
     const MotioninterpStatus status = mip_enter(interpolator->job.context);
-    if (status == MOTIONINTERP_OK)
+    if (status == MOTIONINTERP_OK && !interpolator->cache.source_frames)
         mip_window_flush(&interpolator->window);
     return mip_leave(interpolator->job.context, status);
+}
+
+static void forget_outputs(MotioninterpInterpolator *self)
+{
+    self->has_drawn = false;
+    self->exposure = (MipExposure){0};
 }
 
 MotioninterpStatus motioninterp_interpolator_reset(MotioninterpInterpolator *interpolator)
 {
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
-    mip_window_reset(&interpolator->window);
-    interpolator->has_drawn = false;
+    mip_timeline_reset(&interpolator->timeline);
+    if (interpolator->cache.source_frames)
+        mip_cache_clear(&interpolator->cache);
+    forget_outputs(interpolator);
     return mip_leave(interpolator->job.context, mip_enter_for(interpolator->job.context, MIP_NO_STREAM_WORK));
 }
 
@@ -218,10 +159,12 @@ static MotioninterpStatus seek(MotioninterpInterpolator *self, MotioninterpRange
     MotioninterpRange range;
     MotioninterpStatus status = mip_struct_import(self->job.context, RANGE_TYPE, &range, theirs);
     if (status == MOTIONINTERP_OK)
-        status = mip_timeline_seek(&self->window, &range);
+        status = mip_check_stream(self, "a seek");
+    if (status == MOTIONINTERP_OK)
+        status = mip_timeline_seek(&self->timeline, &range);
     if (status != MOTIONINTERP_OK)
         return status;
-    self->has_drawn = false;
+    forget_outputs(self);
     mip_struct_write(RANGE_TYPE, theirs, &range);
     return MOTIONINTERP_OK;
 }
@@ -231,125 +174,20 @@ MotioninterpStatus motioninterp_interpolator_seek(MotioninterpInterpolator *inte
 {
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
-    MotioninterpStatus status = enter_stream(interpolator);
+    MotioninterpStatus status = mip_enter_timed(interpolator);
     if (status == MOTIONINTERP_OK)
         status = seek(interpolator, range);
     return mip_leave(interpolator->job.context, status);
 }
 
-static MipPair between_pair(const MotioninterpInterpolator *self)
-{
-    return (MipPair){self->window.slots, self->window.slots + 1, false, self->plan.default_hint};
-}
-
-static MotioninterpStatus load_between(MotioninterpInterpolator *self,
-                                       const MotioninterpPicture *their_earlier,
-                                       const MotioninterpPicture *their_later)
-{
-    if (!their_earlier && !their_later) {
-        if (self->between != BETWEEN_EMPTY)
-            return MOTIONINTERP_OK;
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT,
-                        "both pictures are NULL, and no earlier call has given any");
-    }
-    MotioninterpPicture earlier, later;
-    MotioninterpStatus status = mip_picture_import(self->job.context, "the earlier picture", their_earlier,
-                                                   &self->plan.shape, &earlier);
-    if (status == MOTIONINTERP_OK)
-        status = mip_picture_import(self->job.context, "the later picture", their_later, &self->plan.shape,
-                                    &later);
-    if (status != MOTIONINTERP_OK)
-        return status;
-    mip_frames_load(&self->frames, between_pair(self).earlier, &earlier);
-    mip_frames_load(&self->frames, between_pair(self).later, &later);
-    self->between = BETWEEN_LOADED;
-    return MOTIONINTERP_OK;
-}
-
-static MotioninterpStatus between(MotioninterpInterpolator *self, const MotioninterpPicture *earlier,
-                                  const MotioninterpPicture *later, double t,
-                                  const MotioninterpPicture *their_result)
-{
-    if (!(t >= 0 && t <= 1))
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT, "t is %g; it must be 0 to 1", t);
-    MotioninterpPicture result;
-    MotioninterpStatus status =
-        mip_picture_import(self->job.context, "the result", their_result, &self->plan.shape, &result);
-    if (status == MOTIONINTERP_OK)
-        status = load_between(self, earlier, later);
-    if (status != MOTIONINTERP_OK)
-        return status;
-    const int step = (int)lround(t * MIP_T_ONE);
-    const MipDrawRequest request = {
-        .pair = between_pair(self), .t = step, .later_at_cut = step > MIP_T_ONE / 2};
-    if (step == 0 || step == MIP_T_ONE) {
-        copy(self, step == 0 ? request.pair.earlier : request.pair.later, &result);
-        return MOTIONINTERP_OK;
-    }
-    if (self->between != BETWEEN_ANALYSED)
-        mip_analyse(&self->analyser, request.pair);
-    self->between = BETWEEN_ANALYSED;
-    draw(self, &request, &result);
-    return MOTIONINTERP_OK;
-}
-
-MotioninterpStatus motioninterp_interpolator_between(MotioninterpInterpolator *interpolator,
-                                                     const MotioninterpPicture *earlier,
-                                                     const MotioninterpPicture *later, double t,
-                                                     const MotioninterpPicture *result)
+MotioninterpStatus motioninterp_interpolator_latency(MotioninterpInterpolator *interpolator, uint32_t *frames)
 {
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
-    MotioninterpStatus status = mip_enter(interpolator->job.context);
-    if (status == MOTIONINTERP_OK)
-        status = between(interpolator, earlier, later, t, result);
-    return mip_leave(interpolator->job.context, status);
-}
-
-static MotioninterpStatus read_blocks(const MotioninterpInterpolator *self,
-                                      const MotioninterpMotionField *field)
-{
-    if (field->capacity < field->columns * field->rows)
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT,
-                        "capacity is %u, but the motion field has %ux%u blocks", field->capacity,
-                        field->columns, field->rows);
-    if (field->block_size == 0)
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_STATE,
-                        "there is no motion unless mi_mode is mci");
-    if (!self->has_drawn || mip_analyser_is_cut(&self->analyser, self->drawn))
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_STATE,
-                        "there is no motion: the latest frame was a copy, or a push has followed it");
-    mip_analyser_read_field(&self->analyser, self->drawn, field->backward, field->blocks);
-    return MOTIONINTERP_OK;
-}
-
-static MotioninterpStatus motion(const MotioninterpInterpolator *self, MotioninterpMotionField *theirs)
-{
-    MotioninterpMotionField field;
-    MotioninterpStatus status = mip_struct_import(self->job.context, FIELD_TYPE, &field, theirs);
-    if (status != MOTIONINTERP_OK)
-        return status;
-    if (field.backward > 1)
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT, "backward is %u, not 0 or 1",
-                        field.backward);
-    const MipGrid grid = self->plan.motion.kept_grids[self->plan.motion.finest];
-    field.block_size = grid.columns ? 1u << mip_picture_shift(grid) : 0;
-    field.columns = (uint32_t)grid.columns;
-    field.rows = (uint32_t)grid.rows;
-    if (field.blocks)
-        status = read_blocks(self, &field);
-    if (status == MOTIONINTERP_OK)
-        mip_struct_write(FIELD_TYPE, theirs, &field);
-    return status;
-}
-
-MotioninterpStatus motioninterp_interpolator_motion(MotioninterpInterpolator *interpolator,
-                                                    MotioninterpMotionField *field)
-{
-    if (!interpolator)
-        return MOTIONINTERP_ERR_ARGUMENT;
-    MotioninterpStatus status = mip_enter(interpolator->job.context);
-    if (status == MOTIONINTERP_OK)
-        status = motion(interpolator, field);
+    MotioninterpStatus status = mip_enter_timed(interpolator);
+    if (status == MOTIONINTERP_OK && frames)
+        *frames = (uint32_t)mip_window_latency(&interpolator->plan.window);
+    else if (status == MOTIONINTERP_OK)
+        status = mip_fail(interpolator->job.context, MOTIONINTERP_ERR_ARGUMENT, "frames is NULL");
     return mip_leave(interpolator->job.context, status);
 }

@@ -1,13 +1,17 @@
 library_sources += files(
+  'between.c',
   'cpu.c',
   'cpu_tile.c',
   'cuda.c',
   'drawing.c',
   'dsp.c',
+  'exposure.c',
   'foreground.c',
   'interpolate.c',
   'options.c',
   'plan.c',
+  'pull.c',
+  'shutter.c',
   'timeline.c',
 )
 avx2_sources += files('x86/dsp_avx2.c')

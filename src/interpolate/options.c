@@ -1,11 +1,15 @@
 #include "interpolate/options.h"
 
+#include <inttypes.h>
+
 #include "core/options.h"
 #include "core/picture.h"
 #include "kernels/common/integers.h"
 
 typedef MotioninterpInterpolatorOptions Options;
 #define OPTIONS_TYPE MIP_STRUCT_TYPE(MotioninterpInterpolatorOptions, decision_opaque)
+
+enum { MOST_EXPOSED_IN_RANDOM_ACCESS = 32 }; /* they must all be held at once */
 
 #define FIELD(name) #name, offsetof(Options, name)
 
@@ -27,6 +31,10 @@ static const MipKey keys[] = {
     {FIELD(lookahead), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON},
     {FIELD(dedupe), MIP_KEY_SWITCH, 0, 1},
     {FIELD(max_gap), MIP_KEY_SECONDS},
+    {FIELD(shutter), MIP_KEY_DEGREES},
+    {FIELD(max_repeats), MIP_KEY_INTEGER, 1, MOTIONINTERP_MAX_REPEATS},
+    {FIELD(repeat_threshold), MIP_KEY_PERCENT},
+    {FIELD(cadence), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON},
 };
 static const MipOptionTable table = {keys, MIP_COUNT(keys), "minterpolate"};
 
@@ -63,12 +71,60 @@ static MotioninterpStatus check_rates(MotioninterpContext *context, Options *opt
     return MOTIONINTERP_OK;
 }
 
+static MotioninterpStatus check_percent(MotioninterpContext *context, const char *name, double value)
+{
+    if (!(value >= 0 && value <= 100) && value != MIP_TYPED_ZERO_PERCENT)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %g; it must be 0 to 100", name, value);
+    return MOTIONINTERP_OK;
+}
+
+double mip_frames_an_output(const Options *options)
+{
+    return (double)options->input_rate.num * options->output_rate.den /
+           ((double)options->input_rate.den * options->output_rate.num);
+}
+
+double mip_exposed_frames(const Options *options)
+{
+    return mip_frames_an_output(options) * options->shutter / MIP_FULL_CIRCLE;
+}
+
+static MotioninterpStatus check_shutter(MotioninterpContext *context, const Options *options)
+{
+    if (!(options->shutter >= 0 && options->shutter <= MIP_FULL_CIRCLE))
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "shutter is %g; it must be 0 to %d degrees",
+                        options->shutter, MIP_FULL_CIRCLE);
+    if (options->full_range > 1)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "full_range is %u, not 0 or 1",
+                        options->full_range);
+    if (options->source_frames && mip_exposed_frames(options) > MOST_EXPOSED_IN_RANDOM_ACCESS)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "the shutter is open for %g source frames; with source_frames the limit is %d",
+                        mip_exposed_frames(options), MOST_EXPOSED_IN_RANDOM_ACCESS);
+    return MOTIONINTERP_OK;
+}
+
+/* Before the time base is filled in. */
+static MotioninterpStatus check_random_access(MotioninterpContext *context, const Options *options)
+{
+    if (options->shuffle > MOTIONINTERP_MAX_SHUFFLE)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "shuffle is %u; it must be 0 to %d",
+                        options->shuffle, MOTIONINTERP_MAX_SHUFFLE);
+    if (options->source_frames < 0)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "source_frames is %" PRId64 ", which is negative",
+                        options->source_frames);
+    if (options->source_frames && (!options->input_rate.num || options->time_base.num))
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "with source_frames, timestamps count frames: give input_rate and no time_base");
+    if (options->source_frames && options->on_decision)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "with source_frames, frames have no order in which on_decision could be called");
+    return MOTIONINTERP_OK;
+}
+
 static MotioninterpStatus check_cut_detection(MotioninterpContext *context, Options *options)
 {
     const double threshold = options->scd_threshold;
-    if (!(threshold >= 0 && threshold <= 100) && threshold != MOTIONINTERP_SCD_THRESHOLD_ZERO)
-        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "scd_threshold is %g; it must be 0 to 100",
-                        threshold);
     const bool has_motion = options->mi_mode == 0 || options->mi_mode == MOTIONINTERP_MI_MCI;
     if (options->scd == MOTIONINTERP_SCD_MOTION && !has_motion)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
@@ -89,6 +145,14 @@ MotioninterpStatus mip_interpolate_import_options(MotioninterpContext *context, 
     if (status == MOTIONINTERP_OK)
         status = mip_options_check(context, &table, ours);
     if (status == MOTIONINTERP_OK)
+        status = check_random_access(context, ours);
+    if (status == MOTIONINTERP_OK)
         status = check_rates(context, ours);
+    if (status == MOTIONINTERP_OK)
+        status = check_shutter(context, ours);
+    if (status == MOTIONINTERP_OK)
+        status = check_percent(context, "repeat_threshold", ours->repeat_threshold);
+    if (status == MOTIONINTERP_OK)
+        status = check_percent(context, "scd_threshold", ours->scd_threshold);
     return status == MOTIONINTERP_OK ? check_cut_detection(context, ours) : status;
 }

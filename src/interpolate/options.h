@@ -12,4 +12,8 @@ MotioninterpStatus mip_interpolate_import_options(MotioninterpContext *context,
                                                   const MotioninterpInterpolatorOptions *theirs,
                                                   MotioninterpInterpolatorOptions *ours);
 
+/* In source frames at `input_rate`: an output period, and the part of it in which the shutter is open. */
+double mip_frames_an_output(const MotioninterpInterpolatorOptions *options);
+double mip_exposed_frames(const MotioninterpInterpolatorOptions *options);
+
 #endif

@@ -1,8 +1,20 @@
 #include "interpolate/plan.h"
 
+#include <math.h>
+
+#include "interpolate/options.h"
+
 _Static_assert((int)MIP_METHOD_UMH == (int)MOTIONINTERP_ME_UMH, "host and kernels agree");
 
 typedef MotioninterpInterpolatorOptions Options;
+
+enum {
+    USUAL_MAX_REPEATS = 3,
+    USUAL_SHUFFLE = 8,
+    /* Outputs that lie further apart share no source frame. */
+    MOST_FRAMES_AN_OUTPUT = 5,
+};
+static const double usual_repeat_threshold = 0.6;
 
 typedef struct Preset {
     int pairs_before, pairs_after; /* up to MIP_MAX_ADJACENT */
@@ -81,6 +93,27 @@ static void plan_motion(MipInterpolatePlan *plan, const Options *options, const 
     mip_motion_plan(&plan->motion, &settings, mip_vector((int)options->width, (int)options->height));
 }
 
+static MipRepeatSettings repeat_settings(const Options *options)
+{
+    if (!options->dedupe)
+        return (MipRepeatSettings){0};
+    const double share =
+        options->repeat_threshold ? fmax(options->repeat_threshold, 0) / usual_repeat_threshold : 1;
+    return (MipRepeatSettings){options->max_repeats ? (int)options->max_repeats : USUAL_MAX_REPEATS,
+                               (int)lround(share * MIP_USUAL_TOLERANCE), is_on(options->cadence, true)};
+}
+
+/* How many source frames the shuffled requests and their exposures spread over. */
+static int cached_frames(const Options *options)
+{
+    if (!options->source_frames)
+        return 0;
+    const double outputs = options->shuffle ? options->shuffle : USUAL_SHUFFLE,
+                 exposed = mip_exposed_frames(options);
+    return (int)ceil(exposed +
+                     outputs * fmin(mip_frames_an_output(options), exposed + MOST_FRAMES_AN_OUTPUT));
+}
+
 static void plan_window(MipInterpolatePlan *plan, const Options *options, const Preset *preset)
 {
     const bool has_motion = plan->mode == MOTIONINTERP_MI_MCI,
@@ -90,7 +123,8 @@ static void plan_window(MipInterpolatePlan *plan, const Options *options, const 
         .reach = {has_motion ? preset->pairs_before : 0, looks_ahead ? preset->pairs_after : 0,
                   plan->motion.history},
         .only_between_frames = true,
-        .dedupe = options->dedupe,
+        .repeats = repeat_settings(options),
+        .cached_frames = cached_frames(options),
         .on_decision = options->on_decision,
         .decision_opaque = options->decision_opaque,
     };
@@ -124,6 +158,7 @@ static void plan_layers(MipInterpolatePlan *plan, const Options *options, const 
         plan->drawn[plan->drawn_count++] = (MipDrawnField){MIP_KEPT_SPLIT, MIP_MAX_OVERLAP, 0};
     plan->refines = preset->refines && plan->adaptive;
     plan->keeps_grain = preset->refines;
+    plan->pairs_in_turn = 1 + plan->window.cached_frames;
 }
 
 void mip_interpolate_plan(MipInterpolatePlan *plan, const Options *options)
@@ -135,6 +170,7 @@ void mip_interpolate_plan(MipInterpolatePlan *plan, const Options *options)
         .shape = {options->format, options->depth, options->width, options->height},
         .mode = options->mi_mode ? (MotioninterpMiMode)options->mi_mode : MOTIONINTERP_MI_MCI,
         .default_hint = always_cuts ? MOTIONINTERP_CUT_FORCE : MOTIONINTERP_CUT_DETECT,
+        .shutter = options->shutter,
     };
     plan_motion(plan, options, preset);
     plan_window(plan, options, preset);

@@ -18,6 +18,7 @@ typedef struct MipInterpolatePlan {
     MotioninterpCut default_hint; /* a threshold of zero makes every pair a cut */
     MipWindowSettings window;
     MipMotionPlan motion;
+    double shutter; /* degrees */
 
     /* For MOTIONINTERP_MI_MCI only. */
     MipGrid foreground_grid;
@@ -27,6 +28,7 @@ typedef struct MipInterpolatePlan {
     int drawn_count;
     bool adaptive;
     bool refines, keeps_grain;
+    int pairs_in_turn; /* among which draws may go back and forth */
 } MipInterpolatePlan;
 
 /* For options from mip_interpolate_import_options(). */

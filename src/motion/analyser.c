@@ -90,14 +90,14 @@ void mip_analyser_free(MipAnalyser *analyser)
     mip_free(analyser->pairs);
 }
 
-void mip_analyse(const MipAnalyser *analyser, MipPair pair)
+void mip_analyse(MipAnalyser *analyser, MipPair pair)
 {
     MotioninterpContext *context = analyser->frames->context;
     MipPairAnalysis *analysis = &analyser->pairs[pair.later];
-    analysis->count++;
+    analysis->serial = ++analyser->latest_serial;
     const MipPair usual = usual_pair(analyser, pair.later);
     if (pair.later < analyser->ring_slots && pair.earlier == usual.earlier && pair.hint == usual.hint &&
-        pair.has_previous)
+        (pair.has_previous || !analyser->plan->history))
         mip_sequence_run(context, &analysis->usual, MIP_STREAM_SIDE);
     else
         mip_schedule_analysis(analyser, pair, MIP_STREAM_SIDE);

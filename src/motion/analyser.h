@@ -11,8 +11,8 @@
 typedef struct MipPairAnalysis {
     MipPairFacts *facts;
     MipField fields[MIP_KEPT_COUNT];
-    bool *verdict;  /* in pinned memory */
-    uint64_t count; /* of analyses so far, which tells the slot's pairs apart */
+    bool *verdict;   /* in pinned memory */
+    uint64_t serial; /* counts all analyses from 1, in the order in which they are queued */
     MipFence done;
     MipSequence usual; /* with the slot before it in the ring, that one having been analysed */
 } MipPairAnalysis;
@@ -30,6 +30,7 @@ typedef struct MipAnalyser {
     int ring_slots;
     MipPairSequel sequel;
     MipPairAnalysis *pairs; /* for each slot of the store */
+    uint64_t latest_serial;
 
     /* For one analysis at a time. */
     uint8_t *relit[MIP_MAX_PYRAMID];
@@ -49,7 +50,7 @@ MotioninterpStatus mip_analyser_init(MipAnalyser *analyser, const MipMotionPlan 
 void mip_analyser_free(MipAnalyser *analyser);
 
 /* Queues the pair's motion estimation and cut detection. */
-void mip_analyse(const MipAnalyser *analyser, MipPair pair);
+void mip_analyse(MipAnalyser *analyser, MipPair pair);
 
 /* The verdict on an analysed pair, its hint included. Waits for that analysis only. */
 bool mip_analyser_is_cut(const MipAnalyser *analyser, MipPair pair);

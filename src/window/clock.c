@@ -9,6 +9,8 @@ enum {
     LEAST_ROUNDED_TICKS_A_FRAME = 4,
     DEFAULT_GAP_SECONDS = 2,
     DEFAULT_GAP_FRAMES = 4,
+    /* A time between two ticks can be named far more finely than a frame is drawn. */
+    LEAST_UNITS_A_TICK = 1 << 20,
 };
 
 static const MipTime time_limit = (MipTime)1 << 112, index_limit = (MipTime)1 << 61;
@@ -25,10 +27,11 @@ MipClock mip_clock_make(MipRates rates)
     const MotioninterpRational out =
         rates.output_rate.num ? rates.output_rate : (MotioninterpRational){base.den, base.num};
     MipClock clock = {.second = least_common_multiple(base.den, out.num), .max_gap = rates.max_gap};
-    if (in.num) {
+    if (in.num)
         clock.second = least_common_multiple(clock.second, in.num);
-        clock.nominal = clock.second / in.num * in.den;
-    }
+    while (clock.second / base.den * base.num < LEAST_UNITS_A_TICK)
+        clock.second *= 2;
+    clock.nominal = in.num ? clock.second / in.num * in.den : 0;
     clock.tick = clock.second / base.den * base.num;
     clock.period = clock.second / out.num * out.den;
     clock.rounded = clock.tick * LEAST_ROUNDED_TICKS_A_SECOND <= clock.second &&
@@ -49,6 +52,24 @@ bool mip_clock_covers_timestamp(const MipClock *clock, MipWide timestamp)
 bool mip_clock_covers_index(const MipClock *clock, MipTime index)
 {
     return index >= 0 && index < index_limit && index < time_limit / clock->period;
+}
+
+MipTime mip_clock_periods(const MipClock *clock, double periods)
+{
+    enum { FRACTION_BITS = 32 };
+    const double whole = floor(periods);
+    const MipTime fraction = llround(ldexp(periods - whole, FRACTION_BITS));
+    return (int64_t)whole * clock->period + (fraction * clock->period >> FRACTION_BITS);
+}
+
+bool mip_clock_time_of(const MipClock *clock, int64_t timestamp, double periods, MipTime *time)
+{
+    const MipTime ticks = (MipTime)timestamp - clock->origin, most_ticks = time_limit / clock->tick;
+    if (!(fabs(periods) < (double)index_limit) || !mip_clock_covers_index(clock, (int64_t)fabs(periods)) ||
+        ticks >= most_ticks || ticks <= -most_ticks)
+        return false;
+    *time = ticks * clock->tick + mip_clock_periods(clock, periods);
+    return *time < time_limit && *time / clock->period < index_limit;
 }
 
 static MipTime nearest_multiple(MipTime time, MipTime step)

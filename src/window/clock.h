@@ -36,6 +36,12 @@ MipClock mip_clock_make(MipRates rates);
 bool mip_clock_covers_timestamp(const MipClock *clock, MipWide timestamp);
 bool mip_clock_covers_index(const MipClock *clock, MipTime index);
 
+/* The length of so many output periods, which the clock covers; exact for a whole number. */
+MipTime mip_clock_periods(const MipClock *clock, double periods);
+
+/* The time that many periods after a timestamp. It may be negative. False if it is beyond the limit. */
+bool mip_clock_time_of(const MipClock *clock, int64_t timestamp, double periods, MipTime *time);
+
 /* The time of a source frame, less than a tick from its timestamp. It depends on that and on the
  * timestamp before, if there is one, and grows strictly with them. */
 MipTime mip_clock_source_time(const MipClock *clock, int64_t timestamp, const int64_t *previous);

@@ -18,16 +18,32 @@ static bool premultiplies(const MipFrameStore *store)
     return store->sampling.components > MIP_ALPHA && store->pyramid.level_count > 0;
 }
 
+MipFrame mip_carve_frame(MipCarver *carver, const MipFrameStore *store)
+{
+    MipFrame frame = {0};
+    for (int c = 0; c < store->sampling.components; c++) {
+        const MipVector shift = mip_subsampling(store->sampling, c);
+        frame.planes[c] = mip_carve_surface(carver,
+                                            mip_vector(mip_subsampled((int)store->shape.width, shift.x),
+                                                       mip_subsampled((int)store->shape.height, shift.y)),
+                                            mip_sample_bytes(store->shape.depth));
+    }
+    return frame;
+}
+
+MipPictureView mip_frame_view(MipFrame frame)
+{
+    MipPictureView view = {.steps = {1, 1, 1, 1}};
+    for (size_t c = 0; c < MIP_COUNT(frame.planes); c++)
+        view.planes[c] = (MipPlane){frame.planes[c].data, frame.planes[c].stride};
+    return view;
+}
+
 static void lay_out_slot(const MipFrameStore *store, MipStoredFrame *slot, MipCarver *carver)
 {
     const MipSampling sampling = store->sampling;
     const MipVector size = mip_vector((int)store->shape.width, (int)store->shape.height);
-    for (int c = 0; c < sampling.components; c++) {
-        const MipVector shift = mip_subsampling(sampling, c);
-        slot->frame.planes[c] = mip_carve_surface(
-            carver, mip_vector(mip_subsampled(size.x, shift.x), mip_subsampled(size.y, shift.y)),
-            mip_sample_bytes(store->shape.depth));
-    }
+    slot->frame = mip_carve_frame(carver, store);
     slot->mixable = slot->frame;
     for (int c = 0; c < MIP_ALPHA && premultiplies(store); c++) {
         const MipSurface plane = slot->frame.planes[c];
@@ -172,8 +188,13 @@ void mip_frames_load(MipFrameStore *store, int slot_index, const MotioninterpPic
     mip_pass_run(&store->passes[MIP_PASS_import], MIP_STREAM_COMPUTE, &args,
                  pixel_extent(slot->frame.planes[0], store->sampling.components));
     mip_sequence_run(context, &slot->preparation, MIP_STREAM_COMPUTE);
-    mip_fence_set(context, store->loaded, MIP_STREAM_COMPUTE);
-    mip_fence_follow(context, store->loaded, MIP_STREAM_SIDE);
+    mip_frames_hand_over(store);
+}
+
+void mip_frames_hand_over(const MipFrameStore *store)
+{
+    mip_fence_set(store->context, store->loaded, MIP_STREAM_COMPUTE);
+    mip_fence_follow(store->context, store->loaded, MIP_STREAM_SIDE);
 }
 
 void mip_frames_release(const MipFrameStore *store, int slot)
@@ -217,7 +238,7 @@ static uint64_t samples_of(MipSurface plane)
     return (uint64_t)plane.width * (uint64_t)plane.height;
 }
 
-MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int later)
+MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int later, int tolerance)
 {
     const MipCompareArgs args = compare_args(store, earlier, later);
     compare(store, &args, store->sampling.components, MIP_STREAM_SIDE);
@@ -226,7 +247,8 @@ MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int
     for (int c = 0; result && c < store->sampling.components; c++) {
         const MipChange change = result->changes[c];
         const uint64_t samples = samples_of(args.earlier.planes[c]);
-        difference.slight &= mip_is_codec_noise(change, samples);
+        difference.slight &= mip_is_codec_noise(change, samples, tolerance);
+        difference.slight_in_luma |= c == 0 && difference.slight;
         difference.spread = mip_max(difference.spread, (int)(256 * change.systematic / samples));
         difference.peak =
             mip_max(difference.peak, 256 * (int)change.worst_cell / (MIP_CHANGE_CELL * MIP_CHANGE_CELL));
@@ -242,6 +264,21 @@ MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int
     return difference;
 }
 
+MipPose mip_frames_pose(const MipFrameStore *store, int before, int frame, int after)
+{
+    const MipStoredFrame *slots = store->slots;
+    const MipDrawingsArgs args = {slots[before].luma[0], slots[frame].luma[0], slots[after].luma[0],
+                                  &store->comparison->drawings};
+    const int rows = mip_ceil_div(args.frame.height, MIP_DRAWING_TILE_HEIGHT);
+    mip_clear(store->context, MIP_STREAM_SIDE, args.result, sizeof *args.result);
+    mip_pass_run(&store->passes[MIP_PASS_find_drawings], MIP_STREAM_SIDE, &args, (MipExtent){1, rows, 1});
+    const MipComparison *result = fetch_comparison(store, after);
+    const MipDrawingRows found = result ? result->drawings : (MipDrawingRows){0};
+    if (mip_is_figure(found.arriving, found.leaving, rows))
+        return MIP_POSE_BEGINS;
+    return mip_is_figure(found.leaving, found.arriving, rows) ? MIP_POSE_ENDS : MIP_POSE_NONE;
+}
+
 MipFrameOutput mip_frames_open_output(MipFrameStore *store, const MotioninterpPicture *picture)
 {
     const MipRegion destination = mip_picture_region(picture),
@@ -254,11 +291,10 @@ void mip_frames_deliver(MipFrameStore *store, const MipFrameOutput *output)
     mip_staging_deliver(&store->output, &output->destination, &output->staged);
 }
 
-void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPicture *picture)
+void mip_frames_blend(const MipFrameStore *store, MipBlend blend, MipPictureView picture)
 {
-    const MipFrameOutput output = mip_frames_open_output(store, picture);
     const MipExportArgs args = {
-        .picture = output.view,
+        .picture = picture,
         .earlier = store->slots[blend.earlier].frame,
         .later = store->slots[blend.later].frame,
         .depth = store->sampling.depth,
@@ -268,7 +304,6 @@ void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPi
     };
     mip_pass_run(&store->passes[MIP_PASS_export], MIP_STREAM_COMPUTE, &args,
                  pixel_extent(args.earlier.planes[0], store->sampling.components));
-    mip_frames_deliver(store, &output);
 }
 
 void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, const MipRect *cut_inset,
@@ -293,5 +328,7 @@ void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, const 
 
 void mip_frames_copy(MipFrameStore *store, int slot, const MotioninterpPicture *picture)
 {
-    mip_frames_blend(store, (MipBlend){.earlier = slot, .later = slot}, picture);
+    const MipFrameOutput output = mip_frames_open_output(store, picture);
+    mip_frames_blend(store, (MipBlend){.earlier = slot, .later = slot}, output.view);
+    mip_frames_deliver(store, &output);
 }

@@ -51,18 +51,28 @@ void mip_frames_load(MipFrameStore *store, int slot, const MotioninterpPicture *
 /* Call it after queueing what reads the slot on the side stream, so that the next load waits for that. */
 void mip_frames_release(const MipFrameStore *store, int slot);
 
+/* What is queued on the side stream from now on waits for all that is on the compute stream. */
+void mip_frames_hand_over(const MipFrameStore *store);
+
 /* Leaves the change of luma in `comparison`. A MipSchedule may call it. */
 void mip_frames_compare(const MipFrameStore *store, int earlier, int later, MipStream stream);
 
 /* How a frame differs from an earlier one. The sizes are those of the component that changes most. */
 typedef struct MipDifference {
-    bool slight;      /* no more than a codec's noise */
+    bool slight; /* no more than a codec's noise */
+    bool slight_in_luma;
     bool creeps;      /* slight, but it looks like very slow motion */
     int spread, peak; /* the mean and the greatest change of a cell, in 1/256 level */
 } MipDifference;
 
+/* `tolerance` scales what is slight, from MIP_USUAL_TOLERANCE. Waits for the GPU. */
+MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int later, int tolerance);
+
+/* Whether a frame is the first to show a drawn figure in its place, or the last (drawings.h). */
+typedef enum MipPose { MIP_POSE_NONE, MIP_POSE_BEGINS, MIP_POSE_ENDS } MipPose;
+
 /* Waits for the GPU. */
-MipDifference mip_frames_difference(const MipFrameStore *store, int earlier, int later);
+MipPose mip_frames_pose(const MipFrameStore *store, int before, int frame, int after);
 
 /* A caller's picture on its way out. Write `view` on the compute stream between opening and delivering. */
 typedef struct MipFrameOutput {
@@ -80,8 +90,10 @@ typedef struct MipBlend {
     int t_at_cut;
 } MipBlend;
 
-/* Write out the plain blend of two slots, or one slot as it was loaded. */
-void mip_frames_blend(MipFrameStore *store, MipBlend blend, const MotioninterpPicture *picture);
+/* Writes the plain blend of two slots. */
+void mip_frames_blend(const MipFrameStore *store, MipBlend blend, MipPictureView picture);
+
+/* Writes out one slot as it was loaded. */
 void mip_frames_copy(MipFrameStore *store, int slot, const MotioninterpPicture *picture);
 
 /* Ends a picture that was drawn from `mixable` planes, between the frames and at the time of `blend`, whose
@@ -92,5 +104,9 @@ void mip_frames_unpremultiply(const MipFrameStore *store, MipBlend blend, const 
 
 /* A plane for a job's own use, laid out like a stored one of that size. */
 MipSurface mip_carve_surface(MipCarver *carver, MipVector size, int sample_bytes);
+
+/* Likewise a whole frame, and its planes as a picture to draw into. */
+MipFrame mip_carve_frame(MipCarver *carver, const MipFrameStore *store);
+MipPictureView mip_frame_view(MipFrame frame);
 
 #endif

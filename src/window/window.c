@@ -3,12 +3,29 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "window/repeats.h"
+
+int mip_window_lookback(const MipWindowSettings *settings)
+{
+    const int pairs = settings->reach.before + settings->reach.history;
+    /* The output may lie on a repeat, and each pair may hide repeats. */
+    return pairs + (pairs + 1) * settings->repeats.longest_run + mip_repeats_lookback(settings->repeats);
+}
+
+int mip_window_latency(const MipWindowSettings *settings)
+{
+    return (1 + settings->reach.after) * (1 + settings->repeats.longest_run) +
+           (settings->repeats.follows_cadence ? mip_repeats_delay(settings->repeats) + MIP_GREATEST_MOVE : 0);
+}
+
 int mip_window_slots(const MipWindowSettings *settings)
 {
+    if (settings->cached_frames)
+        return mip_window_lookback(settings) + 1 + mip_window_latency(settings) + settings->cached_frames;
     /* The spare lets the caller push a frame ahead, so that its analysis overlaps the outputs before it. */
     const int pair = 2, spare = 1;
-    return settings->reach.before + pair + settings->reach.after + spare +
-           (settings->dedupe ? MIP_MAX_REPEATS : 0);
+    const MipReach reach = settings->reach;
+    return reach.history + reach.before + pair + reach.after + spare + mip_repeats_delay(settings->repeats);
 }
 
 MotioninterpStatus mip_window_init(MipWindow *window, const MipWindowSettings *settings,
@@ -20,12 +37,15 @@ MotioninterpStatus mip_window_init(MipWindow *window, const MipWindowSettings *s
         window->clock = mip_clock_make(settings->rates);
     mip_window_reset(window);
     window->sources = mip_alloc(frames->context, (size_t)window->slots * sizeof *window->sources);
-    return window->sources ? MOTIONINTERP_OK : MOTIONINTERP_ERR_MEMORY;
+    if (window->sources)
+        window->findings = mip_alloc(frames->context, (size_t)window->slots * sizeof *window->findings);
+    return window->findings ? MOTIONINTERP_OK : MOTIONINTERP_ERR_MEMORY;
 }
 
 void mip_window_free(MipWindow *window)
 {
     mip_free(window->sources);
+    mip_free(window->findings);
 }
 
 /* The range. */
@@ -35,26 +55,24 @@ void mip_window_reset(MipWindow *window)
     window->state = (MipWindowState){.until = MIP_NEVER};
 }
 
-void mip_window_seek(MipWindow *window, int64_t origin, MipTime from, MipTime until)
+void mip_window_seek(MipWindow *window, int64_t origin, MipTime start, MipTime from, MipTime until)
 {
-    window->state = (MipWindowState){.from = from, .until = until, .cursor = from, .has_origin = true};
+    window->state =
+        (MipWindowState){.from = from, .until = until, .start = start, .cursor = start, .has_origin = true};
     window->clock.origin = origin;
 }
 
 int64_t mip_window_start_timestamp(const MipWindow *window)
 {
-    return mip_clock_timestamp(&window->clock, window->state.from / window->clock.tick);
+    return mip_clock_timestamp(&window->clock, window->state.start / window->clock.tick);
 }
 
 uint32_t mip_window_preroll(const MipWindow *window)
 {
     /* One frame because restoring a time may move it past the start, and one because a time depends on the
      * timestamp before. */
-    const int for_clock = 2, pairs = window->settings.reach.before + window->settings.reach.history;
-    if (!window->settings.dedupe)
-        return (uint32_t)(for_clock + pairs);
-    /* The start may lie on a repeat, each pair may hide repeats, and telling a still takes a run more. */
-    return (uint32_t)(for_clock + MIP_MAX_REPEATS + (pairs + 1) * (MIP_MAX_REPEATS + 1));
+    const int for_clock = 2;
+    return (uint32_t)(for_clock + mip_window_lookback(&window->settings));
 }
 
 static bool wants_decision(const MipWindow *window, MipTime time)
@@ -67,6 +85,8 @@ static bool has_output_in_pair(const MipWindow *window, MipTime earlier, MipTime
     const MipWindowState *state = &window->state;
     if (!window->settings.only_between_frames)
         return later >= state->from && earlier < state->until;
+    if (state->off_grid)
+        return later > state->cursor && earlier < state->until;
     const MipTime following = (earlier / window->clock.period + 1) * window->clock.period;
     const MipTime first = following > state->from ? following : state->from;
     return first < state->until && first < later;
@@ -89,7 +109,7 @@ static void report_oldest(MipWindow *window, int count)
         source->reported = true;
         for (int i = 0; i < source->dropped_count; i++)
             report(window, source->dropped[i], false, true);
-        const bool ask = !source->starts_run && wants_decision(window, source->stamp.time);
+        const bool ask = !source->beat.starts_run && wants_decision(window, source->stamp.time);
         report(window, source->stamp,
                ask ? window->hooks.is_cut(window->hooks.owner, source->pair)
                    : source->pair.hint == MOTIONINTERP_CUT_FORCE,
@@ -97,21 +117,85 @@ static void report_oldest(MipWindow *window, int count)
     }
 }
 
+/* Analysis. */
+
+static bool is_analysed(const MipWindow *window, const MipSource *source)
+{
+    const MipFindings *findings = &window->findings[source->pair.later];
+    return !source->beat.starts_run && findings->analysed &&
+           findings->analysed_from == source->earlier_timestamp;
+}
+
+static void analyse_pair(MipWindow *window, MipSource *source, bool has_previous)
+{
+    MipFindings *findings = &window->findings[source->pair.later];
+    if (is_analysed(window, source) &&
+        (findings->with_previous || !has_previous || !window->settings.reach.history))
+        return;
+    /* Outputs that were queued since the load may still read what is to be overwritten. */
+    if (findings->analysed)
+        mip_frames_hand_over(window->frames);
+    findings->analysed = true;
+    findings->with_previous = source->pair.has_previous = has_previous;
+    findings->analysed_from = source->earlier_timestamp;
+    window->hooks.analyse(window->hooks.owner, source->pair);
+}
+
+/* The pairs that end with the kept sources from `first` to `last`. */
+static void analyse(MipWindow *window, int first, int last)
+{
+    MipSource *sources = window->sources;
+    for (int i = mip_max(1, first); i <= last; i++) {
+        if (!sources[i].beat.starts_run)
+            analyse_pair(window, &sources[i], is_analysed(window, &sources[i - 1]));
+    }
+}
+
+static int pairs_behind(const MipWindow *window)
+{
+    return window->settings.reach.before + window->settings.reach.history;
+}
+
+void mip_window_analyse_around(MipWindow *window, int later)
+{
+    analyse(window, later - pairs_behind(window),
+            mip_min(later + window->settings.reach.after, window->state.kept - 1));
+}
+
+static void pair_with_previous(MipSource *source)
+{
+    source->pair.earlier = source[-1].pair.later;
+    source->earlier_timestamp = source[-1].stamp.timestamp;
+}
+
+bool mip_window_meets_cut(MipWindow *window, int source)
+{
+    MipSource *later = &window->sources[source];
+    MipFindings *findings = &window->findings[later->pair.later];
+    if (!findings->has_cut) {
+        pair_with_previous(later);
+        analyse_pair(window, later, false);
+        findings->cut = window->hooks.is_cut(window->hooks.owner, later->pair);
+        findings->has_cut = true;
+    }
+    return findings->cut;
+}
+
 /* Pushing. */
 
-int mip_window_current(const MipWindow *window)
+int mip_window_source_at(const MipWindow *window, MipTime time)
 {
-    int current = window->state.kept - 1;
-    while (current > 0 && window->sources[current].stamp.time > window->state.cursor)
-        current--;
-    return current;
+    int source = window->state.kept - 1;
+    while (source > 0 && window->sources[source].stamp.time > time)
+        source--;
+    return source;
 }
 
 /* Decisions are given only now, when the pair's analysis is long over, so that they never stall the GPU. */
 static bool retire_oldest(MipWindow *window)
 {
     MipWindowState *state = &window->state;
-    if (mip_window_current(window) <= window->settings.reach.before)
+    if (mip_window_source_at(window, state->cursor) <= pairs_behind(window))
         return false;
     report_oldest(window, 2);
     state->count--;
@@ -138,85 +222,68 @@ static int free_slot(const MipWindow *window)
     return slot;
 }
 
-/* Analyses the pair that ends with source `last`, and as many as `earlier_pairs` before it. */
-static void analyse(MipWindow *window, int last, int earlier_pairs)
+static MipTime time_to_keep(const MipWindow *window, const MipSource *source)
 {
-    MipSource *sources = window->sources;
-    for (int i = mip_max(1, last - earlier_pairs); i <= last; i++) {
-        if (sources[i].analysed || sources[i].starts_run)
-            continue;
-        sources[i].pair.has_previous = sources[i - 1].analysed;
-        sources[i].analysed = true;
-        window->hooks.analyse(window->hooks.owner, sources[i].pair);
-    }
+    const MipWindowState *state = &window->state;
+    if (!window->settings.repeats.follows_cadence || source->beat.starts_run)
+        return source->beat.time;
+    MipBeats coming = {.count = mip_min(state->count - state->kept, MIP_CADENCE_FRAMES)};
+    for (int i = 0; i < coming.count; i++)
+        coming.beats[i] = source[i].beat;
+    return mip_padded_film_time(&state->past, &coming, source[-1].stamp.time);
 }
 
 /* Keeps the first undecided source, and analyses what an output frame or a decision will need of it. */
 static void keep_next(MipWindow *window)
 {
     MipWindowState *state = &window->state;
+    MipSource *source = &window->sources[state->kept];
+    source->stamp.time = time_to_keep(window, source);
     const int index = state->kept++;
-    MipSource *source = &window->sources[index];
-    if (source->starts_run) {
+    if (source->beat.starts_run) {
         state->pairs_owed = 0;
         return;
     }
-    source->pair.earlier = source[-1].pair.later;
+    pair_with_previous(source);
     if (wants_decision(window, source->stamp.time) ||
         has_output_in_pair(window, source[-1].stamp.time, source->stamp.time)) {
-        analyse(window, index, window->settings.reach.before + window->settings.reach.history);
+        analyse(window, index - pairs_behind(window), index);
         state->pairs_owed = window->settings.reach.after;
     } else if (state->pairs_owed > 0) {
-        analyse(window, index, 0);
+        analyse(window, index, index);
         state->pairs_owed--;
     }
 }
 
-static void keep_all(MipWindow *window)
-{
-    while (window->state.kept < window->state.count)
-        keep_next(window);
-}
-
-/* The newest source takes the place of the repeats before it. */
-static void drop_repeats(MipWindow *window)
+/* The source after it takes the place of the first undecided one. */
+static void drop_next(MipWindow *window)
 {
     MipWindowState *state = &window->state;
-    MipSource newest = window->sources[state->count - 1];
-    for (int i = state->kept; i < state->count - 1; i++)
-        newest.dropped[newest.dropped_count++] = window->sources[i].stamp;
-    window->sources[state->kept] = newest;
-    state->count = state->kept + 1;
+    MipSource *source = &window->sources[state->kept], *next = source + 1;
+    /* A range ends its decisions at the first kept frame beyond it, so a repeat cannot precede its original.
+     */
+    if (source->stamp.time < source[-1].stamp.time)
+        source->stamp.time = source[-1].stamp.time;
+    memcpy(next->dropped, source->dropped, (size_t)source->dropped_count * sizeof *source->dropped);
+    next->dropped[source->dropped_count] = source->stamp;
+    next->dropped_count = source->dropped_count + 1;
+    state->count--;
+    memmove(source, next, (size_t)(state->count - state->kept) * sizeof *source);
 }
 
-/* Whether the newest source differs clearly more than the repeats before it. If not, they were all steps of a
- * slow change, some of which happened to pass for noise. */
-static bool ends_repeats(const MipWindow *window)
+/* Keeps or drops all sources but the latest `undecided`. */
+static void decide(MipWindow *window, int undecided)
 {
-    const MipSource *newest = &window->sources[window->state.count - 1];
-    bool wider = true, sharper = true;
-    for (const MipSource *repeat = &window->sources[window->state.kept]; repeat < newest; repeat++) {
-        wider &= 2 * newest->difference.spread >= MIP_STEP_IN_HALVES * repeat->difference.spread;
-        sharper &= 2 * newest->difference.peak >= MIP_STEP_IN_HALVES * repeat->difference.peak;
+    MipWindowState *state = &window->state;
+    while (state->count - state->kept > undecided) {
+        const MipSource *source = &window->sources[state->kept];
+        const MipBeat beat = source->beat;
+        if (beat.is_repeat && source->dropped_count < window->settings.repeats.longest_run)
+            drop_next(window);
+        else
+            keep_next(window);
+        mip_remember_beat(&state->past, beat);
     }
-    return wider || sharper || newest->pair.hint == MOTIONINTERP_CUT_FORCE;
-}
-
-static void settle_repeats(MipWindow *window)
-{
-    MipWindowState *state = &window->state;
-    MipSource *newest = &window->sources[state->count - 1];
-    if (!newest->starts_run && newest->pair.hint != MOTIONINTERP_CUT_FORCE)
-        newest->difference = mip_frames_difference(window->frames, newest[-1].pair.later, newest->pair.later);
-    const bool repeat = newest->difference.slight;
-    state->still =
-        repeat && (state->still || newest->difference.creeps || state->count - state->kept > MIP_MAX_REPEATS);
-    if (repeat && !state->still)
-        return;
-    if (!repeat && !newest->starts_run && ends_repeats(window) &&
-        !mip_clock_is_gap(&window->clock, newest->stamp.time - window->sources[state->kept - 1].stamp.time))
-        drop_repeats(window);
-    keep_all(window);
 }
 
 static MotioninterpStatus check_timestamp(const MipWindow *window, int64_t timestamp)
@@ -254,22 +321,47 @@ static MotioninterpStatus check_duration(const MipWindow *window, int64_t timest
     return MOTIONINTERP_OK;
 }
 
-static MipSource describe_source(const MipWindow *window, int64_t timestamp,
+static MipSource describe_source(const MipWindow *window, int slot, int64_t timestamp,
                                  const MotioninterpFrameHints *hints)
 {
-    const MipWindowState *state = &window->state;
-    const int slot = free_slot(window);
-    const MipStamp *previous = state->count ? &window->sources[state->count - 1].stamp : NULL;
-    const MipTime time =
-        mip_clock_source_time(&window->clock, timestamp, previous ? &previous->timestamp : NULL);
-    const MipTime interval = previous ? time - previous->time : 0;
+    const MipClock *clock = &window->clock;
+    const MipSource *previous = window->state.count ? &window->sources[window->state.count - 1] : NULL;
+    MipFilmFrame frame = {
+        mip_clock_source_time(clock, timestamp, previous ? &previous->stamp.timestamp : NULL),
+        mip_clock_duration(clock, hints->duration)};
+    if (previous) {
+        const MipFlaggedFrame flagged[] = {{previous->stamp.timestamp, previous->fields},
+                                           {timestamp, hints->fields}};
+        mip_undo_soft_telecine(clock, flagged, &frame);
+        /* Only hints that belie the timestamps lead here. */
+        if (frame.time <= previous->beat.time)
+            frame.time = previous->beat.time + 1;
+    }
+    const MipTime interval = previous ? frame.time - previous->beat.time : 0;
     return (MipSource){
-        .stamp = {time, timestamp, hints->tag},
-        .interval = interval,
-        .duration = mip_clock_duration(&window->clock, hints->duration),
+        .stamp = {frame.time, timestamp, hints->tag},
+        .beat = {frame.time, interval, .starts_run = !previous || mip_clock_is_gap(clock, interval)},
+        .duration = frame.duration,
+        .fields = hints->fields,
         .pair = {.earlier = MIP_NO_SLOT, .later = slot, .hint = (MotioninterpCut)hints->cut},
-        .starts_run = !previous || mip_clock_is_gap(&window->clock, interval),
     };
+}
+
+void mip_window_load(MipWindow *window, int slot, const MotioninterpPicture *picture)
+{
+    window->findings[slot] = (MipFindings){0};
+    mip_frames_load(window->frames, slot, picture);
+}
+
+void mip_window_add(MipWindow *window, int slot, int64_t timestamp, const MotioninterpFrameHints *hints)
+{
+    MipWindowState *state = &window->state;
+    window->sources[state->count] = describe_source(window, slot, timestamp, hints);
+    state->count++;
+    const MipRepeatSettings repeats = window->settings.repeats;
+    if (repeats.longest_run)
+        mip_mark_repeats(window);
+    decide(window, repeats.follows_cadence ? mip_repeats_delay(repeats) : state->suspects);
 }
 
 MotioninterpStatus mip_window_push(MipWindow *window, const MotioninterpPicture *picture, int64_t timestamp,
@@ -290,25 +382,23 @@ MotioninterpStatus mip_window_push(MipWindow *window, const MotioninterpPicture 
         window->clock.origin = timestamp;
     state->has_origin = true;
 
-    const MipSource source = describe_source(window, timestamp, hints);
-    window->sources[state->count++] = source;
-    mip_frames_load(window->frames, source.pair.later, picture);
-    if (window->settings.dedupe)
-        settle_repeats(window);
-    else
-        keep_all(window);
+    const int slot = free_slot(window);
+    mip_window_load(window, slot, picture);
+    mip_window_add(window, slot, timestamp, hints);
     return MOTIONINTERP_OK;
 }
 
 void mip_window_flush(MipWindow *window)
 {
     MipWindowState *state = &window->state;
-    keep_all(window);
+    if (window->settings.repeats.follows_cadence && !state->flushed)
+        mip_mark_last_repeats(window);
+    decide(window, 0);
     state->flushed = true;
     if (state->count > 0) {
         const MipSource *last = &window->sources[state->count - 1];
-        state->end =
-            mip_clock_end(&window->clock, last->stamp.time, last->duration ? last->duration : last->interval);
+        state->end = mip_clock_end(&window->clock, last->beat.time,
+                                   last->duration ? last->duration : last->beat.interval);
     }
 }
 
@@ -317,7 +407,7 @@ void mip_window_flush(MipWindow *window)
 int mip_window_pairs_before(const MipWindow *window, int source, int most)
 {
     int count = 0;
-    while (count < most && !window->sources[source - count].starts_run)
+    while (count < most && !window->sources[source - count].beat.starts_run)
         count++;
     return count;
 }
@@ -328,7 +418,7 @@ int mip_window_pairs_after(const MipWindow *window, int source, int most)
     for (int later = source + 1; count < most; later++, count++) {
         if (later == window->state.kept)
             return window->state.flushed ? count : MIP_STILL_TO_COME;
-        if (window->sources[later].starts_run)
+        if (window->sources[later].beat.starts_run)
             break;
     }
     return count;
@@ -339,7 +429,7 @@ MotioninterpStatus mip_window_finish(MipWindow *window)
 {
     const MipWindowState *state = &window->state;
     if (window->settings.on_decision && !state->flushed &&
-        window->sources[state->kept - 1].stamp.time < state->until)
+        (!state->kept || window->sources[state->kept - 1].stamp.time < state->until))
         return MOTIONINTERP_AGAIN;
     report_oldest(window, state->kept);
     return MOTIONINTERP_END;

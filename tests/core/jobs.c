@@ -59,6 +59,32 @@ static MotioninterpStatus run_interpolator(TestJob *job)
     return status == MOTIONINTERP_END ? MOTIONINTERP_OK : status;
 }
 
+static MotioninterpStatus create_frame_server(TestJob *job)
+{
+    const MipShape shape = job->kind->input;
+    const MotioninterpInterpolatorOptions options =
+        MOTIONINTERP_INTERPOLATOR_OPTIONS(.format = shape.format, .width = shape.width,
+                                          .height = shape.height, .input_rate = {2, 1}, .output_rate = {8, 1},
+                                          .preset = MOTIONINTERP_PRESET_FAST, .scd = MOTIONINTERP_SCD_NONE,
+                                          .shutter = 180, .source_frames = 2, .shuffle = 1);
+    MotioninterpInterpolator *interpolator = NULL;
+    const MotioninterpStatus status = motioninterp_interpolator_create(job->context, &options, &interpolator);
+    job->handle = interpolator;
+    return status;
+}
+
+static MotioninterpStatus run_frame_server(TestJob *job)
+{
+    const MotioninterpMoment moment = MOTIONINTERP_MOMENT(.frames = 1);
+    MotioninterpNeeds needs = MOTIONINTERP_NEEDS();
+    TRY(motioninterp_interpolator_reset(job->handle));
+    TRY(motioninterp_interpolator_needs(job->handle, &moment, &needs));
+    for (int64_t n = needs.first + needs.count - 1; n >= needs.first; n--)
+        TRY(motioninterp_interpolator_push(job->handle, &job->used[n], n, NULL));
+    TRY(motioninterp_interpolator_pull_at(job->handle, &moment, &job->used[2], NULL));
+    return digest_output(job);
+}
+
 static void destroy_interpolator(TestJob *job)
 {
     motioninterp_interpolator_destroy(job->handle);
@@ -159,6 +185,7 @@ const TestJobKind test_job_kinds[] = {
     {"search", SQUARE(YUV420, 16), SQUARE(GRAY, 1), create_search, run_search, destroy_search},
     {"refine", SQUARE(RGB, 8), SQUARE(RGB, 8), create_refining_interpolator, run_interpolator,
      destroy_interpolator},
+    {"blur", SQUARE(RGBA, 8), SQUARE(RGBA, 8), create_frame_server, run_frame_server, destroy_interpolator},
     {NULL},
 };
 

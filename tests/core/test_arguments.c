@@ -10,7 +10,7 @@ enum { SIDE = 33, POISON = 0xa7, TAIL = 16 };
 static struct {
     MotioninterpContext *context;
     TestPicture grey, other, rgb;
-    MotioninterpInterpolator *interpolator;
+    MotioninterpInterpolator *interpolator, *server;
     MotioninterpAdm *adm;
     MotioninterpDemosaic *demosaic;
     MotioninterpSearch *search;
@@ -23,6 +23,7 @@ static const MotioninterpInterpolatorOptions interpolator_options =
     MOTIONINTERP_INTERPOLATOR_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE,
                                       .input_rate = {1, 1}, .output_rate = {1, 1},
                                       .mi_mode = MOTIONINTERP_MI_BLEND);
+static const MotioninterpMoment first_moment = MOTIONINTERP_MOMENT();
 static const MotioninterpAdmOptions adm_options =
     MOTIONINTERP_ADM_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE);
 static const MotioninterpDemosaicOptions demosaic_options =
@@ -42,6 +43,9 @@ static int set_up(void **state)
                                                                        .reference = &w.other.view,
                                                                        .vectors = w.vectors, .range_x = 1);
     assert_ok(w.context, motioninterp_interpolator_create(w.context, &interpolator_options, &w.interpolator));
+    MotioninterpInterpolatorOptions serving = interpolator_options;
+    serving.source_frames = 1;
+    assert_ok(w.context, motioninterp_interpolator_create(w.context, &serving, &w.server));
     assert_ok(w.context, motioninterp_adm_create(w.context, &adm_options, &w.adm));
     assert_ok(w.context, motioninterp_demosaic_create(w.context, &demosaic_options, &w.demosaic));
     assert_ok(w.context, motioninterp_search_create(w.context, &search_options, &w.search));
@@ -52,6 +56,7 @@ static int tear_down(void **state)
 {
     (void)state;
     motioninterp_interpolator_destroy(w.interpolator);
+    motioninterp_interpolator_destroy(w.server);
     motioninterp_adm_destroy(w.adm);
     motioninterp_demosaic_destroy(w.demosaic);
     motioninterp_search_destroy(w.search);
@@ -76,6 +81,9 @@ static void null_handles_are_refused(void **state)
     REFUSED(interpolator_create(NULL, &interpolator_options, &(MotioninterpInterpolator *){NULL}));
     REFUSED(interpolator_push(NULL, &picture, 0, NULL));
     REFUSED(interpolator_pull(NULL, &picture, NULL));
+    REFUSED(interpolator_pull_at(NULL, &first_moment, &picture, NULL));
+    REFUSED(interpolator_needs(NULL, &first_moment, &(MotioninterpNeeds)MOTIONINTERP_NEEDS()));
+    REFUSED(interpolator_latency(NULL, &(uint32_t){0}));
     REFUSED(interpolator_flush(NULL));
     REFUSED(interpolator_reset(NULL));
     REFUSED(interpolator_seek(NULL, &(MotioninterpRange){sizeof(MotioninterpRange)}));
@@ -155,6 +163,11 @@ PLACE(pushed, interpolator_push(w.interpolator, s, 1, NULL))
 PLACE(hints, interpolator_push(w.interpolator, &w.grey.view, 1, s))
 PLACE(pulled, interpolator_pull(w.interpolator, s, NULL))
 PLACE(frame_info, interpolator_pull(w.interpolator, &w.other.view, s))
+PLACE(moment, interpolator_pull_at(w.interpolator, s, &w.other.view, NULL))
+PLACE(pulled_at, interpolator_pull_at(w.interpolator, &first_moment, s, NULL))
+PLACE(moment_info, interpolator_pull_at(w.interpolator, &first_moment, &w.other.view, s))
+PLACE(needing_moment, interpolator_needs(w.server, s, &(MotioninterpNeeds)MOTIONINTERP_NEEDS()))
+PLACE(needs, interpolator_needs(w.server, &first_moment, s))
 PLACE(range, interpolator_seek(w.interpolator, s))
 PLACE(earlier, interpolator_between(w.interpolator, s, &w.other.view, 0, &w.other.view))
 PLACE(later, interpolator_between(w.interpolator, &w.other.view, s, 0, &w.other.view))
@@ -207,6 +220,11 @@ static const Place places[] = {
     {NAMED(hints), 16, IS_READ | MAY_BE_NULL},
     {NAMED(pulled), 96, IS_READ, &w.grey.view},
     {NAMED(frame_info), 40, MAY_BE_NULL},
+    {NAMED(moment), 24, IS_READ},
+    {NAMED(pulled_at), 96, IS_READ, &w.grey.view},
+    {NAMED(moment_info), 40, MAY_BE_NULL},
+    {NAMED(needing_moment), 24, IS_READ},
+    {NAMED(needs), 24},
     {NAMED(range), 40, IS_READ},
     {NAMED(earlier), 96, IS_READ, &w.grey.view},
     {NAMED(later), 96, IS_READ, &w.grey.view},

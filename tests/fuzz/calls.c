@@ -2,7 +2,7 @@
  * both say "again". */
 #include "tests/fuzz/fuzz.h"
 
-enum { MOST_CALLS = 40 };
+enum { MOST_CALLS = 40, UNKNOWN_INDEX = -1 };
 
 typedef struct Session {
     const uint8_t *data;
@@ -65,6 +65,12 @@ static MotioninterpInterpolatorOptions take_options(Session *session)
     options.scd = take(session, 4);
     options.dedupe = take(session, 2);
     options.max_gap = (double)take_number(session);
+    options.shutter = take(session, 2) ? take(session, 256) * 1.5 : 0;
+    options.max_repeats = take(session, 5);
+    options.repeat_threshold = take(session, 2) ? take(session, 102) : 0;
+    options.cadence = take(session, 3);
+    options.source_frames = take(session, 4) ? 0 : (int64_t)take_number(session);
+    options.shuffle = take(session, 3);
     options.on_decision = take(session, 2) ? ignore_decision : NULL;
     return options;
 }
@@ -86,7 +92,8 @@ static void paint(Session *session, const MotioninterpPicture *picture)
 
 static void push(Session *session)
 {
-    const MotioninterpFrameHints hints = MOTIONINTERP_FRAME_HINTS(.cut = take(session, 4));
+    const MotioninterpFrameHints hints =
+        MOTIONINTERP_FRAME_HINTS(.cut = take(session, 4), .fields = take(session, 4));
     const uint64_t timestamp = session->timestamp + take_number(session);
     paint(session, &session->pictures[0]);
     const MotioninterpStatus status = motioninterp_interpolator_push(
@@ -105,8 +112,36 @@ static void pull(Session *session)
         motioninterp_interpolator_pull(session->interpolator, &session->pictures[1], &info);
     expect(status >= 0 || status == MOTIONINTERP_ERR_STATE);
     session->starved = status == MOTIONINTERP_AGAIN;
-    if (status == MOTIONINTERP_OK)
-        expect(info.index == session->next_index++ && info.position >= 0 && info.position <= 1);
+    if (status != MOTIONINTERP_OK)
+        return;
+    expect(info.index == session->next_index || session->next_index == UNKNOWN_INDEX);
+    expect(info.position >= 0 && info.position <= 1);
+    session->next_index = info.index + 1;
+}
+
+/* Under random access, it hands over the first frames that are missing. */
+static void pull_at(Session *session)
+{
+    MotioninterpMoment moment =
+        MOTIONINTERP_MOMENT(.timestamp = (int64_t)(session->timestamp - take(session, 8)));
+    moment.frames = (double)take_number(session) / 16;
+    moment.speed = (float)take_number(session) / 8;
+    MotioninterpNeeds needs = MOTIONINTERP_NEEDS(.missing = -1);
+    for (int left = MOST_CALLS; left > 0; left--) {
+        if (motioninterp_interpolator_needs(session->interpolator, &moment, &needs) != MOTIONINTERP_OK ||
+            needs.missing < 0)
+            break;
+        expect(motioninterp_interpolator_push(session->interpolator, &session->pictures[left % 2],
+                                              needs.missing, NULL) == MOTIONINTERP_OK);
+    }
+    MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
+    const MotioninterpStatus status =
+        motioninterp_interpolator_pull_at(session->interpolator, &moment, &session->pictures[1], &info);
+    expect(!needs.count || (status == MOTIONINTERP_OK) == (needs.missing < 0));
+    if (status >= 0) {
+        session->starved = status == MOTIONINTERP_AGAIN;
+        session->next_index = status == MOTIONINTERP_OK ? info.index + 1 : UNKNOWN_INDEX;
+    }
 }
 
 static void seek(Session *session)
@@ -153,8 +188,8 @@ static void reset(Session *session)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static void (*const calls[12])(Session *) = {push, push, push,    pull,        pull,  pull,
-                                                 pull, seek, between, read_motion, flush, reset};
+    static void (*const calls[13])(Session *) = {push, push,    push,        pull,  pull,  pull,   pull,
+                                                 seek, between, read_motion, flush, reset, pull_at};
     Session session = {.data = data, .size = size};
     MotioninterpContext *context = fuzz_context(take(&session, 4) == 0);
     const MotioninterpInterpolatorOptions options = take_options(&session);
@@ -164,9 +199,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                 (MotioninterpPicture)MOTIONINTERP_PICTURE(.format = options.format, .depth = options.depth,
                                                           .width = options.width, .height = options.height);
             fuzz_picture_alloc(&session.pictures[i]);
+            paint(&session, &session.pictures[i]);
         }
         for (int i = 0; i < MOST_CALLS && session.size > 0; i++)
-            calls[take(&session, 12)](&session);
+            calls[take(&session, 13)](&session);
         for (int i = 0; i < 2; i++)
             fuzz_picture_free(&session.pictures[i]);
     }

@@ -90,7 +90,8 @@ MotioninterpStatus projector_push(Projector *projector, const Film *film, int in
 {
     const FilmFrame frame = film->frames[index];
     const MotioninterpFrameHints hints =
-        MOTIONINTERP_FRAME_HINTS(.cut = frame.hint, .tag = (uint64_t)index, .duration = frame.duration);
+        MOTIONINTERP_FRAME_HINTS(.cut = frame.hint, .tag = (uint64_t)index, .duration = frame.duration,
+                                 .fields = frame.fields);
     film_paint(&projector->in, frame);
     const MotioninterpStatus status =
         motioninterp_interpolator_push(projector->interpolator, &projector->in, frame.timestamp, &hints);
@@ -98,11 +99,8 @@ MotioninterpStatus projector_push(Projector *projector, const Film *film, int in
     return status;
 }
 
-MotioninterpStatus projector_pull(Projector *projector)
+static MotioninterpStatus record(Projector *projector, MotioninterpStatus status, MotioninterpFrameInfo info)
 {
-    MotioninterpFrameInfo info = {.struct_size = sizeof info};
-    const MotioninterpStatus status =
-        motioninterp_interpolator_pull(projector->interpolator, &projector->out, &info);
     if (status == MOTIONINTERP_AGAIN || status == MOTIONINTERP_END)
         return status;
     assert_ok(test_context(), status);
@@ -110,6 +108,22 @@ MotioninterpStatus projector_pull(Projector *projector)
     projector->take.frames[projector->take.count++] = (TakeFrame){
         info, film_hash(&projector->out), test_sample(&projector->out, 0, 0, 0), projector->pushed};
     return status;
+}
+
+MotioninterpStatus projector_pull(Projector *projector)
+{
+    MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
+    const MotioninterpStatus status =
+        motioninterp_interpolator_pull(projector->interpolator, &projector->out, &info);
+    return record(projector, status, info);
+}
+
+MotioninterpStatus projector_pull_at(Projector *projector, MotioninterpMoment moment)
+{
+    MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
+    const MotioninterpStatus status =
+        motioninterp_interpolator_pull_at(projector->interpolator, &moment, &projector->out, &info);
+    return record(projector, status, info);
 }
 
 MotioninterpStatus projector_drain(Projector *projector)
@@ -143,11 +157,70 @@ static void run_from(Projector *projector, const Film *film, int next, TestRando
     assert_int_equal(projector_drain(projector), MOTIONINTERP_END);
 }
 
-const Take *projector_run(Projector *projector, const Film *film)
+static void begin_take(Projector *projector)
 {
     assert_ok(test_context(), motioninterp_interpolator_reset(projector->interpolator));
     projector->take.count = projector->take.decision_count = projector->pushed = 0;
+}
+
+const Take *projector_run(Projector *projector, const Film *film)
+{
+    begin_take(projector);
     run_from(projector, film, 0, NULL);
+    return &projector->take;
+}
+
+const Take *projector_run_at(Projector *projector, const Film *film, const MotioninterpMoment *moments,
+                             int count)
+{
+    begin_take(projector);
+    bool flushed = false;
+    while (projector->take.count < count) {
+        const MotioninterpStatus status = projector_pull_at(projector, moments[projector->take.count]);
+        if (status == MOTIONINTERP_END)
+            break;
+        if (status == MOTIONINTERP_OK)
+            continue;
+        require(!flushed);
+        flushed = projector->pushed == film->count;
+        assert_ok(test_context(), flushed ? motioninterp_interpolator_flush(projector->interpolator)
+                                          : projector_push(projector, film, projector->pushed));
+    }
+    return &projector->take;
+}
+
+static void serve(Projector *projector, const Film *film, int n)
+{
+    const MotioninterpMoment moment = MOTIONINTERP_MOMENT(.frames = n);
+    projector->take.count = n;
+    for (uint32_t pushes = 0;; pushes++) {
+        MotioninterpNeeds needs = MOTIONINTERP_NEEDS();
+        assert_ok(test_context(), motioninterp_interpolator_needs(projector->interpolator, &moment, &needs));
+        assert_int_equal(projector_pull_at(projector, moment),
+                         needs.missing < 0 ? MOTIONINTERP_OK : MOTIONINTERP_AGAIN);
+        if (needs.missing < 0)
+            return;
+        require(pushes < needs.count && needs.missing >= needs.first &&
+                needs.missing < needs.first + needs.count);
+        assert_ok(test_context(), projector_push(projector, film, (int)needs.missing));
+    }
+}
+
+const Take *projector_serve(Projector *projector, const Film *film, int count, int shuffle,
+                            TestRandom *random)
+{
+    begin_take(projector);
+    int order[TAKE_FRAMES];
+    require(count <= TAKE_FRAMES);
+    for (int n = 0; n < count; n++) {
+        const int other = test_random_range(random, n / shuffle * shuffle, n);
+        order[n] = n;
+        order[n] = order[other];
+        order[other] = n;
+    }
+    for (int i = 0; i < count; i++)
+        serve(projector, film, order[i]);
+    projector->take.count = count;
     return &projector->take;
 }
 

@@ -13,7 +13,7 @@ typedef struct FilmFrame {
     int shot;     /* selects the texture */
     int position; /* how far it has panned to the right, in pixels; for FLAT_SHOT the grey level */
     MotioninterpCut hint;
-    int64_t duration;
+    int64_t duration, fields;
 } FilmFrame;
 
 /* A frame's tag is its index. */
@@ -65,11 +65,23 @@ MotioninterpStatus projector_push(Projector *projector, const Film *film, int in
 /* Adds a frame to the take. Returns OK, AGAIN or END. */
 MotioninterpStatus projector_pull(Projector *projector);
 
+/* The same for a moment. */
+MotioninterpStatus projector_pull_at(Projector *projector, MotioninterpMoment moment);
+
 /* Pulls for as long as there are frames. Returns AGAIN or END. */
 MotioninterpStatus projector_drain(Projector *projector);
 
 /* Resets and runs the whole film into a new take, pulling as early as possible. */
 const Take *projector_run(Projector *projector, const Film *film);
+
+/* Resets, and makes a new take of the moments as far as the film goes, pushing only what they need. */
+const Take *projector_run_at(Projector *projector, const Film *film, const MotioninterpMoment *moments,
+                             int count);
+
+/* With `source_frames`: a new take of `count` output frames in their right order, which are asked for in one
+ * that is shuffled within so many frames. `pushed` counts the frames handed over. */
+const Take *projector_serve(Projector *projector, const Film *film, int count, int shuffle,
+                            TestRandom *random);
 
 /* Adds a range to the take, pushing from just where its preroll says. With `random`, pulls are put off. */
 void projector_run_range(Projector *projector, const Film *film, int64_t first, int64_t count,

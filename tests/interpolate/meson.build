@@ -15,5 +15,10 @@ suites += [
   {'name': 'time', 'sources': files('test_time.c', 'film.c')},
   {'name': 'timeline', 'sources': files('test_timeline.c', 'film.c'), 'backends': ['cpu'],
    'wraps': ['mip_interpolate_plan', 'mip_frames_load', 'mip_frames_copy', 'mip_frames_difference',
-             'mip_analyser_hooks', 'mip_analyser_is_cut', 'mip_draw']},
+             'mip_frames_pose', 'mip_analyser_hooks', 'mip_analyser_is_cut', 'mip_draw', 'mip_shutter_pace',
+             'mip_shutter_expose', 'mip_shutter_develop']},
+  {'name': 'moments', 'sources': files('test_moments.c', 'film.c', 'measures.c', 'scene.c')},
+  {'name': 'shutter', 'sources': files('test_shutter.c', 'measures.c', 'scene.c')},
+  {'name': 'cadence',
+   'sources': files('test_cadence.c', 'film.c', 'graphics.c', 'measures.c', 'scene.c', '../motion/codec.c')},
 ]

@@ -55,6 +55,10 @@ static void every_choice_has_its_value(void **state)
                   OPTIONS(.preset = MOTIONINTERP_PRESET_BEST, .levels = 1, .subpel = 4,
                           .lookahead = MOTIONINTERP_TOGGLE_OFF, .dedupe = 1, .max_gap = 0.25,
                           .scd = MOTIONINTERP_SCD_MOTION));
+    assert_parses("shutter=172.8:max_repeats=7:repeat_threshold=0:cadence=off",
+                  OPTIONS(.shutter = 172.8, .max_repeats = 7,
+                          .repeat_threshold = MOTIONINTERP_REPEAT_THRESHOLD_ZERO,
+                          .cadence = MOTIONINTERP_TOGGLE_OFF));
     assert_parses("preset=best:preset=fast:max_gap=inf:scd_threshold=0",
                   OPTIONS(.preset = MOTIONINTERP_PRESET_FAST, .max_gap = INFINITY,
                           .scd_threshold = MOTIONINTERP_SCD_THRESHOLD_ZERO));
@@ -66,7 +70,8 @@ static void bad_strings_list_what_is_valid(void **state)
     static const char *const cases[][2] = {
         {"levels=2:mode=mci", "'mode' is no option"},
         {"nonsense", "fps, mi_mode, mc_mode, me_mode, me, mb_size, search_param, vsbmc, scd, scd_threshold, "
-                     "preset, levels, subpel, lookahead, dedupe, max_gap"},
+                     "preset, levels, subpel, lookahead, dedupe, max_gap, shutter, max_repeats, "
+                     "repeat_threshold, cadence"},
         {"me=esa:60", "'60' is no option"},
         {"me=full", "esa, tss, tdls, ntss, fss, ds, hexbs, epzs, umh"},
         {"me=0", "me cannot be '0'"},
@@ -80,6 +85,8 @@ static void bad_strings_list_what_is_valid(void **state)
         {"scd_threshold=7,5", "0 to 100"},
         {"scd_threshold=100.1", "0 to 100"},
         {"max_gap=0", "positive"},
+        {"shutter=361", "an angle from 0 to 360"},
+        {"max_repeats=31", "1 to 30"},
         {"fps=0", "no frame rate"},
     };
     for (size_t i = 0; i < MIP_COUNT(cases); i++) {
@@ -178,6 +185,12 @@ static void creation_names_the_bad_field(void **state)
         {OPTIONS(.scd_threshold = 101), "scd_threshold is 101"},
         {OPTIONS(.scd_threshold = NAN), "scd_threshold is nan"},
         {OPTIONS(.max_gap = -2), "max_gap is -2"},
+        {OPTIONS(.shutter = NAN), "shutter is nan"},
+        {OPTIONS(.shutter = 400), "shutter is 400"},
+        {OPTIONS(.full_range = 2), "full_range is 2"},
+        {OPTIONS(.max_repeats = 31), "max_repeats is 31"},
+        {OPTIONS(.repeat_threshold = 101), "repeat_threshold is 101"},
+        {OPTIONS(.cadence = 3), "cadence is 3"},
         {OPTIONS(.time_base = {1, 0}), "time_base is 1/0"},
         {OPTIONS(.input_rate = {-25, 1}), "input_rate is -25/1"},
         {OPTIONS(.input_rate = {25, 1}), "output_rate is not given"},

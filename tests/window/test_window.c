@@ -64,7 +64,7 @@ static void filter_close(Filter *filter)
 static bool filter_pull(Filter *filter)
 {
     MipWindow *window = &filter->window;
-    const int current = mip_window_current(window);
+    const int current = mip_window_source_at(window, window->state.cursor);
     if (current < 0 || window->sources[current].stamp.time != window->state.cursor)
         return false;
     const int after = mip_window_pairs_after(window, current, filter->radius);
@@ -137,7 +137,8 @@ static void a_range_sees_the_same_frames_after_its_preroll(void **state)
             Filter filter;
             filter_open(&filter, radii[i]);
             const MipTime tick = filter.window.clock.tick;
-            mip_window_seek(&filter.window, timestamp_of(0), (timestamp_of(first) - timestamp_of(0)) * tick,
+            const MipTime from = (timestamp_of(first) - timestamp_of(0)) * tick;
+            mip_window_seek(&filter.window, timestamp_of(0), from, from,
                             (timestamp_of(end - 1) - timestamp_of(0)) * tick + 1);
             assert_int_equal(mip_window_start_timestamp(&filter.window), timestamp_of(first));
             filter_run(&filter, mip_max(first - (int)mip_window_preroll(&filter.window), 0));

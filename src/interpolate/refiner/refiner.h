@@ -6,16 +6,27 @@
 #include "interpolate/refiner/chooser.h"
 #include "motion/plan.h"
 
+/* What the search for strays leaves of a pair. */
+typedef struct MipSearchedPair {
+    uint64_t serial; /* of its analysis; 0 if there is none yet */
+    uint64_t used;   /* when, by MipRefiner.draws */
+    MipSurface marked[2];
+    MipStray *strays;
+} MipSearchedPair;
+
 typedef struct MipRefiner {
     const MipFrameStore *frames;
     MipGrid grid, window_grid;
     MipFrame draft;
     MipSurface draft_luma; /* its first plane, where that is so in stored frames */
 
-    /* Of the latest pair that was searched. */
-    MipSurface tints[4][MIP_TINTS], marked[2];
+    MipSearchedPair *searched; /* the pairs that were drawn last */
+    int searched_count;
+    uint64_t draws;
+
+    /* For one search at a time. */
+    MipSurface tints[4][MIP_TINTS];
     MipShortVector *found;
-    MipStray *strays;
 
     /* Of the latest draw. */
     MipLeads leads;
@@ -26,9 +37,10 @@ typedef struct MipRefiner {
     MipChooser chooser;
 } MipRefiner;
 
-/* `refiner` is zeroed. Free it whatever the result, or without this call. */
+/* Draws may go back and forth among `pairs` pairs, and none is searched twice. `refiner` is zeroed. Free it
+ * whatever the result, or without this call. */
 MotioninterpStatus mip_refiner_init(MipRefiner *refiner, const MipFrameStore *frames,
-                                    const MipMotionPlan *motion);
+                                    const MipMotionPlan *motion, int pairs);
 void mip_refiner_free(MipRefiner *refiner);
 
 typedef struct MipRefineRequest {
@@ -38,7 +50,7 @@ typedef struct MipRefineRequest {
     MipAdjacent adjacent[2];
     MipForeground foreground;
     int t;
-    bool same_pair; /* as in the request before */
+    uint64_t serial; /* of the pair's analysis */
 } MipRefineRequest;
 
 /* Queues the picture, once the draft and its luma have been queued. */
