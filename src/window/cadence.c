@@ -13,16 +13,20 @@ enum {
     LOST_FRAME_CHANGE_FIFTHS = 6,
 };
 
-/* The nearest multiple of `cycle` / `frames`. */
-static MipTime on_film_grid(MipTime time, MipTime cycle, int frames)
+static bool lasts_as_film(const MipClock *clock, MipTime two_frames)
 {
-    return mip_divide_nearest(time * frames, cycle) * cycle / frames;
+    const MipTime excess = two_frames * FILM_RATE - 2 * clock->second;
+    return (excess < 0 ? -excess : excess) * FILM_RATE_SLACK <= 2 * clock->second;
 }
 
-static bool lasts_as_film(const MipClock *clock, MipTime cycle, int frames)
+/* Flags serve NTSC, whose rates are 1000/1001 of the round ones, unless the stream states 24, 30 or 60. What
+ * demuxers guess of such a stream is no better guide than that. */
+static MipTime four_film_frames(const MipClock *clock)
 {
-    const MipTime excess = cycle * FILM_RATE - clock->second * frames;
-    return (excess < 0 ? -excess : excess) * FILM_RATE_SLACK <= clock->second * frames;
+    const MipTime round = 4 * clock->second / FILM_RATE;
+    const bool is_round = clock->nominal * FILM_RATE == clock->second ||
+                          clock->nominal * 30 == clock->second || clock->nominal * 60 == clock->second;
+    return is_round ? round : 4 * clock->second * 1001 / (FILM_RATE * (MipTime)1000);
 }
 
 void mip_undo_soft_telecine(const MipClock *clock, const MipFlaggedFrame flagged[2], MipFilmFrame *frame)
@@ -34,16 +38,10 @@ void mip_undo_soft_telecine(const MipClock *clock, const MipFlaggedFrame flagged
     /* A long frame and a short one make five fields. */
     const MipTime interval = ((MipTime)flagged[1].timestamp - flagged[0].timestamp) * clock->tick,
                   field = interval / (follows_long ? 3 : 2);
-    if (!lasts_as_film(clock, 5 * field, 2))
+    if (!lasts_as_film(clock, 5 * field))
         return;
-    *frame = (MipFilmFrame){frame->time - (follows_long ? field / 2 : 0), 5 * field / 2};
-    /* Four film frames last so many frames at the rate of the film, of the video, or of its fields. */
-    static const int cycles[] = {4, 5, 10};
-    for (size_t i = 0; i < MIP_COUNT(cycles); i++) {
-        const MipTime cycle = cycles[i] * clock->nominal;
-        if (lasts_as_film(clock, cycle, 4))
-            *frame = (MipFilmFrame){on_film_grid(frame->time, cycle, 4), cycle / 4};
-    }
+    const MipTime cycle = four_film_frames(clock), even = frame->time - (follows_long ? field / 2 : 0);
+    *frame = (MipFilmFrame){mip_divide_nearest(4 * even, cycle) * cycle / 4, cycle / 4};
 }
 
 void mip_remember_beat(MipBeats *past, MipBeat beat)

@@ -12,10 +12,12 @@ cli_env = environment({
   'MOTIONINTERP': cli.full_path(),
   'MOTIONINTERP_WITHOUT_FFMPEG': cli_without_ffmpeg.full_path(),
   'MOTIONINTERP_HAS_FFMPEG': have_ffmpeg.to_string(),
+  'MOTIONINTERP_HAS_STRETCH': have_stretch.to_string(),
 })
 cli_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir() / '../emulator')
-foreach name : ['adm', 'colour', 'commands', 'containers', 'damage', 'demosaic', 'geometry', 'guards', 'images',
-                'length', 'plain_files', 'safety', 'sound', 'sync', 'transparency', 'values', 'vectors', 'y4m']
+foreach name : ['adm', 'colour', 'commands', 'containers', 'cuts', 'damage', 'demosaic', 'edited_streams', 'editing',
+                'folder', 'geometry', 'guards', 'images', 'length', 'plain_files', 'safety', 'sound', 'sync',
+                'transparency', 'values', 'vectors', 'y4m']
   test(name, find_program('python3'),
     args: ['-B', '-m', 'unittest', '--verbose', 'test_' + name],
     workdir: meson.current_source_dir(),

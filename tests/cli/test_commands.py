@@ -24,7 +24,7 @@ class Usage(ProgramTest):
             ("interpolate a --fps 60", "OUT is missing"),
             ("interpolate a b c --fps 60", "too many"),
             ("interpolate a b", "give one of"),
-            ("interpolate a b --fps 60 --slow 2", "only one"),
+            ("interpolate a b --fps 60 --factor 2", "only one"),
             ("interpolate a b --factor 2 --set fps=60", "only one"),
             ("interpolate a b --fps", "needs a value"),
             ("interpolate a b --fps 0", "0"),

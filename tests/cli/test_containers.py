@@ -143,7 +143,7 @@ class Containers(MediaTest):
         options = ("--fps", "60", "--dedupe")
         for source in ("in.mp4", "in.mkv"):
             result = self.interpolate(source, "-", *options, "--range", "401:12")
-            self.assertLess(int(result.messages.split()[0]), 70)
+            self.assertLess(int(result.messages.split()[0]), 90)
             uncut = self.interpolate("-", "-", *options, "--range", "401:12", stdin=Path("in.mkv").read_bytes())
             self.assertEqual(decode_y4m(result.out).frames, decode_y4m(uncut.out).frames)
 

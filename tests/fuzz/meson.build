@@ -1,7 +1,8 @@
 fuzzers = {'calls': [], 'options': [], 'rate': []}
 if get_option('tools')
-  fuzzers += {'reader': declare_dependency(sources: cli_no_ffmpeg_sources, link_with: cli_base,
-                                           include_directories: cli_include, dependencies: cli_deps)}
+  program_parts = declare_dependency(sources: cli_no_ffmpeg_sources, link_with: cli_base,
+                                     include_directories: cli_include, dependencies: cli_deps)
+  fuzzers += {'reader': program_parts, 'typed': program_parts}
 endif
 
 # Without the option they are still compiled, so that they cannot rot.

@@ -24,7 +24,8 @@ static Film flagged_film(int ticks_a_second, int phase, int count)
 static void soft_telecine_gives_the_frames_of_the_film(void **state)
 {
     (void)state;
-    static const MotioninterpRational stated[] = {{30000, 1001}, {24000, 1001}, {60000, 1001}};
+    static const MotioninterpRational stated[] = {
+        {30000, 1001}, {24000, 1001}, {60000, 1001}, {307, 12}, {0, 0}};
     for (size_t i = 0; i < cases(4 * MIP_COUNT(stated)); i++) {
         FilmOptions options = film_blend_options(stated[i / 4], (MotioninterpRational){48000, 1001});
         options.time_base = (MotioninterpRational){1, i % 2 ? 1000 : 90000};

@@ -8,8 +8,10 @@ cli_command_sources = files(
   'commands/demo.c',
   'commands/demosaic.c',
   'commands/evaluate.c',
+  'commands/folder.c',
   'commands/info.c',
   'commands/interpolate.c',
+  'commands/interpolate_request.c',
   'commands/vectors.c',
   'commands/vectors_field.c',
 )
@@ -28,6 +30,8 @@ cli_base_sources = files(
   'args/options.c',
   'args/rational.c',
   'args/scan.c',
+  'args/speeds.c',
+  'args/times.c',
   'console/json.c',
   'console/progress.c',
   'console/report.c',
@@ -39,6 +43,7 @@ cli_base_sources = files(
   'image/palette.c',
   'image/samples.c',
   'image/scene.c',
+  'io/cut_list.c',
   'io/files.c',
   'io/kinds.c',
   'io/pattern.c',
@@ -52,8 +57,10 @@ cli_base_sources = files(
   'io/y4m.c',
   'pipeline/context.c',
   'pipeline/evaluation.c',
+  'pipeline/loop.c',
   'pipeline/overlap.c',
   'pipeline/retime.c',
+  'pipeline/schedule.c',
   'pipeline/settings.c',
 )
 cli_include = include_directories('.')
@@ -92,14 +99,23 @@ cli_ffmpeg_sources = files(
   'io/ffmpeg/metadata.c',
   'io/ffmpeg/muxer.c',
   'io/ffmpeg/pixels.c',
+  'io/ffmpeg/placing.c',
   'io/ffmpeg/read.c',
   'io/ffmpeg/recode.c',
+  'io/ffmpeg/respeed.c',
   'io/ffmpeg/seek.c',
   'io/ffmpeg/sound_encoder.c',
   'io/ffmpeg/survey.c',
+  'io/ffmpeg/tape.c',
   'io/ffmpeg/timing.c',
   'io/ffmpeg/tracks.c',
   'io/ffmpeg/write.c',
 )
+# Only --audio stretch needs it, which must not cost a build all containers.
+avfilter_dep = dependency('libavfilter', version: '>= 8.44', required: false, include_type: 'system')
+have_stretch = have_ffmpeg and avfilter_dep.found()
+summary('--audio stretch', have_stretch ? 'through libavfilter ' + avfilter_dep.version() : 'no')
+ffmpeg_deps += avfilter_dep
+cli_ffmpeg_sources += files(have_stretch ? 'io/ffmpeg/stretch.c' : 'io/ffmpeg/no_stretch.c')
 
 cli_sources = [files('main.c'), cli_command_sources, cli_bench_sources]

@@ -1,6 +1,7 @@
 # Each example checks its own result, so it is a test too.
 examples = {
   'basic': 'basic.c',
+  'frame_server': 'frame_server.c',
   'search': 'search.c',
   'seek': 'seek.c',
 }

@@ -118,6 +118,11 @@ static bool apply(Parser *parser, const Option *option, const char *attached)
 
 static bool take_operand(Parser *parser, const char *text)
 {
+    OperandList *list = parser->usage->list;
+    if (list) {
+        list->texts[list->count++] = text;
+        return true;
+    }
     if (parser->operand_count == MAX_OPERANDS || !parser->usage->operands[parser->operand_count].text)
         return fail_usage("one argument too many: '%s'", text);
     *parser->usage->operands[parser->operand_count++].text = text;

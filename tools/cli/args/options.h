@@ -33,6 +33,11 @@ typedef struct Option {
 
 enum { MAX_OPERANDS = 2 };
 
+typedef struct OperandList {
+    const char **texts; /* with room for all arguments */
+    size_t count;
+} OperandList;
+
 typedef struct Usage {
     const char *synopsis;    /* what follows "motioninterp " */
     const char *description; /* printed as it is: lines of at most 80 columns, each ended by '\n' */
@@ -43,6 +48,7 @@ typedef struct Usage {
         const char **text;
         bool optional;
     } operands[MAX_OPERANDS];
+    OperandList *list; /* if not NULL, it takes any number of operands in their place */
 } Usage;
 
 typedef struct OptionGroup {

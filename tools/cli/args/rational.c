@@ -33,11 +33,9 @@ bool parse_rate(const char *text, void *target)
 }
 
 /* The library reads it as a rate. Given a divisor, it does not take 59.94 for 60000/1001. */
-bool parse_factor(const char *text, void *target)
+bool factor_read(const char *number, MotioninterpRational *factor)
 {
-    char number[MAX_NUMBER_BYTES], fraction[MAX_NUMBER_BYTES + 4];
-    if (!number_with_point(text, number))
-        return false;
+    char fraction[MAX_NUMBER_BYTES + 4];
     const char *start = number + strspn(number, " ");
     (void)scan_times(&start);
     const int length = (int)strspn(start, "0123456789./");
@@ -45,6 +43,13 @@ bool parse_factor(const char *text, void *target)
     (void)scan_times(&rest);
     (void)snprintf(fraction, sizeof fraction, "%s%.*s%s", *start == '.' ? "0" : "", length, start,
                    strchr(start, '/') ? "" : "/1");
-    return (!rest[strspn(rest, " ")] && motioninterp_rate_parse(fraction, target, NULL) == MOTIONINTERP_OK) ||
-           fail_usage("K is a number above 0, such as 2, 2.5 or 5/2, not '%s'", text);
+    return !rest[strspn(rest, " ")] && motioninterp_rate_parse(fraction, factor, NULL) == MOTIONINTERP_OK;
+}
+
+bool parse_factor(const char *text, void *target)
+{
+    char number[MAX_NUMBER_BYTES];
+    return number_with_point(text, number) &&
+           (factor_read(number, target) ||
+            fail_usage("K is a number above 0, such as 2, 2.5 or 5/2, not '%s'", text));
 }

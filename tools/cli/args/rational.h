@@ -15,4 +15,7 @@ double rational_value(MotioninterpRational rational);
 bool parse_rate(const char *text, void *target);
 bool parse_factor(const char *text, void *target);
 
+/* The same for a result of number_with_point(), without a message. */
+bool factor_read(const char *number, MotioninterpRational *factor);
+
 #endif

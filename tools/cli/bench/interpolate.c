@@ -1,4 +1,5 @@
-/* New frames a second at twice the rate. A step pushes one frame, and pulls a source frame and a new one. */
+/* New frames a second at twice the rate. A step pushes one frame, and pulls a source frame and a new one.
+ * With a shutter, a step is one frame from 60 to 24 frames a second. */
 #include "bench/bench.h"
 #include "pipeline/context.h"
 #include "pipeline/settings.h"
@@ -12,6 +13,7 @@ typedef struct Case {
     Place place;
     bool is_p010;
     bool reports_memory;
+    bool shuffles;
 } Case;
 
 /* Cases that use the same frames are neighbours. */
@@ -19,6 +21,10 @@ static const Case cases[] = {
     {"interpolate/fast/1080p", "preset=fast", 1080},
     {"interpolate/balanced/1080p", "preset=balanced", 1080, .reports_memory = true},
     {"interpolate/best/1080p", "preset=best", 1080, .reports_memory = true},
+    {"interpolate/balanced/1080p/shuffled", "preset=balanced", 1080, .shuffles = true,
+     .reports_memory = true},
+    {"interpolate/best/1080p/shuffled", "preset=best", 1080, .shuffles = true, .reports_memory = true},
+    {"interpolate/balanced/1080p/shutter", "shutter=180:fps=10", 1080, .reports_memory = true},
     {"interpolate/me=esa/1080p", "me=esa:search_param=32", 1080},
     {"interpolate/me=tss/1080p", "me=tss", 1080},
     {"interpolate/me=tdls/1080p", "me=tdls", 1080},
@@ -40,6 +46,7 @@ typedef struct Stream {
     MotioninterpContext *context;
     MotioninterpInterpolator *interpolator;
     const BenchFrames *frames, *outputs;
+    int pulls_a_step;
     int64_t pushed, pulled;
 } Stream;
 
@@ -67,7 +74,7 @@ static MotioninterpStatus step(void *state, int64_t n)
 {
     Stream *stream = state;
     MotioninterpStatus status = MOTIONINTERP_OK;
-    while (status >= MOTIONINTERP_OK && stream->pulled < 2 * (n + 1)) {
+    while (status >= MOTIONINTERP_OK && stream->pulled < stream->pulls_a_step * (n + 1)) {
         const MotioninterpPicture *output = bench_output(stream->outputs, stream->pulled);
         status = fill_queue(stream);
         if (status >= MOTIONINTERP_OK)
@@ -79,6 +86,31 @@ static MotioninterpStatus step(void *state, int64_t n)
     return status;
 }
 
+static MotioninterpStatus serve(const Stream *stream, int64_t frame)
+{
+    const MotioninterpMoment moment = MOTIONINTERP_MOMENT(.frames = (double)frame);
+    MotioninterpNeeds needs = MOTIONINTERP_NEEDS();
+    MotioninterpStatus status = motioninterp_interpolator_needs(stream->interpolator, &moment, &needs);
+    while (status == MOTIONINTERP_OK && needs.missing >= 0) {
+        status = motioninterp_interpolator_push(
+            stream->interpolator, bench_frame(stream->frames, needs.missing), needs.missing, NULL);
+        if (status == MOTIONINTERP_OK)
+            status = motioninterp_interpolator_needs(stream->interpolator, &moment, &needs);
+    }
+    return status == MOTIONINTERP_OK
+               ? motioninterp_interpolator_pull_at(stream->interpolator, &moment,
+                                                   bench_output(stream->outputs, frame), NULL)
+               : status;
+}
+
+static MotioninterpStatus shuffled_step(void *state, int64_t n)
+{
+    static const int order[] = {5, 2, 7, 0, 1, 6, 3, 4};
+    const int64_t first = n / 4 * 8, place = n % 4 * 2;
+    const MotioninterpStatus status = serve(state, first + order[place]);
+    return status == MOTIONINTERP_OK ? serve(state, first + order[place + 1]) : status;
+}
+
 static bool run_case(Bench *bench, const Case *chosen)
 {
     const VideoInfo info = {chosen->is_p010 ? MOTIONINTERP_FORMAT_NV12 : MOTIONINTERP_FORMAT_YUV420,
@@ -88,19 +120,22 @@ static bool run_case(Bench *bench, const Case *chosen)
     MotioninterpPicture shape = video_picture(&info);
     shape.memory = memories[chosen->place];
     MotioninterpInterpolatorOptions options =
-        MOTIONINTERP_INTERPOLATOR_OPTIONS(.input_rate = {25, 1}, .output_rate = {50, 1});
+        MOTIONINTERP_INTERPOLATOR_OPTIONS(.input_rate = {25, 1}, .output_rate = {50, 1},
+                                          .source_frames = chosen->shuffles ? INT32_MAX : 0);
     settings_take_shape(&options, &info);
     Stream stream = {bench_context(bench), .frames = bench_frames(bench, &shape)};
     if (!stream.frames || !(stream.outputs = bench_outputs(bench, &shape)) ||
         !parse_settings(chosen->settings, &options))
         return false;
 
+    stream.pulls_a_step = options.shutter > 0 ? 1 : 2;
     const uint64_t bytes_before = context_describe(stream.context).device_bytes;
     if (!library_ok(stream.context,
                     motioninterp_interpolator_create(stream.context, &options, &stream.interpolator)))
         return false;
-    const bool measured =
-        bench_measure(bench, chosen->name, &(BenchWork){step, .state = &stream, .unit = "new frames"});
+    const bool measured = bench_measure(
+        bench, chosen->name,
+        &(BenchWork){chosen->shuffles ? shuffled_step : step, .state = &stream, .unit = "new frames"});
     if (measured && chosen->reports_memory && shape.memory == MOTIONINTERP_MEMORY_DEVICE)
         bench_record_bytes(bench, chosen->name, context_describe(stream.context).device_bytes - bytes_before);
     motioninterp_interpolator_destroy(stream.interpolator);

@@ -1,210 +1,228 @@
 #include <inttypes.h>
-#include <string.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "args/rational.h"
 #include "commands/commands.h"
+#include "commands/folder.h"
+#include "commands/interpolate_request.h"
 #include "console/progress.h"
 #include "image/comparison.h"
 #include "io/container.h"
 #include "pipeline/retime.h"
 #include "pipeline/settings.h"
 
-/* Far above any display and any slow motion, so that a slip of the finger does not fill the disk. */
-enum { GREATEST_RATE = 100000, GREATEST_FACTOR = 10000 };
+/* What all inputs share. */
+typedef struct Session {
+    Request request;
+    MotioninterpContext *context; /* opened with the first input that is fit for it */
+} Session;
 
-typedef struct Arguments {
+/* One input on its way. */
+typedef struct Task {
+    const Request *request;
     CommonOptions common;
-    const char *in, *out;
-    const char *fps;
-    MotioninterpRational factor, slow;
-    bool dedupe, allow_interlaced, has_range;
     RetimeJob job;
-} Arguments;
+    Edit edit;
+    LoopedPart loop;
+} Task;
 
-static bool parse_range(const char *text, void *target)
+static bool multiply_rate(MotioninterpRational *rate, MotioninterpRational multiple)
 {
-    RetimeJob *job = target;
-    const char *at = text;
-    job->count = 0;
-    if (scan_integer(&at, INT64_MAX / 8, &job->first) && *at++ == ':' &&
-        (!*at || (scan_integer(&at, INT64_MAX / 8, &job->count) && job->count > 0 && !*at)))
-        return true;
-    return fail_usage("--range takes FIRST:COUNT with a count above 0, or FIRST: for all the rest, not '%s'",
-                      text);
+    return !multiple.num || rational_multiply(*rate, multiple, rate) ||
+           fail_usage(
+               "%d/%d times %d/%d fps is no fraction of 32-bit numbers; give a rounder --fps or factor",
+               multiple.num, multiple.den, rate->num, rate->den);
 }
 
-static void read_arguments(Arguments *arguments, int argc, char **argv)
+/* What has been asked in seconds; NULL if nothing has. */
+static const char *timed_option(const Request *request)
 {
-    RetimeJob *job = &arguments->job;
-    const Option options[] = {
-        {"fps", "RATE",
-         "Output frames a second, up to 100000: 60, 60000/1001, or 59.94, which means the same.",
-         .text = &arguments->fps},
-        {"factor", "K", "K times the frame rate: 2, 2.5 or 5/2, up to 10000.", .parse = parse_factor,
-         .target = &arguments->factor},
-        {"slow", "K", "Slow motion: K times as long at the same frame rate, without sound.",
-         .parse = parse_factor, .target = &arguments->slow},
-        {"preset", NULL, "Speed against picture quality. Default: balanced.", .integer = &job->options.preset,
-         .choices = presets},
-        {"set", "KEY=VALUE:...",
-         "Settings on top of the preset, with the names and values of FFmpeg's minterpolate.",
-         .parse = parse_settings, .target = &job->options},
-        {"dedupe", NULL, "Replace repeated frames by real in-between frames.", .flag = &arguments->dedupe},
-        {"range", "FIRST:COUNT",
-         "Only these output frames, counted from 0, without sound. Ranges join into exactly the "
-         "frames of a whole run.",
-         .parse = parse_range, .target = job, .given = &arguments->has_range},
-        {"compare", NULL, "Write the source (left) and the result (right) side by side.",
-         .flag = &job->compare},
-        ALLOW_INTERLACED_OPTION(&arguments->allow_interlaced),
-        {0},
-    };
-    const Usage usage = {
-        .synopsis = "interpolate IN OUT (--fps RATE | --factor K | --slow K) [options]",
-        .description = "Changes the frame rate by following the motion between frames. IN and OUT are\n"
-                       "video files, Y4M, raw frames or numbered images; - is standard input or output.\n"
-                       "Sound, subtitles, chapters and colour tags carry over.\n",
-        .examples = "  motioninterp interpolate holiday.mp4 smooth.mp4 --fps 60\n"
-                    "  motioninterp interpolate jump.mov slow.mp4 --slow 4 --preset best\n"
-                    "  motioninterp interpolate anime.mkv out.mkv --factor 2 --dedupe --encoder libx265\n"
-                    "  motioninterp interpolate in/%04d.png out/%04d.png --factor 2\n"
-                    "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | motioninterp interpolate - out.y4m --fps 50\n",
-        .options = options,
-        .operands = {{"IN", &arguments->in}, {"OUT", &arguments->out}},
-    };
-    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_OUTPUT, &arguments->common, argc, argv);
-    job->options.dedupe |= arguments->dedupe;
-}
-
-static bool check_rate(MotioninterpRational rate)
-{
-    return rate.num <= (int64_t)GREATEST_RATE * rate.den ||
-           fail_usage("%.10g frames a second are too many; the greatest output rate is %d",
-                      rational_value(rate), GREATEST_RATE);
-}
-
-static bool check_factor(double factor)
-{
-    return factor <= GREATEST_FACTOR ||
-           fail_usage("%.10g output frames for each source frame are too many; the greatest factor is %d",
-                      factor, GREATEST_FACTOR);
-}
-
-static MotioninterpRational given_multiple(const Arguments *arguments)
-{
-    return arguments->slow.num ? arguments->slow : arguments->factor;
-}
-
-static bool check_rate_options(Arguments *arguments)
-{
-    MotioninterpRational *rate = &arguments->job.options.output_rate;
-    const int given = (arguments->fps != NULL) + (rate->num != 0) + (arguments->factor.num != 0) +
-                      (arguments->slow.num != 0);
-    if (given != 1)
-        return fail_usage("give %s of --fps RATE, --factor K and --slow K%s", given ? "only one" : "one",
-                          rate->num ? "; fps= in --set counts as --fps" : "");
-    if (given_multiple(arguments).num)
-        return check_factor(rational_value(given_multiple(arguments)));
-    if ((arguments->fps && !parse_rate(arguments->fps, rate)) || !check_rate(*rate))
-        return false;
-    if (1001 % rate->den == 0 && rate->den > 1 && !(arguments->fps && strchr(arguments->fps, '/')))
-        note("%.5g fps is taken as %" PRId64 "/1001.", rational_value(*rate),
-             (int64_t)rate->num * (1001 / rate->den));
-    return true;
+    if (request->has_ramp || request->cuts.times.count)
+        return request->has_ramp ? "--ramp" : "a time in --cuts";
+    if (request->start > 0 || isfinite(request->end))
+        return request->start > 0 ? "--start" : "--end";
+    return request->options.output_rate.num ? "--fps" : NULL;
 }
 
 /* Sets the interpolator's clock, and the rate that the output states. */
-static bool choose_rates(Arguments *arguments, const VideoInfo *source)
+static bool choose_rates(Task *task, const VideoInfo *source)
 {
-    RetimeJob *job = &arguments->job;
-    MotioninterpInterpolatorOptions *options = &job->options;
-    const char *name = video_reader_name(job->reader);
+    const Request *request = task->request;
+    MotioninterpInterpolatorOptions *options = &task->job.options;
+    if (!source->rate.num && !source->time_base.num && timed_option(request))
+        return fail_usage(
+            "%s states no frame rate, which %s needs: give the input rate with --input-rate RATE%s",
+            video_reader_name(task->job.reader), timed_option(request),
+            options->output_rate.num ? ", or use --factor K" : "");
+    const bool is_stated = source->rate.num || options->output_rate.num;
     options->time_base = source->time_base;
-    options->input_rate = source->rate;
-    if (options->output_rate.num) {
-        job->output.rate = options->output_rate;
-        if (source->rate.num)
-            return check_factor(rational_value(options->output_rate) / rational_value(source->rate));
-        return source->time_base.num ||
-               fail_usage(
-                   "%s states no frame rate: give the input rate with --input-rate RATE, or use --factor K",
-                   name);
-    }
     /* Any rate gives the same frames; this one keeps `max_gap` meaningful. */
-    if (!source->rate.num)
-        options->input_rate = (MotioninterpRational){ASSUMED_RATE, 1};
-    const MotioninterpRational multiple = given_multiple(arguments);
-    if (!rational_multiply(options->input_rate, multiple, &options->output_rate))
-        return fail_usage("%d/%d times the %d/%d fps of %s is no fraction of 32-bit numbers; give --fps",
-                          multiple.num, multiple.den, options->input_rate.num, options->input_rate.den, name);
-    if (!source->rate.num || arguments->slow.num)
-        return true;
-    job->output.rate = options->output_rate;
-    return check_rate(job->output.rate);
+    options->input_rate = is_stated ? source->rate : (MotioninterpRational){ASSUMED_RATE, 1};
+    MotioninterpRational rate = options->output_rate.num ? options->output_rate : options->input_rate;
+    if (!multiply_rate(&rate, request->factor) ||
+        (is_stated && request->factor.num && !check_output_rate(rate)))
+        return false;
+    if (is_stated)
+        task->job.output.rate = rate;
+    task->job.schedule.rate = rational_value(rate);
+    options->output_rate = rate;
+    const double input_rate = options->input_rate.num ? rational_value(options->input_rate) : ASSUMED_RATE;
+    /* The margin is for the roundings of a factor that meets the limit exactly. */
+    return check_factor(rational_value(rate) / request->speeds.slowest / input_rate * (1 - 1e-12)) &&
+           multiply_rate(&options->output_rate, request->slow);
 }
 
-static bool open_output(Arguments *arguments)
+/* A loop begins and ends on source frames. */
+static double on_source_frame(double time, MotioninterpRational rate)
 {
-    RetimeJob *job = &arguments->job;
+    return rate.num ? ceil(time * rational_value(rate) - 0.05) / rational_value(rate) : time;
+}
+
+/* The output is a part of that of the whole source, so that source frames stay among its frames. */
+static bool choose_frames(Task *task, const VideoInfo *source)
+{
+    const Request *request = task->request;
+    Schedule *schedule = &task->job.schedule;
+    const MotioninterpRational input_rate = task->job.options.input_rate;
+    schedule->speeds = &request->speeds;
+    schedule->is_ramp = request->has_ramp;
+    schedule->tick =
+        source->time_base.num ? source->time_base : (MotioninterpRational){input_rate.den, input_rate.num};
+    schedule->origin = source->first_timestamp;
+    task->loop =
+        (LoopedPart){on_source_frame(request->start, input_rate), on_source_frame(request->end, input_rate)};
+    task->job.loop = request->loops ? &task->loop : NULL;
+    const int64_t first = schedule_frame_from(schedule, request->loops ? task->loop.start : request->start),
+                  end = schedule_frame_from(schedule, request->loops ? task->loop.end : request->end);
+    if (first >= end)
+        return fail_usage("no output frame lies from --start to --end");
+    task->edit =
+        (Edit){&request->speeds, first ? schedule_time_of_frame(schedule, (double)first) : 0,
+               end == NO_END ? INFINITY : schedule_time_of_frame(schedule, (double)end), request->sound};
+    schedule->first = first + request->first;
+    schedule->end =
+        request->count && request->count < end - schedule->first ? schedule->first + request->count : end;
+    return true;
+}
+
+static void explain_sound(const Task *task, bool copies_streams)
+{
+    const Request *request = task->request;
+    if (!copies_streams && container_has_other_streams(task->job.reader))
+        note("Sound, subtitles and chapters are left out: %s.",
+             request->has_range ? "add them when you join the ranges"
+                                : "they would not keep time with the picture");
+    else if (request->sound == SOUND_DROP && !request->has_sound_mode &&
+             container_has_sound(task->job.reader))
+        note("Sound is left out at another speed. --audio stretch keeps it at its pitch, and --audio "
+             "tape lets the "
+             "pitch follow the speed.");
+}
+
+static bool open_outputs(Task *task, const char *path)
+{
+    const Request *request = task->request;
+    RetimeJob *job = &task->job;
     const VideoInfo *source = video_reader_info(job->reader);
     job->output = *source;
     settings_take_shape(&job->options, source);
-    if (!check_progressive(job->reader, arguments->allow_interlaced) ||
-        (job->compare && !comparison_info(source, &job->output)) || !choose_rates(arguments, source))
+    if (!check_progressive(job->reader, request->allows_interlaced) ||
+        (job->compare && !comparison_info(source, &job->output)) || !choose_rates(task, source) ||
+        !choose_frames(task, source))
         return false;
     if (source->interlace != '?')
         job->output.interlace = 'p';
 
-    OutputOptions output = arguments->common.output;
-    output.first_frame = job->first;
-    output.ends_early = job->count > 0;
-    output.copy_streams = !arguments->slow.num && !arguments->has_range && !arguments->common.input.rate.num;
-    job->writer = video_writer_open(arguments->out, &job->output, &output, job->reader);
-    if (job->writer && !output.copy_streams && container_has_other_streams(job->reader))
-        note("Sound, subtitles and chapters are left out: %s.",
-             arguments->has_range ? "add them when you join the ranges"
-                                  : "they would not keep time with the picture");
+    OutputOptions *output = &task->common.output;
+    if (request->found_cuts_path &&
+        !((job->found_cuts = output_open(request->found_cuts_path, output->overwrite)) &&
+          cut_list_write_title(job->found_cuts)))
+        return false;
+    output->first_frame = request->first;
+    output->ends_early = request->count > 0;
+    output->copy_streams = !request->has_range && !task->common.input.rate.num;
+    output->edit = &task->edit;
+    job->writer = video_writer_open(path, &job->output, output, job->reader);
+    if (job->writer)
+        explain_sound(task, output->copy_streams);
     return job->writer != NULL;
 }
 
-static void summarise(const Arguments *arguments, const RetimeResult *result, double seconds)
+static void summarise(const Task *task, const RetimeResult *result, double seconds)
 {
-    MotioninterpContext *context = arguments->job.context;
+    MotioninterpContext *context = task->job.context;
     note("%" PRId64 " frames in, %" PRId64 " out; cuts: %" PRId64 ", repeats: %" PRId64
          "; %s backend, %s; %.2f s, %.1f frames a second",
          result->read, result->written, result->cuts, result->repeats, context_backend_name(context),
          context_describe(context).name, seconds, (double)result->written / seconds);
-    if (arguments->has_range && result->written == 0)
+    if (task->request->has_range && result->written == 0)
         warning("the range starts after the end of the output, so it has no frames");
 }
 
-static bool convert(Arguments *arguments)
+static bool is_worth_keeping(const Task *task, const RetimeResult *result)
 {
-    RetimeJob *job = &arguments->job;
-    job->context = context_open(&arguments->common.context);
+    const Request *request = task->request;
+    const char *name = video_reader_name(task->job.reader);
+    if (result->written == 0 && request->start > 0 && !request->has_range)
+        return fail("%s ends before --start, which is at %g s", name, request->start);
+    /* A second run would take it for finished. */
+    return !(result->input_failed && request->output_dir) ||
+           advise("To keep the %" PRId64 " frames that could be made, convert %s without --output-dir.",
+                  result->written, name);
+}
+
+static bool run(Session *session, Task *task)
+{
+    RetimeJob *job = &task->job;
+    if (!session->context)
+        session->context = context_open(&task->common.context);
+    job->context = session->context;
     const double started = seconds_now();
     RetimeResult result = {0};
-    const bool kept = video_writer_close(job->writer, job->context && retime(job, &result));
+    const bool kept = video_writer_close(job->writer, job->context && retime(job, &result) &&
+                                                          is_worth_keeping(task, &result));
     if (kept)
-        summarise(arguments, &result, seconds_now() - started);
+        summarise(task, &result, seconds_now() - started);
     if (kept && result.input_failed)
         warning("the output has only the %" PRId64 " frames that could be made from the readable input",
                 result.written);
-    motioninterp_context_destroy(job->context);
-    return kept && !result.input_failed;
+    const bool has_cuts = !job->found_cuts || output_close(job->found_cuts, kept);
+    job->found_cuts = NULL;
+    return kept && has_cuts && !result.input_failed;
+}
+
+static bool convert(void *opaque, const char *in, const char *out)
+{
+    Session *session = opaque;
+    const Request *request = &session->request;
+    Task task = {request,
+                 request->common,
+                 {.options = request->options,
+                  .compare = request->compares,
+                  .cuts = request->cuts_path ? &request->cuts : NULL}};
+    if (!arguments_place_start_number(&task.common, in, out))
+        return false;
+    if (!request->compares && container_holds_rotation(out, &task.common.output))
+        task.common.input.turning = TURN_UNLESS_RESTATED;
+    task.job.reader = video_reader_open(in, &task.common.input);
+    const bool converted = task.job.reader && open_outputs(&task, out) && run(session, &task);
+    output_close(task.job.found_cuts, false);
+    video_reader_close(task.job.reader);
+    return converted;
 }
 
 bool command_interpolate(int argc, char **argv)
 {
-    Arguments arguments = {.job.options = MOTIONINTERP_INTERPOLATOR_OPTIONS()};
-    read_arguments(&arguments, argc, argv);
-    if (!check_rate_options(&arguments) ||
-        !arguments_place_start_number(&arguments.common, arguments.in, arguments.out))
-        return false;
-    if (!arguments.job.compare && container_holds_rotation(arguments.out, &arguments.common.output))
-        arguments.common.input.turning = TURN_UNLESS_RESTATED;
-    arguments.job.reader = video_reader_open(arguments.in, &arguments.common.input);
-    const bool converted = arguments.job.reader && open_output(&arguments) && convert(&arguments);
-    video_reader_close(arguments.job.reader);
-    return converted;
+    Session session = {0};
+    const Request *request = &session.request;
+    bool done = request_read(&session.request, argc, argv);
+    if (done && request->output_dir)
+        done = convert_into_folder(&request->files, request->output_dir, &request->common.output, convert,
+                                   &session);
+    else if (done)
+        done = convert(&session, request->files.texts[0], request->files.texts[1]);
+    motioninterp_context_destroy(session.context);
+    request_free(&session.request);
+    return done;
 }

@@ -7,7 +7,7 @@
 
 typedef struct KeptFrame {
     MotioninterpPicture picture;
-    int64_t timestamp;
+    int64_t timestamp, number;
     struct KeptFrame *next;
 } KeptFrame;
 
@@ -29,13 +29,14 @@ static KeptFrame *take_spare(History *history, const MotioninterpPicture *like)
     return NULL;
 }
 
-bool history_add(History *history, const MotioninterpPicture *picture, int64_t timestamp)
+bool history_add(History *history, const MotioninterpPicture *picture, int64_t timestamp, int64_t number)
 {
     KeptFrame *frame = take_spare(history, picture);
     if (!frame)
         return false;
     picture_copy(&frame->picture, picture);
     frame->timestamp = timestamp;
+    frame->number = number;
     frame->next = NULL;
     *(history->newest ? &history->newest->next : &history->oldest) = frame;
     history->newest = frame;
@@ -48,6 +49,14 @@ const MotioninterpPicture *history_at(const History *history, int64_t timestamp)
     while (frame->next && frame->next->timestamp <= timestamp)
         frame = frame->next;
     return &frame->picture;
+}
+
+const MotioninterpPicture *history_numbered(const History *history, int64_t number)
+{
+    const KeptFrame *frame = history->oldest;
+    while (frame && frame->number != number)
+        frame = frame->next;
+    return frame ? &frame->picture : NULL;
 }
 
 void history_advance(History *history, int64_t timestamp)

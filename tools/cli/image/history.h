@@ -1,4 +1,4 @@
-/* Copies of the frames that have gone into an interpolator and that its output has not passed yet. */
+/* Copies of source frames, in their order. */
 #ifndef CLI_IMAGE_HISTORY_H
 #define CLI_IMAGE_HISTORY_H
 
@@ -12,10 +12,12 @@ typedef struct History {
 } History;
 
 /* Timestamps rise. */
-bool history_add(History *history, const MotioninterpPicture *picture, int64_t timestamp);
+bool history_add(History *history, const MotioninterpPicture *picture, int64_t timestamp, int64_t number);
 /* The latest frame at or before `timestamp`, or else the oldest. The history must not be empty. */
 const MotioninterpPicture *history_at(const History *history, int64_t timestamp);
-/* Forgets the frames before that one, and keeps their memory for new ones. */
+/* NULL if no frame has the number. */
+const MotioninterpPicture *history_numbered(const History *history, int64_t number);
+/* Forgets the frames before that of history_at(), and keeps their memory for new ones. */
 void history_advance(History *history, int64_t timestamp);
 void history_clear(History *history);
 

@@ -13,6 +13,7 @@ VideoWriter *container_writer_open(OutputFile *output, const WriteRequest *reque
 
 /* Whether `reader`, which may be NULL or of any kind, has sound or subtitles. */
 bool container_has_other_streams(const VideoReader *reader);
+bool container_has_sound(const VideoReader *reader);
 /* Whether a file of this name can state a rotation, so that its frames need not be turned. */
 bool container_holds_rotation(const char *path, const OutputOptions *options);
 /* Whether the extension is that of any kind of image that FFmpeg knows. */

@@ -62,7 +62,8 @@ struct VideoWriter {
     MotioninterpPicture converted;
     Converter *converter;
     bool drops_alpha; /* and has not said so yet; an opening function sets it if `stored` does not show it */
-    OutputFile *output; /* NULL for a sequence */
+    bool carries_streams; /* of the source, beside its video */
+    OutputFile *output;   /* NULL for a sequence */
     bool (*write)(VideoWriter *writer, const MotioninterpPicture *picture);
     bool (*finish)(VideoWriter *writer);  /* optional */
     void (*release)(VideoWriter *writer); /* optional */

@@ -35,6 +35,12 @@ bool container_has_other_streams(const VideoReader *reader)
     return false;
 }
 
+bool container_has_sound(const VideoReader *reader)
+{
+    (void)reader;
+    return false;
+}
+
 bool container_holds_rotation(const char *path, const OutputOptions *options)
 {
     (void)path;

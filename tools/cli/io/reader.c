@@ -122,8 +122,10 @@ ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, F
     } else {
         result = reader->read(reader, picture, &stated);
     }
-    if (stamp)
+    if (stamp) {
         *stamp = reader->info.time_base.num ? stated : (FrameStamp){reader->next, 0, stated.follows_damage};
+        stamp->number = reader->next;
+    }
     reader->next += result == READ_FRAME;
     return result;
 }

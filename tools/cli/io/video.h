@@ -4,6 +4,7 @@
 #ifndef CLI_IO_VIDEO_H
 #define CLI_IO_VIDEO_H
 
+#include "args/speeds.h"
 #include "image/info.h"
 
 typedef enum Turning {
@@ -18,6 +19,7 @@ typedef struct InputOptions {
     bool green_first;          /* raw planar RGB lies as G, B, R */
     MotioninterpRational rate; /* replaces the file's rate and timestamps */
     Turning turning;
+    bool numbers_frames; /* FrameStamp.number must be exact after a seek, even if that is slow */
     bool has_start_number;
     uint32_t start_number; /* of the first file of a sequence; by default the lowest */
 } InputOptions;
@@ -36,6 +38,8 @@ typedef struct FrameStamp {
     int64_t duration;  /* counts for the last frame; 0 if unknown */
     /* The reader has stepped over damage since the frame before. It will say so by READ_FAILED at the end. */
     bool follows_damage;
+    int fields;     /* as in MotioninterpFrameHints */
+    int64_t number; /* counts the frames from 0 */
 } FrameStamp;
 
 /* NULL after a failure. The format is found from the content. `path` must outlive the reader. */
@@ -46,17 +50,31 @@ const char *video_reader_name(const VideoReader *reader);
 /* Fills `picture`, which matches the reader's info. `stamp` may be NULL. */
 ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
 /* Before the first read: skips frames, where the input allows it, but leaves at least `preroll` of them
- * before the last one whose timestamp is at most `timestamp`. */
+ * before the last one whose timestamp is at most `timestamp`. Open any writer first. */
 bool video_reader_seek(VideoReader *reader, int64_t timestamp, uint32_t preroll);
 /* Accepts NULL. */
 void video_reader_close(VideoReader *reader);
+
+/* More than streams are apart in a file. All sound up to a time has been read once the picture is so far
+ * beyond. */
+enum { STREAMS_APART_SECONDS = 5 };
+
+typedef enum SoundMode { SOUND_KEEP, SOUND_DROP, SOUND_STRETCH, SOUND_TAPE } SoundMode;
+
+/* What becomes of the source's time. Unless the speeds are normal, sound cannot be kept as it is. */
+typedef struct Edit {
+    const Speeds *speeds;
+    double start, end; /* seconds from the first frame; `end` may be infinite */
+    SoundMode sound;
+} Edit;
 
 typedef struct OutputOptions {
     bool overwrite;
     const char *format; /* NULL: by the extension */
     const char *encoder;
     const char *encoder_options;
-    bool copy_streams; /* carry over sound, subtitles and chapters: the output lasts as long as the source */
+    bool copy_streams; /* carry over sound, subtitles and chapters */
+    const Edit *edit;  /* for those; NULL leaves their times alone. It must outlive the writer. */
     /* For a sequence: */
     bool has_start_number;
     uint32_t start_number; /* of the first file of the whole output; by default 1 */
@@ -73,6 +91,8 @@ typedef struct VideoWriter VideoWriter;
  * else becomes PNM, and the rest Y4M. */
 VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const OutputOptions *options,
                                VideoReader *source);
+/* Whether sound or subtitles of the source go into it. */
+bool video_writer_carries_streams(const VideoWriter *writer);
 bool video_write(VideoWriter *writer, const MotioninterpPicture *picture);
 /* With `keep`, completes the file and gives it its name; else removes it. Frees the writer, and accepts NULL.
  * True if the file was kept. After READ_FAILED keep the frames so far, and fail all the same. */

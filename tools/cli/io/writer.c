@@ -67,6 +67,11 @@ VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const Ou
     return is_sequence_pattern(path) ? sequence_writer_open(&request) : file_writer_open(&request);
 }
 
+bool video_writer_carries_streams(const VideoWriter *writer)
+{
+    return writer->carries_streams;
+}
+
 bool video_write(VideoWriter *writer, const MotioninterpPicture *picture)
 {
     if (writer->drops_alpha && !picture_is_opaque(picture)) {

@@ -6,8 +6,11 @@
 #include "console/progress.h"
 #include "console/report.h"
 #include "image/comparison.h"
-#include "image/history.h"
+#include "pipeline/loop.h"
 #include "pipeline/overlap.h"
+
+/* A frame's tag is its number, or this when it comes round again in a loop. */
+static const uint64_t repeated_tag = UINT64_MAX;
 
 typedef struct Run {
     const RetimeJob *job;
@@ -17,29 +20,93 @@ typedef struct Run {
     ReadAhead *ahead;
     WriteBehind *behind;
     History history;
-    int64_t latest; /* the timestamp that was pushed last */
-    bool ended;
+    Loop loop;
+    int64_t end;       /* the schedule's, or the seam of a loop once that is known */
+    FrameStamp latest; /* of the source frame that was read last */
+    bool ended, cuts_failed;
 } Run;
 
-static void count_decision(void *opaque, const MotioninterpDecision *decision)
+static double frame_time(const Run *run)
 {
-    RetimeResult *result = opaque;
-    result->cuts += decision->cut;
-    result->repeats += decision->repeat;
+    const MotioninterpRational rate = run->job->options.input_rate;
+    return rate.num ? 1 / rational_value(rate) : 1.0 / ASSUMED_RATE;
 }
 
-/* The time of a frame of the range, in ticks of the source, rounded down. */
-static int64_t output_time(const Run *run, int64_t frame)
+static int64_t next_frame(const Run *run)
 {
-    const MotioninterpInterpolatorOptions *options = &run->job->options;
-    const MotioninterpRational tick =
-        options->time_base.num ? options->time_base
-                               : (MotioninterpRational){options->input_rate.den, options->input_rate.num};
-    __extension__ const __int128 index = run->job->first + frame;
-    __extension__ const __int128 due =
-        run->source->first_timestamp +
-        index * options->output_rate.den * tick.den / ((int64_t)options->output_rate.num * tick.num);
-    return due < INT64_MAX ? (int64_t)due : INT64_MAX;
+    return run->job->schedule.first + run->result->written;
+}
+
+/* Cuts. */
+
+static void note_decision(void *opaque, const MotioninterpDecision *decision)
+{
+    Run *run = opaque;
+    if (decision->tag == repeated_tag)
+        return;
+    run->result->cuts += decision->cut;
+    run->result->repeats += decision->repeat;
+    if (!decision->cut || !run->job->found_cuts || run->cuts_failed)
+        return;
+    const bool has_time = run->source->rate.num || run->source->time_base.num;
+    run->cuts_failed =
+        !cut_list_write(run->job->found_cuts, (int64_t)decision->tag,
+                        has_time ? schedule_time_of_timestamp(&run->job->schedule, decision->timestamp) : -1);
+}
+
+/* A listed time belongs to the nearest frame. Returns the last that can belong to this one. */
+static double last_time_of(const Run *run, const FrameStamp *stamp)
+{
+    return schedule_time_of_timestamp(&run->job->schedule, stamp->timestamp) + frame_time(run) / 2;
+}
+
+static bool is_listed_cut(const Run *run, const FrameStamp *stamp)
+{
+    const CutList *cuts = run->job->cuts;
+    return cuts && run->result->read > 0 &&
+           (cuts_within(&cuts->frames, (double)stamp->number - 1, (double)stamp->number) ||
+            cuts_within(&cuts->times, last_time_of(run, &run->latest), last_time_of(run, stamp)));
+}
+
+/* A list may close with the end of the source. */
+static void warn_of_unreached_cuts(const Run *run)
+{
+    const CutList *cuts = run->job->cuts;
+    const size_t count =
+        cuts_within(&cuts->frames, (double)run->latest.number + 1, INFINITY) +
+        cuts_within(&cuts->times, last_time_of(run, &run->latest) + frame_time(run), INFINITY);
+    if (count)
+        warning("%zu of the listed cuts lie beyond the end of %s; whole numbers count as frames, and "
+                "decimals as seconds",
+                count, video_reader_name(run->job->reader));
+}
+
+/* Pulling. */
+
+/* Beyond the last frame it asks for a time long after any source, which brings out the last decisions. */
+static MotioninterpStatus pull(const Run *run, const MotioninterpPicture *target, MotioninterpFrameInfo *info)
+{
+    enum { SECONDS_BEYOND = 24 * 3600 };
+    const Schedule *schedule = &run->job->schedule;
+    const bool is_beyond = next_frame(run) >= run->end;
+    if (!schedule->is_ramp && !is_beyond)
+        return motioninterp_interpolator_pull(run->interpolator, target, info);
+    MotioninterpMoment moment = schedule_moment(schedule, next_frame(run));
+    if (is_beyond)
+        moment.frames += 1 + SECONDS_BEYOND * rational_value(run->job->options.output_rate);
+    const MotioninterpStatus status =
+        motioninterp_interpolator_pull_at(run->interpolator, &moment, target, info);
+    return is_beyond && status == MOTIONINTERP_OK ? MOTIONINTERP_END : status;
+}
+
+/* The library knows when a source frame is due although its timestamp was rounded up. */
+static const MotioninterpPicture *shown_source(const Run *run, const MotioninterpFrameInfo *info)
+{
+    const MotioninterpPicture *same =
+        info->kind == MOTIONINTERP_FRAME_SOURCE ? history_numbered(&run->history, (int64_t)info->tag) : NULL;
+    return same
+               ? same
+               : history_at(&run->history, schedule_timestamp_of_frame(&run->job->schedule, next_frame(run)));
 }
 
 /* Pulls until more source frames are needed, or until `limit` frames are out. */
@@ -52,18 +119,12 @@ static bool pull_frames(Run *run, int64_t limit)
         const MotioninterpPicture target =
             run->job->compare ? comparison_side(picture, run->source, 1) : *picture;
         MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
-        const MotioninterpStatus status =
-            motioninterp_interpolator_pull(run->interpolator, &target, run->job->compare ? &info : NULL);
+        const MotioninterpStatus status = pull(run, &target, run->job->compare ? &info : NULL);
         run->ended = status == MOTIONINTERP_END;
         if (status != MOTIONINTERP_OK)
             return library_ok(run->job->context, status);
-        if (run->job->compare) {
-            /* The library knows when a source frame is due although its timestamp was rounded up. */
-            const int64_t shown = info.kind == MOTIONINTERP_FRAME_SOURCE
-                                      ? (int64_t)info.tag
-                                      : output_time(run, run->result->written);
-            comparison_show_source(picture, history_at(&run->history, shown));
-        }
+        if (run->job->compare)
+            comparison_show_source(picture, shown_source(run, &info));
         if (!write_behind_submit(run->behind))
             return false;
         progress_update(++run->result->written);
@@ -71,23 +132,59 @@ static bool pull_frames(Run *run, int64_t limit)
     return true;
 }
 
+/* Pushing. */
+
 /* Pulls only to make room, so that the GPU has the next frame to analyse while it draws. */
-static bool push_frame(Run *run, const MotioninterpPicture *picture, const FrameStamp *stamp)
+static bool push(Run *run, const MotioninterpPicture *picture, const FrameStamp *stamp, uint64_t tag,
+                 bool is_cut)
 {
-    const int64_t timestamp = run->latest = stamp->timestamp;
-    if (run->job->compare) {
-        if (!history_add(&run->history, picture, timestamp))
-            return false;
-        history_advance(&run->history, output_time(run, run->result->written));
-    }
     const MotioninterpFrameHints hints =
-        MOTIONINTERP_FRAME_HINTS(.tag = (uint64_t)timestamp, .duration = stamp->duration);
+        MOTIONINTERP_FRAME_HINTS(.cut = is_cut ? MOTIONINTERP_CUT_FORCE : MOTIONINTERP_CUT_DETECT, .tag = tag,
+                                 .duration = stamp->duration, .fields = stamp->fields);
     while (!run->ended) {
         const MotioninterpStatus status =
-            motioninterp_interpolator_push(run->interpolator, picture, timestamp, &hints);
+            motioninterp_interpolator_push(run->interpolator, picture, stamp->timestamp, &hints);
         if (status != MOTIONINTERP_AGAIN)
             return library_ok(run->job->context, status);
         if (!pull_frames(run, 1))
+            return false;
+    }
+    return true;
+}
+
+static bool push_source(Run *run, const MotioninterpPicture *picture, const FrameStamp *stamp)
+{
+    const bool is_cut = is_listed_cut(run, stamp);
+    run->latest = *stamp;
+    run->result->read++;
+    if (run->job->loop && !loop_add(&run->loop, picture, stamp))
+        return false;
+    if (run->job->compare) {
+        if (!history_add(&run->history, picture, stamp->timestamp, stamp->number))
+            return false;
+        history_advance(&run->history, schedule_timestamp_of_frame(&run->job->schedule, next_frame(run)));
+    }
+    return push(run, picture, stamp, (uint64_t)stamp->number, is_cut);
+}
+
+static bool close_loop(Run *run)
+{
+    const Schedule *schedule = &run->job->schedule;
+    const double seam = loop_seam(&run->loop);
+    const int64_t end = schedule_frame_from(schedule, seam);
+    run->end = end < run->end ? end : run->end;
+    const double frames =
+        (speeds_output_time(schedule->speeds, seam) - speeds_output_time(schedule->speeds, run->loop.start)) *
+        schedule->rate;
+    if (fabs(frames - round(frames)) > 0.1)
+        note("The loop lasts %.2f output frames, so the step back to its start is uneven; a rate that gives "
+             "a whole "
+             "number avoids that.",
+             frames);
+    for (int i = 0; i < run->loop.count; i++) {
+        FrameStamp stamp;
+        const MotioninterpPicture *picture = loop_frame(&run->loop, i, &stamp);
+        if (!push(run, picture, &stamp, repeated_tag, false))
             return false;
     }
     return true;
@@ -97,11 +194,28 @@ static bool push_frame(Run *run, const MotioninterpPicture *picture, const Frame
  * the reader has got. The tick to spare is for rounded clocks. */
 static bool range_may_be_complete(const Run *run)
 {
-    return run->job->count && run->result->read && run->latest >= output_time(run, run->job->count - 1) - 1;
+    return run->end != NO_END && run->result->read &&
+           run->latest.timestamp >= schedule_timestamp_of_frame(&run->job->schedule, run->end - 1) - 1;
+}
+
+/* The last of the sound may lie further on in the file. What is wrong out there is of no concern. */
+static void read_on_for_sound(Run *run)
+{
+    const Schedule *schedule = &run->job->schedule;
+    const double until = schedule_time_of_frame(schedule, (double)run->end) + STREAMS_APART_SECONDS;
+    HeldMessages *const before = report_hold(&(HeldMessages){0});
+    const MotioninterpPicture *picture;
+    FrameStamp stamp = run->latest;
+    while (schedule_time_of_timestamp(schedule, stamp.timestamp) < until &&
+           read_ahead_next(run->ahead, &picture, &stamp) == READ_FRAME)
+        continue;
+    report_hold(before);
 }
 
 static bool convert_frames(Run *run)
 {
+    const RetimeJob *job = run->job;
+    const int64_t first_timestamp = schedule_timestamp_of_frame(&job->schedule, job->schedule.first);
     ReadResult read = READ_FRAME;
     bool met_damage = false;
     while (!run->ended) {
@@ -110,53 +224,81 @@ static bool convert_frames(Run *run)
             return false;
         const MotioninterpPicture *picture;
         FrameStamp stamp;
-        if (run->ended || (read = read_ahead_next(run->ahead, &picture, &stamp)) != READ_FRAME)
+        if (run->ended || (read = read_ahead_next(run->ahead, &picture, &stamp)) != READ_FRAME ||
+            (job->loop && loop_ends_at(&run->loop, &stamp)))
             break;
-        run->result->read++;
-        met_damage |= stamp.follows_damage && stamp.timestamp >= output_time(run, 0);
-        if (!push_frame(run, picture, &stamp))
+        met_damage |= stamp.follows_damage && stamp.timestamp >= first_timestamp;
+        if (!push_source(run, picture, &stamp))
             return false;
     }
     if (met_damage && read != READ_FAILED)
         fail("%s is damaged within the range; all that could be decoded was used",
-             video_reader_name(run->job->reader));
+             video_reader_name(job->reader));
     run->result->input_failed = met_damage || read == READ_FAILED;
-    return library_ok(run->job->context, motioninterp_interpolator_flush(run->interpolator)) &&
+    if (read == READ_END && job->cuts)
+        warn_of_unreached_cuts(run);
+    if (read == READ_FRAME && video_writer_carries_streams(job->writer))
+        read_on_for_sound(run);
+    return (run->ended || !run->loop.count || close_loop(run)) &&
+           library_ok(job->context, motioninterp_interpolator_flush(run->interpolator)) &&
            pull_frames(run, INT64_MAX);
 }
 
-static bool seek_to_range(Run *run)
+/* Starting. */
+
+static bool seek_interpolator(const Run *run, int64_t first, MotioninterpRange *range)
 {
-    MotioninterpRange range = MOTIONINTERP_RANGE(.origin = run->source->first_timestamp,
-                                                 .first = run->job->first, .count = run->job->count);
-    if (!range.first && !range.count)
+    *range = schedule_range(&run->job->schedule, first);
+    return library_ok(run->job->context, motioninterp_interpolator_seek(run->interpolator, range));
+}
+
+/* Every range of a loop reads the loop's first frames. */
+static bool seek(const Run *run)
+{
+    const RetimeJob *job = run->job;
+    const int64_t first = job->schedule.first;
+    if (!first && job->schedule.end == NO_END)
         return true;
-    return library_ok(run->job->context, motioninterp_interpolator_seek(run->interpolator, &range)) &&
-           video_reader_seek(run->job->reader, range.start_timestamp, range.preroll);
+    MotioninterpRange range;
+    return seek_interpolator(run, job->loop ? schedule_frame_from(&job->schedule, job->loop->start) : first,
+                             &range) &&
+           video_reader_seek(job->reader, range.start_timestamp, range.preroll) &&
+           seek_interpolator(run, first, &range);
+}
+
+static bool start_loop(Run *run)
+{
+    const RetimeJob *job = run->job;
+    uint32_t latency;
+    if (!library_ok(job->context, motioninterp_interpolator_latency(run->interpolator, &latency)))
+        return false;
+    run->loop = (Loop){
+        &job->schedule,   frame_time(run),
+        job->loop->start, job->loop->end,
+        (int)latency,     job->options.shutter / 720 * job->schedule.speeds->fastest / job->schedule.rate};
+    return true;
 }
 
 /* 0 if unknown. */
 static int64_t expected_frames(const Run *run)
 {
-    const RetimeJob *job = run->job;
-    if (!run->source->frames || !job->options.input_rate.num)
-        return job->count;
-    const double seconds = (double)run->source->frames / rational_value(job->options.input_rate);
-    const double left = ceil(seconds * rational_value(job->options.output_rate) - 1e-6) - (double)job->first;
-    if (job->count && (double)job->count < left)
-        return job->count;
-    return left > 0 && left < 0x1p62 ? (int64_t)left : 0;
+    const Schedule *schedule = &run->job->schedule;
+    const int64_t whole = run->source->frames && run->job->options.input_rate.num
+                              ? schedule_frame_from(schedule, (double)run->source->frames * frame_time(run))
+                              : NO_END;
+    const int64_t end = whole < schedule->end ? whole : schedule->end;
+    return end != NO_END && end > schedule->first ? end - schedule->first : 0;
 }
 
 static bool start(Run *run)
 {
     const RetimeJob *job = run->job;
     MotioninterpInterpolatorOptions options = job->options;
-    options.on_decision = count_decision;
-    options.decision_opaque = run->result;
+    options.on_decision = note_decision;
+    options.decision_opaque = run;
     if (!library_ok(job->context,
                     motioninterp_interpolator_create(job->context, &options, &run->interpolator)) ||
-        !seek_to_range(run))
+        (job->loop && !start_loop(run)) || !seek(run))
         return false;
     progress_start(expected_frames(run));
     run->behind = write_behind_start(job->context, job->writer, &job->output);
@@ -167,11 +309,14 @@ static bool start(Run *run)
 bool retime(const RetimeJob *job, RetimeResult *result)
 {
     *result = (RetimeResult){0};
-    Run run = {job, video_reader_info(job->reader), result};
+    if (job->schedule.first >= job->schedule.end)
+        return true;
+    Run run = {job, video_reader_info(job->reader), result, .end = job->schedule.end};
     const bool converted = start(&run) && convert_frames(&run);
     read_ahead_stop(run.ahead);
     const bool written = write_behind_stop(run.behind);
     motioninterp_interpolator_destroy(run.interpolator);
     history_clear(&run.history);
-    return converted && written && !(result->input_failed && result->written == 0);
+    loop_free(&run.loop);
+    return converted && written && !run.cuts_failed && !(result->input_failed && result->written == 0);
 }

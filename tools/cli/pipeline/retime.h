@@ -2,7 +2,14 @@
 #ifndef CLI_PIPELINE_RETIME_H
 #define CLI_PIPELINE_RETIME_H
 
+#include "io/cut_list.h"
 #include "io/video.h"
+#include "pipeline/schedule.h"
+
+/* The part of the source that loops, in seconds from its first frame. */
+typedef struct LoopedPart {
+    double start, end; /* `end` may be infinite */
+} LoopedPart;
 
 typedef struct RetimeJob {
     MotioninterpContext *context;
@@ -10,8 +17,12 @@ typedef struct RetimeJob {
     VideoWriter *writer;
     VideoInfo output;                        /* what the writer was opened with */
     MotioninterpInterpolatorOptions options; /* complete, but for the decision callback */
-    int64_t first, count;                    /* the range of output frames; count 0 means to the end */
+    Schedule schedule;
     bool compare;
+    /* These may be NULL. */
+    const LoopedPart *loop;
+    const CutList *cuts;
+    OutputFile *found_cuts;
 } RetimeJob;
 
 typedef struct RetimeResult {

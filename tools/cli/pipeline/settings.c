@@ -22,6 +22,7 @@ void settings_take_shape(MotioninterpInterpolatorOptions *options, const VideoIn
     options->depth = info->depth;
     options->width = info->width;
     options->height = info->height;
+    options->full_range = video_is_full_range(info);
 }
 
 bool check_progressive(const VideoReader *reader, bool allowed)

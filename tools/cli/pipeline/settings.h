@@ -12,7 +12,7 @@ extern const Choice presets[PRESET_COUNT + 1];
 /* An Option.parse for --set; `target` is a MotioninterpInterpolatorOptions. */
 bool parse_settings(const char *text, void *target);
 
-/* Copies the format, depth and size. */
+/* Copies the format, depth, size and range. */
 void settings_take_shape(MotioninterpInterpolatorOptions *options, const VideoInfo *info);
 
 /* Refuses interlaced video, with advice, unless it is `allowed`. */

@@ -95,10 +95,27 @@ static void note_concealment(Decoder *decoder, int64_t up_to)
     }
 }
 
+/* On the way to a key frame. A subtitle may stay up for long, but sound needs only a little to start from. */
+static bool is_passed_over(const Decoder *decoder, const AVPacket *packet)
+{
+    const AVStream *stream = decoder->demuxer->format->streams[packet->stream_index],
+                   *video = decoder->demuxer->video;
+    if (!decoder->walks || !decoder->awaits_key || stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE)
+        return false;
+    if (stream == video)
+        return packet->pts < decoder->key;
+    return microseconds(packet_time(packet), stream->time_base) <
+           microseconds(decoder->key, video->time_base) - AV_TIME_BASE;
+}
+
 /* NULL at the end. */
 static AVPacket *next_video_packet(Decoder *decoder)
 {
     for (AVPacket *packet; !decoder->has_failed && (packet = clock_take(&decoder->clock));) {
+        if (is_passed_over(decoder, packet)) {
+            av_packet_free(&packet);
+            continue;
+        }
         const AVStream *video = decoder->demuxer->video;
         const bool is_video = packet->stream_index == video->index;
         const bool keeps = decoder->keeps_others || !decoder->started;
@@ -149,7 +166,7 @@ static bool stamp_frame(Decoder *decoder)
     const bool is_after_damage = timestamp >= decoder->damage_at;
     const bool may_start_anywhere = !decoder->started && demuxer_is_broadcast(decoder->demuxer);
     decoder->stamp = (FrameStamp){timestamp, FFMAX(0, frame_duration(decoder->frame)),
-                                  is_after_damage && !may_start_anywhere};
+                                  is_after_damage && !may_start_anywhere, 2 + decoder->frame->repeat_pict};
     if (is_after_damage)
         decoder->damage_at = INT64_MAX;
     decoder->started = true;
@@ -187,16 +204,30 @@ bool decoder_ended_in_damage(const Decoder *decoder)
     return decoder->damage_at != INT64_MAX || decoder->demuxer->is_damaged;
 }
 
+static bool has_been_fed(const Decoder *decoder, int64_t timestamp)
+{
+    for (size_t i = 0; i < FFMIN(decoder->fed, PACKETS_IN_WORK); i++) {
+        if (decoder->in_work[(decoder->fed - i) % PACKETS_IN_WORK].time >= timestamp)
+            return true;
+    }
+    return false;
+}
+
 bool decoder_seek(Decoder *decoder, int64_t first_timestamp, int64_t timestamp, uint32_t preroll)
 {
     int64_t key;
     Demuxer *moved = demuxer_open_at(decoder->demuxer, first_timestamp, timestamp, preroll, &key);
-    if (!moved)
+    if (!moved || (decoder->keeps_others && has_been_fed(decoder, key))) {
+        demuxer_close(moved);
         return false;
-    demuxer_close(decoder->demuxer);
+    }
+    decoder->walks = decoder->keeps_others;
+    if (!decoder->walks) {
+        FFSWAP(Demuxer *, decoder->demuxer, moved);
+        clock_start(&decoder->clock, decoder->demuxer, decoder->rate);
+    }
+    demuxer_close(moved);
     avcodec_flush_buffers(decoder->codec);
-    decoder->demuxer = moved;
-    clock_start(&decoder->clock, moved, decoder->rate);
     decoder->key = key;
     decoder->damage_at = INT64_MAX;
     decoder->awaits_key = true;

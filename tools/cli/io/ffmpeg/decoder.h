@@ -31,6 +31,7 @@ typedef struct Decoder {
     MotioninterpRational rate;
     Clock clock;
     bool started, awaits_key;
+    bool walks;        /* to `key` through all packets, for the sake of the other streams */
     int64_t key;       /* after a seek, the timestamp from which frames are whole; else AV_NOPTS_VALUE */
     int64_t damage_at; /* the first frame from this timestamp on follows damage; INT64_MAX if none is ahead */
     PacketInWork in_work[PACKETS_IN_WORK];

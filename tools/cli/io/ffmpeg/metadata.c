@@ -16,12 +16,14 @@ void tags_copy(AVDictionary **to, const AVDictionary *from)
     }
 }
 
-bool chapters_copy(AVFormatContext *to, const AVFormatContext *from, int64_t origin)
+bool chapters_copy(AVFormatContext *to, const AVFormatContext *from, const Placing *placing)
 {
     for (unsigned i = 0; i < from->nb_chapters; i++) {
         const AVChapter *old = from->chapters[i];
-        const int64_t shift = av_rescale_q(origin, AV_TIME_BASE_Q, old->time_base);
-        if (old->start < shift && old->end <= shift && old->end != AV_NOPTS_VALUE)
+        const int64_t start = placed_time(placing, old->start, old->time_base),
+                      end = placed_time(placing, old->end, old->time_base);
+        if ((start < 0 && end <= 0 && old->end != AV_NOPTS_VALUE) ||
+            is_beyond_end(placing, old->start, old->time_base))
             continue;
         AVChapter *chapter = av_mallocz(sizeof *chapter);
         int count = (int)to->nb_chapters;
@@ -30,10 +32,8 @@ bool chapters_copy(AVFormatContext *to, const AVFormatContext *from, int64_t ori
             return fail("out of memory");
         }
         to->nb_chapters = (unsigned)count;
-        *chapter = (AVChapter){.id = old->id,
-                               .time_base = old->time_base,
-                               .start = FFMAX(0, av_sat_sub64(old->start, shift)),
-                               .end = FFMAX(0, av_sat_sub64(old->end, shift))};
+        *chapter = (AVChapter){
+            .id = old->id, .time_base = old->time_base, .start = FFMAX(0, start), .end = FFMAX(0, end)};
         av_dict_copy(&chapter->metadata, old->metadata, 0);
     }
     return true;

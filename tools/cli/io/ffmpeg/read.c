@@ -11,6 +11,7 @@
 #include "io/ffmpeg/describe.h"
 #include "io/ffmpeg/inspect.h"
 #include "io/ffmpeg/pixels.h"
+#include "io/ffmpeg/seek.h"
 #include "io/ffmpeg/timing.h"
 
 struct ContainerReader {
@@ -26,6 +27,7 @@ struct ContainerReader {
     MotioninterpPicture unturned;
     Orientation orientation;
     bool told_of_resize;
+    bool numbers_frames;
 };
 
 static bool find_frame(ContainerReader *reader)
@@ -126,11 +128,14 @@ static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *pictu
 static bool seek(VideoReader *base, int64_t timestamp, uint32_t preroll)
 {
     ContainerReader *reader = (ContainerReader *)base;
-    if (decoder_seek(&reader->decoder, base->info.first_timestamp, timestamp, preroll)) {
-        reader->has_frame = false;
-        base->next = (reader->decoder.key - base->info.first_timestamp) / reader->decoder.step;
-    }
-    return true;
+    Decoder *decoder = &reader->decoder;
+    const int64_t first = base->info.first_timestamp;
+    if (!decoder_seek(decoder, first, timestamp, preroll))
+        return true;
+    reader->has_frame = false;
+    base->next = reader->numbers_frames ? demuxer_frames_between(decoder->demuxer, first, decoder->key)
+                                        : (decoder->key - first) / decoder->step;
+    return base->next >= 0 || fail("cannot count the frames of %s", base->name);
 }
 
 static void release(VideoReader *base)
@@ -183,6 +188,7 @@ VideoReader *container_reader_open(FILE *file, const char *name, const InputOpti
         return NULL;
     reader->base = (VideoReader){
         .kind = KIND_CONTAINER, .name = name, .file = file, .read = read_frame, .release = release};
+    reader->numbers_frames = options->numbers_frames;
     if (start(reader, options))
         return &reader->base;
     video_reader_close(&reader->base);
@@ -201,17 +207,26 @@ ContainerFacts container_facts(const ContainerReader *reader)
     return facts;
 }
 
-bool container_has_other_streams(const VideoReader *reader)
+static bool has_stream(const VideoReader *reader, enum AVMediaType type)
 {
     if (!reader || reader->read != read_frame)
         return false;
     const AVFormatContext *format = ((const ContainerReader *)reader)->decoder.demuxer->format;
     for (unsigned i = 0; i < format->nb_streams; i++) {
-        const enum AVMediaType type = format->streams[i]->codecpar->codec_type;
-        if (type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_SUBTITLE)
+        if (format->streams[i]->codecpar->codec_type == type)
             return true;
     }
     return false;
+}
+
+bool container_has_sound(const VideoReader *reader)
+{
+    return has_stream(reader, AVMEDIA_TYPE_AUDIO);
+}
+
+bool container_has_other_streams(const VideoReader *reader)
+{
+    return container_has_sound(reader) || has_stream(reader, AVMEDIA_TYPE_SUBTITLE);
 }
 
 Backlog *container_keep_packets(ContainerReader *reader)

@@ -2,17 +2,19 @@
 
 #include <libswresample/swresample.h>
 
+#include "io/ffmpeg/respeed.h"
 #include "io/ffmpeg/sound_encoder.h"
 
-enum { MAX_CHANNELS = 64, ANY_FRAME_SIZE = 1024, MAX_SUBTITLE_BYTES = 1 << 16 };
+enum { MAX_SUBTITLE_BYTES = 1 << 16 };
 static const double least_hole_seconds = 0.02;
 
 struct Recoder {
     AVCodecContext *decoder, *encoder;
     SwrContext *resampler; /* also queues samples until there are enough for a frame */
+    Respeeder *respeeder;  /* may be NULL */
     AVFrame *decoded, *resampled;
     AVFrame *known;      /* what the resampler is set up for */
-    int64_t next_sample; /* the timestamp of the next encoded frame; AV_NOPTS_VALUE until it is known */
+    int64_t next_sample; /* the timestamp of the next resampled frame; AV_NOPTS_VALUE until it is known */
 };
 
 static const AVCodec *choose_encoder(enum AVMediaType type, const AVOutputFormat *kind)
@@ -101,6 +103,13 @@ Recoder *recoder_open(const AVStream *source, const AVOutputFormat *kind, const 
     return recoder;
 }
 
+bool recoder_follow(Recoder *recoder, const Edit *edit)
+{
+    recoder->next_sample = AV_NOPTS_VALUE;
+    recoder->respeeder = respeeder_open(edit, recoder->encoder);
+    return recoder->respeeder != NULL;
+}
+
 const AVCodecContext *recoder_encoder(const Recoder *recoder)
 {
     return recoder->encoder;
@@ -131,16 +140,6 @@ static bool write_text(Recoder *recoder, Muxer *muxer, const AVStream *stream, A
     return written;
 }
 
-static int describe_resampled(Recoder *recoder)
-{
-    AVFrame *frame = recoder->resampled;
-    av_frame_unref(frame);
-    frame->format = recoder->encoder->sample_fmt;
-    frame->sample_rate = recoder->encoder->sample_rate;
-    frame->nb_samples = recoder->encoder->frame_size ? recoder->encoder->frame_size : ANY_FRAME_SIZE;
-    return av_channel_layout_copy(&frame->ch_layout, &recoder->encoder->ch_layout);
-}
-
 /* The layout may change in mid-stream, as in broadcasts between stereo and 5.1. */
 static int adapt_resampler(Recoder *recoder)
 {
@@ -151,11 +150,28 @@ static int adapt_resampler(Recoder *recoder)
         av_channel_layout_compare(&decoded->ch_layout, &known->ch_layout) == 0)
         return 0;
     av_frame_unref(known);
-    int error = describe_resampled(recoder);
+    int error = sound_frame_describe(recoder->resampled, recoder->encoder);
     if (error < 0 || (error = av_frame_ref(known, decoded)) < 0 ||
         (error = swr_config_frame(recoder->resampler, recoder->resampled, decoded)) < 0)
         return error;
     return swr_init(recoder->resampler);
+}
+
+/* `frame` is NULL at the end. */
+static bool encode(Recoder *recoder, Muxer *muxer, const AVStream *stream, const AVFrame *frame)
+{
+    if (!recoder->respeeder)
+        return muxer_encode(muxer, stream, recoder->encoder, frame, 0);
+    if (!respeeder_add(recoder->respeeder, frame))
+        return false;
+    const AVFrame *ready;
+    while (respeeder_take(recoder->respeeder, &ready)) {
+        if (!ready)
+            return frame || muxer_encode(muxer, stream, recoder->encoder, NULL, 0);
+        if (!muxer_encode(muxer, stream, recoder->encoder, ready, 0))
+            return false;
+    }
+    return false;
 }
 
 /* Encodes whole frames, and at the end the rest too. */
@@ -165,7 +181,7 @@ static bool encode_queue(Recoder *recoder, Muxer *muxer, const AVStream *stream,
     const uint8_t *nothing[MAX_CHANNELS] = {0};
     AVFrame *frame = recoder->resampled;
     while (swr_is_initialized(recoder->resampler)) {
-        int result = describe_resampled(recoder);
+        int result = sound_frame_describe(recoder->resampled, recoder->encoder);
         if (!is_end &&
             swr_get_delay(recoder->resampler, frame->sample_rate) < frame->nb_samples + FILTER_SAMPLES)
             break;
@@ -179,7 +195,7 @@ static bool encode_queue(Recoder *recoder, Muxer *muxer, const AVStream *stream,
         frame->nb_samples = result;
         frame->pts = recoder->next_sample;
         recoder->next_sample += result;
-        if (!muxer_encode(muxer, stream, recoder->encoder, frame, 0))
+        if (!encode(recoder, muxer, stream, frame))
             return false;
     }
     return true;
@@ -192,7 +208,10 @@ static double hole_before(Recoder *recoder)
     const AVRational samples = recoder->encoder->time_base;
     const int64_t due =
         timestamp == AV_NOPTS_VALUE ? 0 : av_rescale_q(timestamp, recoder->decoder->pkt_timebase, samples);
-    if (recoder->next_sample == AV_NOPTS_VALUE)
+    /* Slow motion would magnify a start that is only near enough, so the respeeder cuts to the sample. */
+    if (recoder->next_sample == AV_NOPTS_VALUE && recoder->respeeder)
+        recoder->next_sample = (double)due <= least_hole_seconds * samples.den ? due : 0;
+    else if (recoder->next_sample == AV_NOPTS_VALUE)
         recoder->next_sample = FFMAX(due, 0);
     if (timestamp == AV_NOPTS_VALUE)
         return 0;
@@ -227,8 +246,7 @@ static bool write_sound(Recoder *recoder, Muxer *muxer, const AVStream *stream, 
         if (!write_decoded(recoder, muxer, stream))
             return false;
     }
-    return packet || (encode_queue(recoder, muxer, stream, true) &&
-                      muxer_encode(muxer, stream, recoder->encoder, NULL, 0));
+    return packet || (encode_queue(recoder, muxer, stream, true) && encode(recoder, muxer, stream, NULL));
 }
 
 bool recoder_write(Recoder *recoder, Muxer *muxer, const AVStream *stream, AVPacket *packet)
@@ -243,6 +261,7 @@ void recoder_free(Recoder *recoder)
     if (!recoder)
         return;
     swr_free(&recoder->resampler);
+    respeeder_free(recoder->respeeder);
     av_frame_free(&recoder->decoded);
     av_frame_free(&recoder->known);
     av_frame_free(&recoder->resampled);

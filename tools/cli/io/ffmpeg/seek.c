@@ -42,3 +42,18 @@ Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64
     demuxer_close(demuxer);
     return NULL;
 }
+
+int64_t demuxer_frames_between(const Demuxer *original, int64_t first, int64_t end)
+{
+    Demuxer *demuxer = demuxer_open_again(original, false);
+    int64_t count = demuxer ? 0 : -1;
+    bool passed = !demuxer;
+    for (AVPacket *packet; !passed && (packet = demuxer_take(demuxer)); av_packet_free(&packet)) {
+        if (packet->stream_index != demuxer->video->index)
+            continue;
+        passed = packet->dts >= end;
+        count += packet->pts >= first && packet->pts < end && !(packet->flags & AV_PKT_FLAG_DISCARD);
+    }
+    demuxer_close(demuxer);
+    return count;
+}

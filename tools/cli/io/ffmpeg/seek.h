@@ -10,4 +10,8 @@
 Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64_t timestamp,
                          uint32_t preroll, int64_t *key_timestamp);
 
+/* How many frames of a regular file lie from one timestamp to just before another. It reads all packets up to
+ * there. Negative, without a message, after a failure. */
+int64_t demuxer_frames_between(const Demuxer *original, int64_t first, int64_t end);
+
 #endif

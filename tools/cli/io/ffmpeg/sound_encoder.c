@@ -4,7 +4,7 @@
 
 #include "io/ffmpeg/muxer.h"
 
-enum { BITS_PER_CHANNEL = 128000, USUAL_RATE = 48000 };
+enum { BITS_PER_CHANNEL = 128000, USUAL_RATE = 48000, ANY_FRAME_SIZE = 1024 };
 
 #define SIDES (AV_CH_SIDE_LEFT | AV_CH_SIDE_RIGHT)
 #define BACKS (AV_CH_BACK_LEFT | AV_CH_BACK_RIGHT)
@@ -94,4 +94,13 @@ AVCodecContext *sound_encoder_open(const AVCodec *codec, const AVCodecContext *d
     AVCodecContext *encoder = try_layouts(&(Attempt){codec, kind, rate}, wanted);
     /* At low sample rates some encoders refuse the bit rate. */
     return encoder ? encoder : try_layouts(&(Attempt){codec, kind, USUAL_RATE}, wanted);
+}
+
+int sound_frame_describe(AVFrame *frame, const AVCodecContext *encoder)
+{
+    av_frame_unref(frame);
+    frame->format = encoder->sample_fmt;
+    frame->sample_rate = encoder->sample_rate;
+    frame->nb_samples = encoder->frame_size ? encoder->frame_size : ANY_FRAME_SIZE;
+    return av_channel_layout_copy(&frame->ch_layout, &encoder->ch_layout);
 }

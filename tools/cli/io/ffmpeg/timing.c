@@ -8,8 +8,9 @@ enum { SAMPLED_INTERVALS = 32, FASTEST_COMMON_RATE = 240 };
 
 /* How far apart the first frames are, in frames a second. All zero if there are too few. */
 typedef struct Pace {
-    double usual;   /* over the intervals near the median */
-    double fastest; /* of the shortest interval */
+    double usual;        /* over the intervals near the median */
+    double fastest;      /* of the shortest interval */
+    bool is_pulled_down; /* they are two and three fields of NTSC, about equally often */
 } Pace;
 
 MotioninterpRational known_ratio(AVRational ratio)
@@ -56,7 +57,10 @@ static Pace measure_pace(Demuxer *demuxer)
         frames += is_usual;
         seconds += is_usual ? intervals[i] : 0;
     }
-    return (Pace){frames / seconds, 1 / intervals[0]};
+    const double field = 1001.0 / 60000;
+    return (Pace){frames / seconds, 1 / intervals[0],
+                  is_near(intervals[count / 3], 2 * field, 0.05) &&
+                      is_near(intervals[2 * count / 3], 3 * field, 0.05)};
 }
 
 static AVRational whole_rate(double rate)
@@ -85,6 +89,10 @@ static AVRational real_rate(Demuxer *demuxer)
 {
     const Pace pace = measure_pace(demuxer);
     const AVRational stated = stated_rate(demuxer, pace);
+    /* FFmpeg's guess for a film DVD in Matroska may be any rate between those of the film and the video. */
+    if (pace.is_pulled_down && demuxer->video->codecpar->codec_id == AV_CODEC_ID_MPEG2VIDEO &&
+        stated.den != 1001)
+        return (AVRational){30000, 1001};
     if (!pace.usual || !known_value(stated) || demuxer_kind_is(demuxer, "mov,gif"))
         return stated;
     const double multiple = av_q2d(stated) / pace.usual;

@@ -1,5 +1,7 @@
 #include "io/ffmpeg/tracks.h"
 
+#include <math.h>
+
 #include <libavcodec/adts_parser.h>
 
 #include "io/ffmpeg/clock.h"
@@ -9,7 +11,7 @@
 
 enum {
     GREATEST_PRIMING = AV_TIME_BASE / 10, /* more sound than this before time 0 was cut off by an edit list */
-    LEAD = 5 * AV_TIME_BASE,              /* more than streams are apart in a file */
+    LEAD = STREAMS_APART_SECONDS * AV_TIME_BASE,
 };
 
 typedef struct Track {
@@ -17,7 +19,8 @@ typedef struct Track {
     Recoder *recoder;
     AVRational time_base; /* of the source */
     bool is_adts;         /* AAC whose packets have headers */
-    int64_t next_time;    /* for a packet that has none */
+    bool has_ended;
+    int64_t next_time; /* for a packet that has none */
 } Track;
 
 struct Tracks {
@@ -25,7 +28,7 @@ struct Tracks {
     Backlog *backlog;
     AVPacket *waiting; /* taken from there, but not due yet */
     bool is_piped, told_of_late_stream;
-    int64_t origin; /* the source's time that becomes 0, in microseconds */
+    Placing placing;
     int64_t video_delay;
     unsigned video_index, count;
     Track tracks[]; /* by the source's stream index */
@@ -97,16 +100,22 @@ static bool add_timed(Tracks *tracks, const ContainerFacts *facts, const AVStrea
     const bool is_sound = parameters->codec_type == AVMEDIA_TYPE_AUDIO;
     const char *what = is_sound ? "sound" : "subtitles";
     Track *track = &tracks->tracks[source->index];
+    const Edit *edit = tracks->placing.edit;
+    if (is_sound && edit && edit->sound == SOUND_DROP)
+        return true;
     if (is_sound && parameters->codec_id && !sound_is_described(parameters))
         return leave_out(tracks, source, what, tracks->is_piped ? starts_late : "it is empty or unreadable");
     track->is_adts = parameters->codec_id == AV_CODEC_ID_AAC && !parameters->extradata_size &&
                      demuxer_is_broadcast(facts->demuxer);
-    const char *why = why_converted(kind, facts, source);
+    const bool changes_speed = is_sound && edit_changes_speed(edit);
+    const char *why = changes_speed ? "its speed changes" : why_converted(kind, facts, source);
     if (why) {
         const char *reason;
         track->recoder = recoder_open(source, kind, &reason);
         if (!track->recoder)
             return leave_out(tracks, source, what, reason);
+        if (changes_speed && !recoder_follow(track->recoder, edit))
+            return false;
         note("Stream %d (%s) is converted from %s to %s: %s.", source->index, what,
              avcodec_get_name(source->codecpar->codec_id),
              avcodec_get_name(recoder_encoder(track->recoder)->codec_id), why);
@@ -152,11 +161,10 @@ static int64_t padding_of(const AVStream *stream)
 
 /* The output starts with the earliest stream. Outside broadcast, sound before time 0 is not meant to be
  * heard, though a little of it primes the decoder. */
-static void choose_origin(Tracks *tracks, const ContainerFacts *facts)
+static void choose_origin(Tracks *tracks, const Demuxer *demuxer, int64_t video_start)
 {
-    const Demuxer *demuxer = facts->demuxer;
-    const int64_t video_start = microseconds(facts->first_timestamp, demuxer->video->time_base);
-    tracks->origin = video_start;
+    Placing *placing = &tracks->placing;
+    placing->origin = video_start;
     for (unsigned i = 0; i < tracks->count; i++) {
         const Track *track = &tracks->tracks[i];
         int64_t start = demuxer->first_times[i];
@@ -170,9 +178,21 @@ static void choose_origin(Tracks *tracks, const ContainerFacts *facts)
                 track->stream->codecpar->initial_padding = 0;
             start = is_moved && start >= -GREATEST_PRIMING ? FFMIN(0, start + padding_of(track->stream)) : 0;
         }
-        tracks->origin = FFMIN(tracks->origin, start);
+        placing->origin = FFMIN(placing->origin, start);
     }
-    tracks->video_delay = video_start - tracks->origin;
+    tracks->video_delay = video_start - placing->origin;
+}
+
+static void place(Tracks *tracks, const ContainerFacts *facts)
+{
+    const Edit *edit = tracks->placing.edit;
+    const int64_t video_start = microseconds(facts->first_timestamp, facts->demuxer->video->time_base);
+    if (edit_moves_start(edit))
+        tracks->placing.origin = video_start + llround(edit->start * AV_TIME_BASE);
+    else
+        choose_origin(tracks, facts->demuxer, video_start);
+    tracks->placing.end =
+        edit && isfinite(edit->end) ? video_start + llround(edit->end * AV_TIME_BASE) : INT64_MAX;
 }
 
 static bool add_streams(Tracks *tracks, const ContainerFacts *facts, const AVFormatContext *from)
@@ -185,21 +205,34 @@ static bool add_streams(Tracks *tracks, const ContainerFacts *facts, const AVFor
     return true;
 }
 
-Tracks *tracks_open(Muxer *muxer, ContainerReader *source)
+Tracks *tracks_open(Muxer *muxer, ContainerReader *source, const Edit *edit)
 {
     const ContainerFacts facts = container_facts(source);
     const AVFormatContext *from = demuxer_survey(facts.demuxer);
     Tracks *tracks = allocate(1, sizeof *tracks + from->nb_streams * sizeof(Track));
     if (tracks)
-        *tracks = (Tracks){muxer, container_keep_packets(source), .is_piped = facts.demuxer->size < 0,
-                           .video_index = (unsigned)facts.demuxer->video->index, .count = from->nb_streams};
+        *tracks = (Tracks){muxer,
+                           container_keep_packets(source),
+                           .is_piped = facts.demuxer->size < 0,
+                           .placing.edit = edit,
+                           .video_index = (unsigned)facts.demuxer->video->index,
+                           .count = from->nb_streams};
     const bool added = tracks && add_streams(tracks, &facts, from);
     if (added)
-        choose_origin(tracks, &facts);
-    if (added && chapters_copy(muxer->format, facts.demuxer->format, tracks->origin))
+        place(tracks, &facts);
+    if (added && chapters_copy(muxer->format, facts.demuxer->format, &tracks->placing))
         return tracks;
     tracks_free(tracks);
     return NULL;
+}
+
+bool tracks_are_timed(const Tracks *tracks)
+{
+    for (const Track *track = tracks->tracks; track < tracks->tracks + tracks->count; track++) {
+        if (track->stream && track->stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO)
+            return true;
+    }
+    return false;
 }
 
 int64_t tracks_video_delay(const Tracks *tracks)
@@ -215,6 +248,9 @@ static bool is_cut_off(const Tracks *tracks, const Track *track, const AVPacket 
     if (packet->pts >= 0)
         return packet->flags & AV_PKT_FLAG_DISCARD &&
                packet->pts > av_rescale_q(tracks->video_delay, AV_TIME_BASE_Q, track->time_base);
+    if (edit_moves_start(tracks->placing.edit) &&
+        microseconds(av_sat_add64(packet->pts, packet->duration), track->time_base) < -GREATEST_PRIMING)
+        return true;
     return !track->recoder && !has_edit_lists(tracks) &&
            microseconds(av_sat_add64(packet->pts, packet->duration / 2), track->time_base) <
                -padding_of(track->stream);
@@ -229,14 +265,31 @@ static bool has_broken_header(const Track *track, const AVPacket *packet)
                               av_adts_header_parse(packet->data, &samples, &frames) < 0);
 }
 
+/* Sound only shifts here: its samples change speed in the recoder. */
+static void place_packet(const Tracks *tracks, const Track *track, AVPacket *packet)
+{
+    const Placing shift = {NULL, tracks->placing.origin, INT64_MAX};
+    const bool is_subtitle = track->stream->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
+    const Placing *placing = is_subtitle ? &tracks->placing : &shift;
+    const int64_t time = packet_time(packet);
+    packet->pts = packet->dts = placed_time(placing, time, track->time_base);
+    if (is_subtitle && packet->duration > 0)
+        packet->duration = av_sat_sub64(
+            placed_time(placing, av_sat_add64(time, packet->duration), track->time_base), packet->pts);
+}
+
 static bool write_packet(Tracks *tracks, Track *track, AVPacket *packet)
 {
     const enum AVMediaType type = track->stream->codecpar->codec_type;
-    const int64_t origin = av_rescale_q(tracks->origin, AV_TIME_BASE_Q, track->time_base);
     const bool has_time = type != AVMEDIA_TYPE_VIDEO && packet_time(packet) != AV_NOPTS_VALUE;
-    packet->pts = packet->dts = has_time ? av_sat_sub64(packet_time(packet), origin) : track->next_time;
+    track->has_ended =
+        has_time ? is_beyond_end(&tracks->placing, packet_time(packet), track->time_base) : track->has_ended;
+    if (has_time)
+        place_packet(tracks, track, packet);
+    else
+        packet->pts = packet->dts = track->next_time;
     track->next_time = av_sat_add64(packet->pts, packet->duration);
-    if (is_cut_off(tracks, track, packet) || has_broken_header(track, packet))
+    if (track->has_ended || is_cut_off(tracks, track, packet) || has_broken_header(track, packet))
         return true;
     if (type == AVMEDIA_TYPE_SUBTITLE && packet->pts < 0) {
         packet->duration = track->next_time;
@@ -247,11 +300,11 @@ static bool write_packet(Tracks *tracks, Track *track, AVPacket *packet)
     return muxer_write(tracks->muxer, track->stream, packet, track->time_base);
 }
 
-/* In microseconds from the first frame. */
+/* In microseconds from the first frame of the output. */
 static int64_t time_in_video(const Tracks *tracks, const AVPacket *packet)
 {
-    return microseconds(packet_time(packet), tracks->tracks[packet->stream_index].time_base) -
-           tracks->origin - tracks->video_delay;
+    const int64_t time = microseconds(packet_time(packet), tracks->tracks[packet->stream_index].time_base);
+    return placed_time(&tracks->placing, time, AV_TIME_BASE_Q) - tracks->video_delay;
 }
 
 /* Subtitles may lie far ahead in the file, and must not hold up the sound behind them. */
@@ -268,8 +321,13 @@ static bool pass_on(Tracks *tracks, AVPacket *packet)
 {
     const unsigned index = (unsigned)packet->stream_index;
     if (index == tracks->video_index) {
+        const bool is_shown =
+            !is_beyond_end(&tracks->placing, packet_time(packet), tracks->tracks[index].time_base);
         packet->pts = time_in_video(tracks, packet);
-        hdr10plus_add(&tracks->muxer->hdr10plus, packet);
+        if (is_shown)
+            hdr10plus_add(&tracks->muxer->hdr10plus, packet);
+        else
+            av_packet_free(&packet);
         return true;
     }
     if (index >= tracks->count && !tracks->told_of_late_stream) {

@@ -173,8 +173,10 @@ static bool start(ContainerWriter *writer, OutputFile *output, const WriteReques
     const AVCodecContext *encoder = writer->encoder;
     writer->base.stored = colour_before_encoder(encoder, request->info);
     writer->base.drops_alpha = !pixel_format_has_alpha(encoder->pix_fmt);
-    if (source && request->options->copy_streams && !(writer->tracks = tracks_open(&writer->muxer, source)))
+    if (source && request->options->copy_streams &&
+        !(writer->tracks = tracks_open(&writer->muxer, source, request->options->edit)))
         return false;
+    writer->base.carries_streams = writer->tracks && tracks_are_timed(writer->tracks);
     return muxer_start(&writer->muxer);
 }
 

@@ -1,0 +1,62 @@
+#include "pipeline/loop.h"
+
+#include <math.h>
+
+#include "args/rational.h"
+
+/* Timestamps may be rounded, and the bounds lie on the source's nominal frames. */
+static bool has_reached(const Loop *loop, const FrameStamp *stamp, double bound)
+{
+    return schedule_time_of_timestamp(loop->schedule, stamp->timestamp) > bound - loop->frame_time / 2;
+}
+
+bool loop_ends_at(Loop *loop, const FrameStamp *stamp)
+{
+    if (!loop->count || !has_reached(loop, stamp, loop->end))
+        return false;
+    loop->last.duration = stamp->timestamp - loop->last.timestamp;
+    return true;
+}
+
+bool loop_add(Loop *loop, const MotioninterpPicture *picture, const FrameStamp *stamp)
+{
+    const int64_t nominal = llround(loop->frame_time / rational_value(loop->schedule->tick)),
+                  interval = loop->last.duration ? stamp->timestamp - loop->last.timestamp : nominal;
+    loop->last = *stamp;
+    loop->last.duration = stamp->duration > 0 ? stamp->duration : interval > 0 ? interval : 1;
+    if (!has_reached(loop, stamp, loop->start) || loop->count == MOST_LOOP_FRAMES ||
+        (loop->count && loop->count == loop->exposed_count + loop->latency))
+        return true;
+    loop->stamps[loop->count++] = *stamp;
+    loop->exposed_count +=
+        (double)(stamp->timestamp - loop->stamps[0].timestamp) * rational_value(loop->schedule->tick) <=
+        loop->exposure;
+    return history_add(&loop->opening, picture, stamp->timestamp, stamp->number);
+}
+
+double loop_seam(const Loop *loop)
+{
+    const double tick = rational_value(loop->schedule->tick), coarsest_rounding = 0.002;
+    const double seam =
+        schedule_time_of_timestamp(loop->schedule, loop->last.timestamp) + (double)loop->last.duration * tick;
+    const double nominal = round(seam / loop->frame_time) * loop->frame_time;
+    return tick <= coarsest_rounding &&
+                   fabs(nominal - seam) < fmin(2 * tick, (double)loop->last.duration * tick / 4)
+               ? nominal
+               : seam;
+}
+
+const MotioninterpPicture *loop_frame(const Loop *loop, int index, FrameStamp *stamp)
+{
+    *stamp = loop->stamps[index];
+    const MotioninterpPicture *picture = history_at(&loop->opening, stamp->timestamp);
+    stamp->timestamp = loop->schedule->origin +
+                       llround(loop_seam(loop) / rational_value(loop->schedule->tick)) +
+                       (stamp->timestamp - loop->stamps[0].timestamp);
+    return picture;
+}
+
+void loop_free(Loop *loop)
+{
+    history_clear(&loop->opening);
+}
