@@ -5,6 +5,7 @@ import math
 import os
 import unittest
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from media import MediaTest, ffmpeg, frames_of, probe
@@ -30,7 +31,8 @@ def sound_of(path: str) -> tuple[array.array, float]:
     frames = probe(path, "-show_frames", "-read_intervals", "%+3")["frames"]
     first = {kind: next(float(frame.get("pts_time", 0)) for frame in frames if frame["media_type"] == kind)
              for kind in ("audio", "video")}
-    return array.array("h", ffmpeg(f"-i {path} -map 0:a:0 -ac 1 -ar {RATE} -f s16le -")), first["audio"] - first["video"]
+    samples = array.array("h", ffmpeg(f"-i {path} -map 0:a:0 -ac 1 -ar {RATE} -f s16le -"))
+    return samples, first["audio"] - first["video"]
 
 
 def beeps_of(path: str) -> list[tuple[float, float]]:
@@ -42,21 +44,22 @@ def beeps_of(path: str) -> list[tuple[float, float]]:
             if not beeps or i - beeps[-1][-1] > RATE / 5:
                 beeps.append([])
             beeps[-1].append(i)
-    periods = [sorted(b - a for a, b in zip(beep, beep[1:])) for beep in beeps]
+    periods = [sorted(b - a for a, b in pairwise(beep)) for beep in beeps]
     return [(start + (beep[0] + beep[-1]) / 2 / RATE, RATE / period[len(period) // 2])
-            for beep, period in zip(beeps, periods)]
+            for beep, period in zip(beeps, periods, strict=True)]
 
 
 class EditedStreams(MediaTest):
     def make(self, name: str, options: str = "") -> str:
         Path("in.srt").write_text(SUBTITLES)
         Path("chapters.txt").write_text(CHAPTERS)
-        ffmpeg(f"-f lavfi -i testsrc2=64x48:25:d=8 {BEEPS} -i in.srt -i chapters.txt -map_chapters 3 -g 12 {options} {name}")
+        ffmpeg(f"-f lavfi -i testsrc2=64x48:25:d=8 {BEEPS} -i in.srt -i chapters.txt -map_chapters 3 -g 12 "
+               f"{options} {name}")
         return name
 
     def assert_times(self, found: list[float], expected: list[float], slack: float) -> None:
         self.assertEqual(len(found), len(expected), found)
-        for got, wanted in zip(found, expected):
+        for got, wanted in zip(found, expected, strict=True):
             self.assertAlmostEqual(got, wanted, delta=slack)
 
     def assert_length(self, path: str, seconds: float) -> None:
@@ -122,7 +125,7 @@ class EditedStreams(MediaTest):
                 beeps = beeps_of("out.mp4")
                 self.assert_times([time for time, _ in beeps], [played(time) - played(first) for time in times], slack)
                 self.assert_times([pitch / PITCH / (speed(time) if mode == "tape" else 1)
-                                   for (_, pitch), time in zip(beeps, times)], [1] * len(times), 0.07)
+                                   for (_, pitch), time in zip(beeps, times, strict=True)], [1] * len(times), 0.07)
                 self.assert_length("out.mp4", played(last) - played(first))
 
     @needs_stretch

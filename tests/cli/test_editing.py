@@ -24,7 +24,7 @@ def places(clip: Y4m) -> list[float]:
 def played_at(points: list[tuple[float, float]], rate: float, length: float) -> list[float]:
     """The source's times at the output's frames, by small steps."""
     def speed(time: float) -> float:
-        spans = zip([(-1e9, points[0][1]), *points], [*points, (1e9, points[-1][1])])
+        spans = zip([(-1e9, points[0][1]), *points], [*points, (1e9, points[-1][1])], strict=True)
         return next(a + (b - a) * (time - start) / (end - start) for (start, a), (end, b) in spans if time < end)
 
     times, step = [0.0], 1 / rate / 200
@@ -39,7 +39,7 @@ def played_at(points: list[tuple[float, float]], rate: float, length: float) -> 
 class Editing(ProgramTest):
     def assert_places(self, clip: Y4m, expected: list[float], slack: float = 0.002) -> None:
         self.assertEqual(len(clip.frames), len(expected))
-        for got, wanted in zip(places(clip), expected):
+        for got, wanted in zip(places(clip), expected, strict=True):
             self.assertAlmostEqual(got, wanted, delta=slack)
 
     def test_start_and_end_give_a_part_of_the_whole_output(self) -> None:
@@ -99,7 +99,7 @@ class Editing(ProgramTest):
                 whole = self.convert(source, *options.split()).frames
                 parts = [self.convert(source, *options.split(), "--range", f"{first}:3").frames
                          for first in range(0, len(whole) + 3, 3)]
-                self.assertEqual(sum(parts, []), whole)
+                self.assertEqual([frame for part in parts for frame in part], whole)
 
     def test_the_shutter_is_centred_and_follows_the_speed(self) -> None:
         source = Y4m(["W2", "H2", "F25:1", "Ip", "Cmono", "XCOLORRANGE=FULL"],
@@ -119,9 +119,9 @@ class Editing(ProgramTest):
                 third = len(repeated) // 3
                 self.assertEqual(self.convert(panning_clip(turn).encode(), "--loop", *options.split()).frames,
                                  repeated[:third])
-                part = panning_clip([*turn, *turn, 0, 29, 5]).encode()
-                self.assertEqual(self.convert(part, "--loop", "--start", "0.39", "--end", "0.8", *options.split()).frames,
-                                 repeated[third : 2 * third])
+                part = self.convert(panning_clip([*turn, *turn, 0, 29, 5]).encode(), "--loop", "--start", "0.39",
+                                    "--end", "0.8", *options.split())
+                self.assertEqual(part.frames, repeated[third : 2 * third])
 
     def test_short_and_uneven_loops(self) -> None:
         self.assert_places(self.convert(clock(1), "--loop", "--factor", "2", *BLEND), [0, 0])
@@ -132,7 +132,8 @@ class Editing(ProgramTest):
         result = self.interpolate("-", "-", "--factor", "2", "--range", "00:05", *BLEND, stdin=clock(9))
         self.assertEqual(len(decode_y4m(result.out).frames), 5)
         self.assertIn("--start and --end", result.messages)
-        self.assertNotIn("--start", self.interpolate("-", "-", "--factor", "2", "--range", "0:5", stdin=clock(9)).messages)
+        plain = self.interpolate("-", "-", "--factor", "2", "--range", "0:5", stdin=clock(9))
+        self.assertNotIn("--start", plain.messages)
 
     def test_what_cannot_be_done_is_refused_with_its_cause(self) -> None:
         Path("in.y4m").write_bytes(clock(5))

@@ -136,7 +136,7 @@ void cartoon_paint(MipRect place, int level, const MotioninterpPicture *picture)
         for (int x = place.left; x < place.right; x++) {
             const bool is_skin = mip_contains(inside, x, y) && !mip_contains(eye, x, y);
             const int skin[] = {level, 165, 95}, line[] = {16, 128, 128};
-            for (int c = 0; c < format->component_count; c++)
+            for (int c = 0; c < (format->component_count < 3 ? 1 : 3); c++)
                 test_set_sample(picture, c, x >> format->components[c].shift_x,
                                 y >> format->components[c].shift_y,
                                 (is_skin ? skin : line)[c] << (picture->depth - 8));

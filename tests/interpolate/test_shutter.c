@@ -136,7 +136,7 @@ static void colours_add_as_light(void **state)
         {MOTIONINTERP_FORMAT_RGBA, {200, 90, 0, 255}, {0, 255, 0, 0}, {200, 90, 0, 128}, 4},
     };
     for (size_t i = 0; i < cases(MIP_COUNT(trials)); i++) {
-        int mixed[4];
+        int mixed[4] = {0};
         mix_colours(trials[i].format, trials[i].first, trials[i].second, mixed);
         for (int c = 0; c < mip_format(trials[i].format)->component_count; c++)
             assert_in_range(abs(mixed[c] - trials[i].mixed[c]), 0, trials[i].slack);
