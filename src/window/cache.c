@@ -37,6 +37,26 @@ static bool holds(const MipCache *cache, int64_t number)
     return cache->slots[slot_of(cache, number)].number == number;
 }
 
+static void replay(MipCache *cache, int64_t first, int64_t end)
+{
+    /* An empty range has nothing analysed before it is asked for. */
+    mip_window_seek(cache->window, 0, 0, 0, 0);
+    for (int64_t number = first; number < end; number++)
+        mip_window_add(cache->window, slot_of(cache, number), number,
+                       &cache->slots[slot_of(cache, number)].hints);
+}
+
+/* As in a stream, the pair of a frame that is pushed early is analysed beside the outputs before it. With
+ * repeats, only the frames around it can tell which pair that is. */
+static void analyse_early(MipCache *cache, int64_t number)
+{
+    if (cache->window->settings.repeats.longest_run || number == 0 || !holds(cache, number - 1))
+        return;
+    const int64_t first = number - (number > 1 && holds(cache, number - 2) ? 2 : 1);
+    replay(cache, first, number + 1);
+    mip_window_analyse_around(cache->window, (int)(number - first));
+}
+
 MotioninterpStatus mip_cache_push(MipCache *cache, const MotioninterpPicture *picture, int64_t number,
                                   const MotioninterpFrameHints *hints)
 {
@@ -48,6 +68,7 @@ MotioninterpStatus mip_cache_push(MipCache *cache, const MotioninterpPicture *pi
         return MOTIONINTERP_OK;
     cache->slots[slot_of(cache, number)] = (MipCachedFrame){number, {.cut = hints->cut, .tag = hints->tag}};
     mip_window_load(cache->window, slot_of(cache, number), picture);
+    analyse_early(cache, number);
     return MOTIONINTERP_OK;
 }
 
@@ -79,11 +100,7 @@ MotioninterpStatus mip_cache_needs(const MipCache *cache, MipTime time, MipTime 
 void mip_cache_replay(MipCache *cache, const MotioninterpNeeds *needs)
 {
     const int64_t end = needs->first + needs->count;
-    /* An empty range has nothing analysed before the output asks for it. */
-    mip_window_seek(cache->window, 0, 0, 0, 0);
-    for (int64_t number = needs->first; number < end; number++)
-        mip_window_add(cache->window, slot_of(cache, number), number,
-                       &cache->slots[slot_of(cache, number)].hints);
+    replay(cache, needs->first, end);
     if (end == cache->source_frames)
         mip_window_flush(cache->window);
 }

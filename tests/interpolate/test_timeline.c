@@ -21,7 +21,7 @@ static struct {
     uint64_t exposed;
     int exposed_weight;
     int ring_slots, last_loaded;
-    int analyses, comparisons, verdicts, loads_out_of_order;
+    int analyses, repeated_analyses, comparisons, verdicts, loads_out_of_order;
 } fake;
 
 static uint64_t mix(uint64_t a, uint64_t b)
@@ -48,7 +48,7 @@ WRAP(void, mip_interpolate_plan, (MipInterpolatePlan * plan, const FilmOptions *
     fake.ring_slots = mip_window_slots(&plan->window);
     require(fake.ring_slots <= (int)MIP_COUNT(fake.slots));
     fake.last_loaded = fake.ring_slots - 1;
-    fake.analyses = fake.comparisons = fake.verdicts = fake.loads_out_of_order = 0;
+    fake.analyses = fake.repeated_analyses = fake.comparisons = fake.verdicts = fake.loads_out_of_order = 0;
 }
 
 WRAP(void, mip_frames_load, (MipFrameStore * store, int slot, const MotioninterpPicture *picture))
@@ -92,6 +92,7 @@ static void analyse(void *owner, MipPair pair)
     const Slot *earlier = &fake.slots[pair.earlier];
     Slot *slot = &fake.slots[pair.later];
     require(earlier->pair || !pair.has_previous);
+    fake.repeated_analyses += slot->pair != 0;
     slot->earlier = earlier->frame;
     slot->pair = mix(earlier->frame, slot->frame);
     slot->analysis = mix(slot->pair, fake.reach.history && pair.has_previous ? earlier->pair : 0);
@@ -329,13 +330,13 @@ static void shuffled_requests_do_no_work_twice(void **state)
         options.source_frames = film.count;
         Projector *server = projector_open(options, false);
         projector_serve(server, &film, count, 1, &random);
-        const int pushed = server->pushed, analyses = fake.analyses, comparisons = fake.comparisons;
+        const int pushed = server->pushed, comparisons = fake.comparisons;
         assert_in_range(pushed, 1, film.count);
         projector_serve(server, &film, count, 8, &random);
         assert_int_equal(server->pushed, pushed);
         assert_int_equal(fake.comparisons, 2 * comparisons);
         if (!fake.has_poses)
-            assert_int_equal(fake.analyses, 2 * analyses);
+            assert_int_equal(fake.repeated_analyses, 0);
         projector_close(server);
     }
 }

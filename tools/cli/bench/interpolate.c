@@ -4,6 +4,8 @@
 #include "pipeline/context.h"
 #include "pipeline/settings.h"
 
+enum { SHUFFLE = 8 };
+
 typedef enum Place { ON_DEVICE, IN_PINNED_MEMORY, IN_ORDINARY_MEMORY } Place;
 
 typedef struct Case {
@@ -86,7 +88,7 @@ static MotioninterpStatus step(void *state, int64_t n)
     return status;
 }
 
-static MotioninterpStatus serve(const Stream *stream, int64_t frame)
+static MotioninterpStatus hand_over(const Stream *stream, int64_t frame)
 {
     const MotioninterpMoment moment = MOTIONINTERP_MOMENT(.frames = (double)frame);
     MotioninterpNeeds needs = MOTIONINTERP_NEEDS();
@@ -97,18 +99,26 @@ static MotioninterpStatus serve(const Stream *stream, int64_t frame)
         if (status == MOTIONINTERP_OK)
             status = motioninterp_interpolator_needs(stream->interpolator, &moment, &needs);
     }
-    return status == MOTIONINTERP_OK
-               ? motioninterp_interpolator_pull_at(stream->interpolator, &moment,
-                                                   bench_output(stream->outputs, frame), NULL)
-               : status;
+    return status;
 }
 
+/* Like the stream it pushes ahead: it hands over what a request needs when that comes in, and answers later.
+ */
 static MotioninterpStatus shuffled_step(void *state, int64_t n)
 {
-    static const int order[] = {5, 2, 7, 0, 1, 6, 3, 4};
-    const int64_t first = n / 4 * 8, place = n % 4 * 2;
-    const MotioninterpStatus status = serve(state, first + order[place]);
-    return status == MOTIONINTERP_OK ? serve(state, first + order[place + 1]) : status;
+    static const int order[SHUFFLE] = {5, 2, 7, 0, 1, 6, 3, 4};
+    Stream *stream = state;
+    MotioninterpStatus status = MOTIONINTERP_OK;
+    for (; status == MOTIONINTERP_OK && stream->pulled < 2 * (n + 1); stream->pulled++) {
+        for (; status == MOTIONINTERP_OK && stream->pushed <= stream->pulled + SHUFFLE; stream->pushed++)
+            status = hand_over(stream, stream->pushed / SHUFFLE * SHUFFLE + order[stream->pushed % SHUFFLE]);
+        const int64_t frame = stream->pulled / SHUFFLE * SHUFFLE + order[stream->pulled % SHUFFLE];
+        const MotioninterpMoment moment = MOTIONINTERP_MOMENT(.frames = (double)frame);
+        if (status == MOTIONINTERP_OK)
+            status = motioninterp_interpolator_pull_at(stream->interpolator, &moment,
+                                                       bench_output(stream->outputs, frame), NULL);
+    }
+    return status;
 }
 
 static bool run_case(Bench *bench, const Case *chosen)
@@ -121,7 +131,8 @@ static bool run_case(Bench *bench, const Case *chosen)
     shape.memory = memories[chosen->place];
     MotioninterpInterpolatorOptions options =
         MOTIONINTERP_INTERPOLATOR_OPTIONS(.input_rate = {25, 1}, .output_rate = {50, 1},
-                                          .source_frames = chosen->shuffles ? INT32_MAX : 0);
+                                          .source_frames = chosen->shuffles ? INT32_MAX : 0,
+                                          .shuffle = 2 * SHUFFLE);
     settings_take_shape(&options, &info);
     Stream stream = {bench_context(bench), .frames = bench_frames(bench, &shape)};
     if (!stream.frames || !(stream.outputs = bench_outputs(bench, &shape)) ||
