@@ -115,6 +115,8 @@ static MotioninterpStatus shuffled_step(void *state, int64_t n)
         const int64_t frame = stream->pulled / SHUFFLE * SHUFFLE + order[stream->pulled % SHUFFLE];
         const MotioninterpMoment moment = MOTIONINTERP_MOMENT(.frames = (double)frame);
         if (status == MOTIONINTERP_OK)
+            status = hand_over(stream, frame); /* whatever has been displaced since */
+        if (status == MOTIONINTERP_OK)
             status = motioninterp_interpolator_pull_at(stream->interpolator, &moment,
                                                        bench_output(stream->outputs, frame), NULL);
     }
