@@ -126,7 +126,9 @@ class Editing(ProgramTest):
     def test_short_and_uneven_loops(self) -> None:
         self.assert_places(self.convert(clock(1), "--loop", "--factor", "2", *BLEND), [0, 0])
         self.assert_places(self.convert(clock(2), "--loop", "--factor", "2", *BLEND), [0, 0.5, 1, 0.5])
-        self.assertIn("4.80 output frames", self.interpolate("in.y4m", "-", "--loop", "--fps", "60").messages)
+        self.assertEqual(len(self.convert(clock(30, "30000:1001"), "--loop", "--fps", "25", *BLEND).frames), 25)
+        uneven = self.interpolate("-", "-", "--loop", "--fps", "60", stdin=clock(2))
+        self.assertIn("4.80 output frames", uneven.messages)
 
     def test_a_range_that_looks_like_a_time_gets_a_note(self) -> None:
         result = self.interpolate("-", "-", "--factor", "2", "--range", "00:05", *BLEND, stdin=clock(9))

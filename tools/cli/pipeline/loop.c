@@ -34,7 +34,8 @@ bool loop_add(Loop *loop, const MotioninterpPicture *picture, const FrameStamp *
     return history_add(&loop->opening, picture, stamp->timestamp, stamp->number);
 }
 
-double loop_seam(const Loop *loop)
+/* When the part starts again. */
+static double seam_of(const Loop *loop)
 {
     const double tick = rational_value(loop->schedule->tick), coarsest_rounding = 0.002;
     const double seam =
@@ -46,12 +47,32 @@ double loop_seam(const Loop *loop)
                : seam;
 }
 
+static double frame_at(const Loop *loop, double time)
+{
+    return speeds_output_time(loop->schedule->speeds, time) * loop->schedule->rate;
+}
+
+double loop_length(const Loop *loop)
+{
+    return frame_at(loop, seam_of(loop)) - frame_at(loop, loop->start);
+}
+
+/* A frame just short of the seam would look like the first one twice. But those up to the last source frame
+ * may have been made already. */
+int64_t loop_end(const Loop *loop)
+{
+    const Schedule *schedule = loop->schedule;
+    const double nearest = (double)schedule_frame_from(schedule, loop->start) + round(loop_length(loop));
+    const double last = schedule_time_of_timestamp(schedule, loop->last.timestamp) + loop->frame_time / 4;
+    return (int64_t)fmin(fmax(nearest, floor(frame_at(loop, last)) + 1), 0x1p62);
+}
+
 const MotioninterpPicture *loop_frame(const Loop *loop, int index, FrameStamp *stamp)
 {
     *stamp = loop->stamps[index];
     const MotioninterpPicture *picture = history_at(&loop->opening, stamp->timestamp);
     stamp->timestamp = loop->schedule->origin +
-                       llround(loop_seam(loop) / rational_value(loop->schedule->tick)) +
+                       llround(seam_of(loop) / rational_value(loop->schedule->tick)) +
                        (stamp->timestamp - loop->stamps[0].timestamp);
     return picture;
 }

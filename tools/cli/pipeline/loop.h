@@ -26,9 +26,13 @@ bool loop_ends_at(Loop *loop, const FrameStamp *stamp);
 /* Every other frame of the source. */
 bool loop_add(Loop *loop, const MotioninterpPicture *picture, const FrameStamp *stamp);
 
-/* After the last frame, if `count` is not 0: when the part starts again. */
-double loop_seam(const Loop *loop);
-/* The frames that come from then on, up to `count`. */
+/* The rest are for after the last frame, if `count` is not 0. */
+
+/* In output frames. */
+double loop_length(const Loop *loop);
+/* The output frame in whose place the first comes again. */
+int64_t loop_end(const Loop *loop);
+/* The frames that follow the last, up to `count`. */
 const MotioninterpPicture *loop_frame(const Loop *loop, int index, FrameStamp *stamp);
 
 void loop_free(Loop *loop);

@@ -169,13 +169,9 @@ static bool push_source(Run *run, const MotioninterpPicture *picture, const Fram
 
 static bool close_loop(Run *run)
 {
-    const Schedule *schedule = &run->job->schedule;
-    const double seam = loop_seam(&run->loop);
-    const int64_t end = schedule_frame_from(schedule, seam);
+    const double frames = loop_length(&run->loop);
+    const int64_t end = loop_end(&run->loop);
     run->end = end < run->end ? end : run->end;
-    const double frames =
-        (speeds_output_time(schedule->speeds, seam) - speeds_output_time(schedule->speeds, run->loop.start)) *
-        schedule->rate;
     if (fabs(frames - round(frames)) > 0.1)
         note("The loop lasts %.2f output frames, so the step back to its start is uneven; a rate that gives "
              "a whole "

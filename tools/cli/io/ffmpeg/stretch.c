@@ -77,9 +77,8 @@ static double speed_from(Stretch *stretch, double place)
     return (rate * edit_elapsed(stretch->base.edit, (double)stretch->next_steering / rate) - place) / samples;
 }
 
-/* A filter that slows down would rather go on than go back, and so runs ahead by most of what it adds to a
- * hop.
- */
+/* A filter that slows down would rather go on than go back, and so runs ahead by most of what it adds to
+ * each hop. */
 static int natural_lead(const Stretch *stretch)
 {
     double lead = 0, scale = 1;
