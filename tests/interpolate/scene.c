@@ -229,6 +229,17 @@ Clip clip_interpolate(MotioninterpContext *context, const Clip *source, const ch
     return result;
 }
 
+unsigned clip_dropped_frames(MotioninterpContext *context, Clip source)
+{
+    Clip result = clip_interpolate(context, &source, "dedupe=1", 1, NULL);
+    unsigned dropped = 0;
+    for (int i = 0; i < source.count; i++)
+        dropped |= (unsigned)(result.kinds[i] != MOTIONINTERP_FRAME_SOURCE) << i;
+    clip_destroy(&result);
+    clip_destroy(&source);
+    return dropped;
+}
+
 void clip_destroy(Clip *clip)
 {
     while (clip->count)

@@ -65,6 +65,9 @@ Clip clip_of_scene(const Scene *scene, MipShape shape, int count);
 Clip clip_interpolate(MotioninterpContext *context, const Clip *source, const char *settings, int factor,
                       TestRandom *random);
 
+/* A bit for each source frame that `dedupe` leaves out. Takes the source over. */
+unsigned clip_dropped_frames(MotioninterpContext *context, Clip source);
+
 void clip_destroy(Clip *clip);
 
 /* Of one component, at most 99 dB, without a margin of that many of its samples. */

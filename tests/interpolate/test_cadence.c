@@ -233,27 +233,16 @@ static void a_figure_on_twos_or_threes_glides(void **state)
     }
 }
 
-/* A bit for each source frame that does not come out. Takes the source over. */
-static unsigned dropped_frames(Clip source)
-{
-    Clip result = clip_interpolate(test_context(), &source, "dedupe=1", 1, NULL);
-    unsigned dropped = 0;
-    for (int i = 0; i < source.count; i++)
-        dropped |= (unsigned)(result.kinds[i] != MOTIONINTERP_FRAME_SOURCE) << i;
-    clip_destroy(&result);
-    clip_destroy(&source);
-    return dropped;
-}
-
 static void only_a_large_figure_that_holds_its_poses_costs_frames(void **state)
 {
     (void)state;
     const MipShape deep = {MOTIONINTERP_FORMAT_NV12, 10, WIDTH, HEIGHT};
-    assert_int_equal(dropped_frames(animation(deep, 5, 2, 4, 56)), 1 << 1 | 1 << 3);
-    assert_int_equal(dropped_frames(animation(deep, 5, 1, 4, 56)), 0);
-    assert_int_equal(dropped_frames(animation(deep, 6, 5, 4, 56)), 0);
+    assert_int_equal(clip_dropped_frames(test_context(), animation(deep, 5, 2, 4, 56)), 1 << 1 | 1 << 3);
+    assert_int_equal(clip_dropped_frames(test_context(), animation(deep, 5, 1, 4, 56)), 0);
+    assert_int_equal(clip_dropped_frames(test_context(), animation(deep, 6, 5, 4, 56)), 0);
     /* As low as a running counter. */
-    assert_int_equal(dropped_frames(animation(gray(WIDTH / 2, 3 * HEIGHT), 5, 2, 4, 24)), 0);
+    assert_int_equal(clip_dropped_frames(test_context(), animation(gray(WIDTH / 2, 3 * HEIGHT), 5, 2, 4, 24)),
+                     0);
 }
 
 static void the_last_frame_of_a_shot_stays(void **state)
@@ -261,7 +250,7 @@ static void the_last_frame_of_a_shot_stays(void **state)
     (void)state;
     Clip source = animation(gray(WIDTH, HEIGHT), 4, 2, 4, 56);
     clip_add(&source, &(Scene){.seed = 9}, gray(WIDTH, HEIGHT), 0);
-    assert_int_equal(dropped_frames(source), 1 << 1);
+    assert_int_equal(clip_dropped_frames(test_context(), source), 1 << 1);
 }
 
 int main(int argc, char **argv)

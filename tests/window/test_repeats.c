@@ -11,17 +11,10 @@ static const MipShape shapes[] = {
     {MOTIONINTERP_FORMAT_BGRA, 16, WIDTH, HEIGHT},
 };
 
-/* A bit for each source frame that does not come out. Takes the source over. */
-static unsigned dropped_frames(Clip source)
+static unsigned dropped_after_coding(Clip source)
 {
     codec_damage_clip(&source, 5);
-    Clip result = clip_interpolate(test_context(), &source, "dedupe=1", 1, NULL);
-    unsigned dropped = 0;
-    for (int i = 0; i < source.count; i++)
-        dropped |= (unsigned)(result.kinds[i] != MOTIONINTERP_FRAME_SOURCE) << i;
-    clip_destroy(&result);
-    clip_destroy(&source);
-    return dropped;
+    return clip_dropped_frames(test_context(), source);
 }
 
 static Clip pan_through(const double *places, size_t count, MipShape shape, int noise)
@@ -37,7 +30,7 @@ static void noisy_repeats_are_found(void **state)
     (void)state;
     static const double places[] = {0, 0, 3, 3, 3, 6, 9, 9, 12};
     for (size_t i = 0; i < cases(MIP_COUNT(shapes)); i++)
-        assert_int_equal(dropped_frames(pan_through(places, MIP_COUNT(places), shapes[i], 2)),
+        assert_int_equal(dropped_after_coding(pan_through(places, MIP_COUNT(places), shapes[i], 2)),
                          1 << 1 | 1 << 3 | 1 << 4 | 1 << 7);
 }
 
@@ -52,7 +45,7 @@ static void a_change_of_colour_or_alpha_is_no_repeat(void **state)
             const MotioninterpPicture *changed = &source.frames[1].view;
             for (int n = 0; n < 8 * 8; n++)
                 test_set_sample(changed, c, 20 + n % 8, 20 + n / 8, 0);
-            assert_int_equal(dropped_frames(source), 0);
+            assert_int_equal(dropped_after_coding(source), 0);
         }
     }
 }
@@ -63,7 +56,7 @@ static void very_slow_motion_is_no_repeat(void **state)
     (void)state;
     static const double places[] = {0, 2, 2.3, 2.6, 5, 5.3, 8};
     for (size_t i = 0; i < cases(MIP_COUNT(shapes)); i++)
-        assert_int_equal(dropped_frames(pan_through(places, MIP_COUNT(places), shapes[i], 0)), 0);
+        assert_int_equal(dropped_after_coding(pan_through(places, MIP_COUNT(places), shapes[i], 0)), 0);
 }
 
 /* Its steps lie on both sides of what passes for noise. */
@@ -74,7 +67,7 @@ static void a_slow_fade_is_no_repeat(void **state)
     Clip source = {0};
     for (size_t i = 0; i < MIP_COUNT(levels); i++)
         clip_add(&source, &(Scene){.seed = 2, .level = levels[i], .contrast = 60}, shapes[1], 0);
-    assert_int_equal(dropped_frames(source), 0);
+    assert_int_equal(dropped_after_coding(source), 0);
 }
 
 int main(int argc, char **argv)
