@@ -132,6 +132,7 @@ MIP_SHARED void mip_put_developed(const MipDevelopArgs *args, int component, Mip
     const int depth = args->sums.sampling.depth;
     const uint32_t divisor = (uint32_t)count << (MIP_LIGHT_BITS - depth);
     mip_put_sample(&args->picture, depth, component, at.x, at.y,
+                   /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every sample covers a pixel */
                    mip_min((int)(((uint32_t)mip_max(sum, 0) + divisor / 2) / divisor), (1 << depth) - 1));
 }
 
