@@ -11,6 +11,9 @@
  * depend on how pushes and pulls interleave. One more frame may always be pushed before the frames of the
  * one before it are pulled; on CUDA its analysis then overlaps their drawing.
  *
+ * The preset FAST has no look-ahead: a frame is ready once the later source frame is in. BEST adds a small
+ * built-in network for solid outlines, and keeps grain.
+ *
  * A player names the time of each frame itself, with motioninterp_interpolator_pull_at(). A frame server also
  * gives `source_frames`, and may then pull and push in any order.
  *
@@ -19,19 +22,13 @@
 #ifndef MOTIONINTERP_INTERPOLATE_H
 #define MOTIONINTERP_INTERPOLATE_H
 
-#include <motioninterp/picture.h>
+#include <motioninterp/stream.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 typedef struct MotioninterpInterpolator MotioninterpInterpolator;
-
-typedef enum MotioninterpPreset {
-    MOTIONINTERP_PRESET_BALANCED = 0,
-    MOTIONINTERP_PRESET_FAST = 1, /**< No look-ahead: a frame is ready once the later source frame is in. */
-    MOTIONINTERP_PRESET_BEST = 2, /**< Adds a small built-in network for solid outlines, and keeps grain. */
-} MotioninterpPreset;
 
 /* In the enums below, 0 leaves the choice to the preset. */
 
@@ -183,52 +180,6 @@ typedef struct MotioninterpInterpolatorOptions {
 #define MOTIONINTERP_INTERPOLATOR_OPTIONS(...)                              \
     {                                                                       \
         .struct_size = sizeof(MotioninterpInterpolatorOptions), __VA_ARGS__ \
-    }
-
-typedef enum MotioninterpCut {
-    MOTIONINTERP_CUT_DETECT = 0,
-    MOTIONINTERP_CUT_FORCE = 1,  /**< A new shot starts with this frame. */
-    MOTIONINTERP_CUT_FORBID = 2, /**< This frame continues the shot. */
-} MotioninterpCut;
-
-/** What the caller knows about a source frame, beyond its time. */
-typedef struct MotioninterpFrameHints {
-    uint32_t struct_size;
-    uint32_t cut; /**< MotioninterpCut. */
-    uint64_t tag; /**< Any value; it comes back with the frames made from this one. */
-    /** How long the frame lasts, in ticks of `time_base`; 0 if that is unknown. It counts only for the last
-     *  frame of the source: any other lasts until the next. Since 1.1. */
-    int64_t duration;
-    /** For how many fields the stream says to show the frame: 2 plus FFmpeg's `repeat_pict`; 0 if that is
-     *  unknown. Film whose frames alternate as 3 to 2 (soft telecine) gets its even times back. Since 1.1. */
-    int64_t fields;
-} MotioninterpFrameHints;
-#define MOTIONINTERP_FRAME_HINTS(...)                              \
-    {                                                              \
-        .struct_size = sizeof(MotioninterpFrameHints), __VA_ARGS__ \
-    }
-
-typedef enum MotioninterpFrameKind {
-    MOTIONINTERP_FRAME_SOURCE = 0,       /**< A source frame at its own time, byte for byte. */
-    MOTIONINTERP_FRAME_INTERPOLATED = 1, /**< Made from the frames around it, as `mi_mode` says. */
-    MOTIONINTERP_FRAME_HELD_AT_CUT = 2,  /**< A copy of the nearer source frame, between two shots. */
-    MOTIONINTERP_FRAME_HELD = 3,         /**< A copy of the frame before a gap, or of the last frame. */
-    MOTIONINTERP_FRAME_BLURRED = 4,      /**< Exposed while the `shutter` was open. Since 1.1. */
-} MotioninterpFrameKind;
-
-/** What a pull delivered. */
-typedef struct MotioninterpFrameInfo {
-    uint32_t struct_size; /**< Set by the caller; the library fills in the rest. */
-    uint32_t kind;        /**< MotioninterpFrameKind. */
-    int64_t
-        index; /**< n: the frame's time is t0 + n / output_rate, or for a moment less than a period later. */
-    int64_t timestamp; /**< Its time in ticks of `time_base`, to the nearest; at most INT64_MAX. */
-    uint64_t tag;      /**< Of the frame that was copied, else of the source frame before. */
-    double position;   /**< Between the source frames around it: 0 at the earlier, 1 at the later. */
-} MotioninterpFrameInfo;
-#define MOTIONINTERP_FRAME_INFO(...)                              \
-    {                                                             \
-        .struct_size = sizeof(MotioninterpFrameInfo), __VA_ARGS__ \
     }
 
 /** One block's motion from the earlier frame to the later one. Its size is fixed. */
@@ -399,22 +350,6 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_flush(Motioninterp
  * @return MOTIONINTERP_OK, ERR_ARGUMENT or ERR_DEVICE.
  */
 MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_reset(MotioninterpInterpolator *interpolator);
-
-/** Where a range of the output lies, and which source frames it needs. */
-typedef struct MotioninterpRange {
-    uint32_t struct_size;
-    /** Out: push from at least this many frames before the last frame whose timestamp is at most
-     *  `start_timestamp`, or from the first frame of the source. Earlier frames are not analysed. */
-    uint32_t preroll;
-    int64_t origin;          /**< In: t0, the timestamp of the first frame of the whole source. */
-    int64_t first;           /**< In: index of the first output frame, 0 or more. */
-    int64_t count;           /**< In: how many frames; 0 means to the end. */
-    int64_t start_timestamp; /**< Out: when frame `first` is due, or its shutter opens; rounded down. */
-} MotioninterpRange;
-#define MOTIONINTERP_RANGE(...)                               \
-    {                                                         \
-        .struct_size = sizeof(MotioninterpRange), __VA_ARGS__ \
-    }
 
 /**
  * Reset, then deliver only a range of the output. Pushed as `preroll` says, and until a pull returns

@@ -7,6 +7,7 @@ public_headers = files(
   'motioninterp.h',
   'picture.h',
   'search.h',
+  'stream.h',
   'version.h',
 )
 install_headers(public_headers, subdir: 'motioninterp')

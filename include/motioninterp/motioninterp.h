@@ -12,6 +12,7 @@
 #include <motioninterp/interpolate.h>
 #include <motioninterp/picture.h>
 #include <motioninterp/search.h>
+#include <motioninterp/stream.h>
 #include <motioninterp/version.h>
 
 #endif

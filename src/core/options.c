@@ -89,6 +89,15 @@ static bool read_degrees(MipText text, double *value)
     return *value <= MIP_FULL_CIRCLE;
 }
 
+static bool read_amount(const MipKey *key, MipText text, double *value)
+{
+    int64_t millionths;
+    if (!mip_text_millionths(text, '.', &millionths))
+        return false;
+    *value = (double)millionths / MIP_MILLION;
+    return *value > 0 && *value <= key->high;
+}
+
 static MotioninterpStatus refuse_value(const MipKey *key, MipText text, MotioninterpMessage *error)
 {
     MotioninterpMessage valid;
@@ -102,6 +111,8 @@ static MotioninterpStatus refuse_value(const MipKey *key, MipText text, Motionin
         mip_format_message(&valid, "a positive number of seconds, or inf");
     else if (key->type == MIP_KEY_DEGREES)
         mip_format_message(&valid, "an angle from 0 to %d", MIP_FULL_CIRCLE);
+    else if (key->type == MIP_KEY_AMOUNT)
+        mip_format_message(&valid, "a number above 0 and up to %u", key->high);
     else
         mip_format_message(&valid, "a whole number from %u to %u", key->low, key->high);
     return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "%s cannot be '%.*s'; give %s", key->name,
@@ -137,6 +148,9 @@ static MotioninterpStatus set_value(void *options, const MipKey *key, MipText te
     case MIP_KEY_DEGREES:
         valid = read_degrees(text, field);
         break;
+    case MIP_KEY_AMOUNT:
+        valid = read_amount(key, text, field);
+        break;
     }
     return valid ? MOTIONINTERP_OK : refuse_value(key, text, error);
 }
@@ -169,8 +183,8 @@ static MipText without_filter_name(const MipOptionTable *table, MipText text)
     return mip_text_is(head, table->filter_name) ? rest : text;
 }
 
-MotioninterpStatus mip_options_apply(const MipOptionTable *table, void *options, const char *text,
-                                     MotioninterpMessage *error)
+static MotioninterpStatus apply(const MipOptionTable *table, void *options, const char *text,
+                                MotioninterpMessage *error)
 {
     if (!text)
         return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "the text is NULL");
@@ -195,19 +209,50 @@ MotioninterpStatus mip_options_apply(const MipOptionTable *table, void *options,
     return status;
 }
 
+MotioninterpStatus mip_options_parse(const MipOptionTable *table, MipStructType type, void *theirs,
+                                     void *copy, const char *text, MotioninterpMessage *error)
+{
+    MotioninterpStatus status = mip_struct_read(type, copy, theirs, error);
+    if (status == MOTIONINTERP_OK)
+        status = apply(table, copy, text, error);
+    if (status == MOTIONINTERP_OK)
+        mip_struct_write(type, theirs, copy);
+    return status;
+}
+
+static MotioninterpStatus check_amount(MotioninterpContext *context, const MipKey *key, const void *field)
+{
+    double value;
+    memcpy(&value, field, sizeof value);
+    if (!(value >= 0 && value <= key->high))
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %g; it must be 0 to %u", key->name, value,
+                        key->high);
+    return MOTIONINTERP_OK;
+}
+
+static MotioninterpStatus check_integer(MotioninterpContext *context, const MipKey *key, const void *field)
+{
+    uint32_t value;
+    memcpy(&value, field, sizeof value);
+    const bool power = key->type == MIP_KEY_POWER_OF_TWO;
+    if (value && (value < key->low || value > key->high || (power && (value & (value - 1)))))
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %u; it must be %s%s%u to %u%s%s",
+                        key->name, value, key->low ? "0 or " : "", power ? "a power of two from " : "",
+                        key->low, key->high, key->names ? ": " : "", key->names ? key->names : "");
+    return MOTIONINTERP_OK;
+}
+
 MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOptionTable *table,
                                      const void *options)
 {
-    for (const MipKey *key = table->keys; key < table->keys + table->count; key++) {
-        uint32_t value;
-        memcpy(&value, (const char *)options + key->offset, sizeof value);
-        if (key->high == 0 || value == 0)
-            continue;
-        const bool power = key->type == MIP_KEY_POWER_OF_TWO;
-        if (value < key->low || value > key->high || (power && (value & (value - 1))))
-            return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %u; it must be %s%s%u to %u%s%s",
-                            key->name, value, key->low ? "0 or " : "", power ? "a power of two from " : "",
-                            key->low, key->high, key->names ? ": " : "", key->names ? key->names : "");
+    MotioninterpStatus status = MOTIONINTERP_OK;
+    for (const MipKey *key = table->keys; key < table->keys + table->count && status == MOTIONINTERP_OK;
+         key++) {
+        const void *field = (const char *)options + key->offset;
+        if (key->type == MIP_KEY_AMOUNT)
+            status = check_amount(context, key, field);
+        else if (key->high)
+            status = check_integer(context, key, field);
     }
-    return MOTIONINTERP_OK;
+    return status;
 }

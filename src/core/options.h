@@ -13,6 +13,7 @@ typedef enum MipKeyType {
     MIP_KEY_PERCENT, /* a double; a typed 0 is stored as -1, since 0 means the default */
     MIP_KEY_SECONDS, /* a double, positive or infinite */
     MIP_KEY_DEGREES, /* a double, 0 to 360 */
+    MIP_KEY_AMOUNT,  /* a double, above 0 and up to `high` */
 } MipKeyType;
 
 typedef struct MipKey {
@@ -32,11 +33,12 @@ typedef struct MipOptionTable {
     const char *filter_name; /* which may stand before the options, as in an FFmpeg filter graph */
 } MipOptionTable;
 
-/* Applies "key=value:key=value" to the struct. After a failure it may be half changed. */
-MotioninterpStatus mip_options_apply(const MipOptionTable *table, void *options, const char *text,
-                                     MotioninterpMessage *error);
+/* The whole of a public parser: applies "key=value:key=value" to the caller's struct, unless it fails. `copy`
+ * is room for such a struct. */
+MotioninterpStatus mip_options_parse(const MipOptionTable *table, MipStructType type, void *theirs,
+                                     void *copy, const char *text, MotioninterpMessage *error);
 
-/* Checks that each choice, switch and integer is 0 or within its bounds. */
+/* Checks that each choice, switch, integer and amount is 0 or within its bounds. */
 MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOptionTable *table,
                                      const void *options);
 

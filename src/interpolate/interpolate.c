@@ -1,12 +1,7 @@
 /* The interpolator's life, and the public calls that feed it. pull.c and between.c have those for results. */
-#include <inttypes.h>
-
 #include "interpolate/foreground.h"
 #include "interpolate/interpolator.h"
 #include "interpolate/options.h"
-
-#define HINTS_TYPE MIP_STRUCT_TYPE(MotioninterpFrameHints, tag)
-#define RANGE_TYPE MIP_STRUCT_TYPE(MotioninterpRange, start_timestamp)
 
 static MotioninterpStatus init(void *job, const void *their_options)
 {
@@ -80,36 +75,18 @@ MotioninterpStatus mip_check_stream(const MotioninterpInterpolator *self, const 
     return MOTIONINTERP_OK;
 }
 
-static MotioninterpStatus import_hints(const MotioninterpInterpolator *self,
-                                       const MotioninterpFrameHints *theirs, MotioninterpFrameHints *ours)
-{
-    *ours = (MotioninterpFrameHints){0};
-    const MotioninterpStatus status =
-        theirs ? mip_struct_import(self->job.context, HINTS_TYPE, ours, theirs) : MOTIONINTERP_OK;
-    if (ours->cut > MOTIONINTERP_CUT_FORBID)
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT,
-                        "the hint cut is %u, not detect (0), force (1) or forbid (2)", ours->cut);
-    if (ours->fields < 0 || ours->fields > INT32_MAX)
-        return mip_fail(self->job.context, MOTIONINTERP_ERR_ARGUMENT,
-                        "the hint fields is %" PRId64 "; it must be 0 to %d", ours->fields, INT32_MAX);
-    if (ours->cut == MOTIONINTERP_CUT_DETECT)
-        ours->cut = self->plan.default_hint;
-    return status;
-}
-
 static MotioninterpStatus push(MotioninterpInterpolator *self, const MotioninterpPicture *their_picture,
                                int64_t timestamp, const MotioninterpFrameHints *their_hints)
 {
-    MotioninterpPicture picture;
-    MotioninterpFrameHints hints;
-    MotioninterpStatus status = mip_picture_import(self->job.context, "the pushed picture", their_picture,
-                                                   &self->plan.shape, &picture);
-    if (status == MOTIONINTERP_OK)
-        status = import_hints(self, their_hints, &hints);
+    MipPushed pushed;
+    MotioninterpStatus status = mip_import_pushed(&self->frames, their_picture, their_hints, &pushed);
     if (status != MOTIONINTERP_OK)
         return status;
-    status = self->cache.source_frames ? mip_cache_push(&self->cache, &picture, timestamp, &hints)
-                                       : mip_window_push(&self->window, &picture, timestamp, &hints);
+    if (pushed.hints.cut == MOTIONINTERP_CUT_DETECT)
+        pushed.hints.cut = self->plan.default_hint;
+    status = self->cache.source_frames
+                 ? mip_cache_push(&self->cache, &pushed.picture, timestamp, &pushed.hints)
+                 : mip_window_push(&self->window, &pushed.picture, timestamp, &pushed.hints);
     if (status == MOTIONINTERP_OK)
         self->has_drawn = false;
     return status;
@@ -157,7 +134,7 @@ MotioninterpStatus motioninterp_interpolator_reset(MotioninterpInterpolator *int
 static MotioninterpStatus seek(MotioninterpInterpolator *self, MotioninterpRange *theirs)
 {
     MotioninterpRange range;
-    MotioninterpStatus status = mip_struct_import(self->job.context, RANGE_TYPE, &range, theirs);
+    MotioninterpStatus status = mip_import_range(self->job.context, theirs, &range);
     if (status == MOTIONINTERP_OK)
         status = mip_check_stream(self, "a seek");
     if (status == MOTIONINTERP_OK)
@@ -165,7 +142,7 @@ static MotioninterpStatus seek(MotioninterpInterpolator *self, MotioninterpRange
     if (status != MOTIONINTERP_OK)
         return status;
     forget_outputs(self);
-    mip_struct_write(RANGE_TYPE, theirs, &range);
+    mip_write_range(theirs, range);
     return MOTIONINTERP_OK;
 }
 
@@ -185,9 +162,8 @@ MotioninterpStatus motioninterp_interpolator_latency(MotioninterpInterpolator *i
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
     MotioninterpStatus status = mip_enter_timed(interpolator);
-    if (status == MOTIONINTERP_OK && frames)
-        *frames = (uint32_t)mip_window_latency(&interpolator->plan.window);
-    else if (status == MOTIONINTERP_OK)
-        status = mip_fail(interpolator->job.context, MOTIONINTERP_ERR_ARGUMENT, "frames is NULL");
+    if (status == MOTIONINTERP_OK)
+        status = mip_write_latency(interpolator->job.context, frames,
+                                   mip_window_latency(&interpolator->plan.window));
     return mip_leave(interpolator->job.context, status);
 }

@@ -5,6 +5,7 @@
 #include "core/job.h"
 #include "interpolate/exposure.h"
 #include "window/cache.h"
+#include "window/calls.h"
 
 typedef enum MipBetweenState { MIP_BETWEEN_EMPTY, MIP_BETWEEN_LOADED, MIP_BETWEEN_ANALYSED } MipBetweenState;
 

@@ -41,13 +41,7 @@ static const MipOptionTable table = {keys, MIP_COUNT(keys), "minterpolate"};
 MotioninterpStatus motioninterp_interpolator_options_parse(MotioninterpInterpolatorOptions *options,
                                                            const char *text, MotioninterpMessage *error)
 {
-    Options ours;
-    MotioninterpStatus status = mip_struct_read(OPTIONS_TYPE, &ours, options, error);
-    if (status == MOTIONINTERP_OK)
-        status = mip_options_apply(&table, &ours, text, error);
-    if (status == MOTIONINTERP_OK)
-        mip_struct_write(OPTIONS_TYPE, options, &ours);
-    return status;
+    return mip_options_parse(&table, OPTIONS_TYPE, options, &(Options){0}, text, error);
 }
 
 static MotioninterpStatus check_rates(MotioninterpContext *context, Options *options)

@@ -3,16 +3,9 @@
 
 #include "interpolate/interpolator.h"
 
-#define INFO_TYPE MIP_STRUCT_TYPE(MotioninterpFrameInfo, position)
 #define MOMENT_TYPE MIP_STRUCT_TYPE(MotioninterpMoment, frames)
 #define NEEDS_TYPE MIP_STRUCT_TYPE(MotioninterpNeeds, missing)
 #define FIELD_TYPE MIP_STRUCT_TYPE(MotioninterpMotionField, rows)
-
-/* Where a pull delivers to. */
-typedef struct Target {
-    MotioninterpPicture picture;
-    MotioninterpFrameInfo *info; /* the caller's; may be NULL */
-} Target;
 
 void mip_output_drawing(MotioninterpInterpolator *self, const MipDrawRequest *request,
                         const MotioninterpPicture *picture)
@@ -44,7 +37,7 @@ static MotioninterpFrameInfo describe(const MotioninterpInterpolator *self, cons
     return info;
 }
 
-static MotioninterpStatus deliver_sharp(MotioninterpInterpolator *self, MipTime time, const Target *target)
+static MotioninterpStatus deliver_sharp(MotioninterpInterpolator *self, MipTime time, const MipTarget *target)
 {
     MipOutput output;
     const MotioninterpStatus status = mip_plan_output(&self->window, time, &output);
@@ -54,14 +47,12 @@ static MotioninterpStatus deliver_sharp(MotioninterpInterpolator *self, MipTime 
         mip_output_drawing(self, &output.request, &target->picture);
     else
         mip_output_copy(self, output.request.pair.earlier, &target->picture);
-    if (target->info) {
-        const MotioninterpFrameInfo info = describe(self, &output);
-        mip_struct_write(INFO_TYPE, target->info, &info);
-    }
+    if (target->info)
+        mip_write_info(target, describe(self, &output));
     return MOTIONINTERP_OK;
 }
 
-static MotioninterpStatus deliver(MotioninterpInterpolator *self, MipInstant instant, const Target *target)
+static MotioninterpStatus deliver(MotioninterpInterpolator *self, MipInstant instant, const MipTarget *target)
 {
     if (instant.reach && !mip_expose(&self->exposure, instant, &self->window, &self->shutter))
         return MOTIONINTERP_AGAIN;
@@ -69,13 +60,12 @@ static MotioninterpStatus deliver(MotioninterpInterpolator *self, MipInstant ins
         return deliver_sharp(self, instant.time, target);
     mip_shutter_develop(&self->shutter, self->exposure.weight, &target->picture);
     self->has_drawn = false;
-    if (target->info)
-        mip_struct_write(INFO_TYPE, target->info, &self->exposure.info);
+    mip_write_info(target, self->exposure.info);
     return MOTIONINTERP_OK;
 }
 
 static MotioninterpStatus deliver_from_stream(MotioninterpInterpolator *self, MipInstant instant,
-                                              const Target *target, bool stays_on_grid)
+                                              const MipTarget *target, bool stays_on_grid)
 {
     MotioninterpStatus status = mip_timeline_go_to(&self->timeline, instant);
     if (status == MOTIONINTERP_OK)
@@ -86,7 +76,7 @@ static MotioninterpStatus deliver_from_stream(MotioninterpInterpolator *self, Mi
 }
 
 static MotioninterpStatus deliver_from_cache(MotioninterpInterpolator *self, MipInstant instant,
-                                             const Target *target)
+                                             const MipTarget *target)
 {
     MotioninterpNeeds needs;
     const MotioninterpStatus status = mip_cache_needs(&self->cache, instant.time, instant.reach, &needs);
@@ -96,29 +86,18 @@ static MotioninterpStatus deliver_from_cache(MotioninterpInterpolator *self, Mip
     return deliver(self, instant, target);
 }
 
-static MotioninterpStatus import_target(const MotioninterpInterpolator *self,
-                                        const MotioninterpPicture *picture, MotioninterpFrameInfo *info,
-                                        Target *target)
-{
-    const MotioninterpStatus status = mip_picture_import(self->job.context, "the pulled picture", picture,
-                                                         &self->plan.shape, &target->picture);
-    target->info = info;
-    return status == MOTIONINTERP_OK && info ? mip_struct_check_output(self->job.context, INFO_TYPE, info)
-                                             : status;
-}
-
 MotioninterpStatus motioninterp_interpolator_pull(MotioninterpInterpolator *interpolator,
                                                   const MotioninterpPicture *picture,
                                                   MotioninterpFrameInfo *info)
 {
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
-    Target target;
+    MipTarget target;
     MotioninterpStatus status = mip_enter_timed(interpolator);
     if (status == MOTIONINTERP_OK)
         status = mip_check_stream(interpolator, "a plain pull");
     if (status == MOTIONINTERP_OK)
-        status = import_target(interpolator, picture, info, &target);
+        status = mip_import_target(&interpolator->frames, picture, info, &target);
     if (status == MOTIONINTERP_OK)
         status = deliver_from_stream(interpolator, mip_timeline_next(&interpolator->timeline), &target, true);
     return mip_leave(interpolator->job.context, status);
@@ -151,11 +130,11 @@ MotioninterpStatus motioninterp_interpolator_pull_at(MotioninterpInterpolator *i
 {
     if (!interpolator)
         return MOTIONINTERP_ERR_ARGUMENT;
-    Target target;
+    MipTarget target;
     MipInstant instant = {0};
     MotioninterpStatus status = mip_enter_timed(interpolator);
     if (status == MOTIONINTERP_OK)
-        status = import_target(interpolator, picture, info, &target);
+        status = mip_import_target(&interpolator->frames, picture, info, &target);
     if (status == MOTIONINTERP_OK)
         status = import_moment(interpolator, moment, &instant);
     if (status == MOTIONINTERP_OK)

@@ -34,10 +34,6 @@ MotioninterpStatus mip_timeline_seek(MipTimeline *timeline, MotioninterpRange *r
     MipWindow *window = timeline->window;
     MotioninterpContext *context = window->frames->context;
     const MipClock *clock = &window->clock;
-    if (range->first < 0 || range->count < 0)
-        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
-                        "the range has first %" PRId64 " and count %" PRId64 "; neither may be negative",
-                        range->first, range->count);
     if (!mip_clock_covers_index(clock, range->first))
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
                         "output frame %" PRId64 " is too far from the start to be timed exactly",
