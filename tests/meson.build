@@ -31,6 +31,7 @@ test_dep = declare_dependency(
 suites = []
 subdir('adm')
 subdir('core')
+subdir('deinterlace')
 subdir('demosaic')
 subdir('interpolate')
 subdir('motion')

@@ -1,0 +1,1 @@
+kernel_modules += {'filler': 'deinterlace/filler/passes.cu'}

@@ -1,0 +1,1 @@
+# The filler's suites.
