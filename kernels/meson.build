@@ -6,6 +6,7 @@ subdir('network')
 subdir('adm')
 subdir('deinterlace')
 subdir('demosaic')
+subdir('denoise')
 subdir('interpolate')
 subdir('search')
 

@@ -3,6 +3,7 @@ public_headers = files(
   'base.h',
   'context.h',
   'demosaic.h',
+  'denoise.h',
   'interpolate.h',
   'motioninterp.h',
   'picture.h',

@@ -9,6 +9,7 @@
 #include <motioninterp/base.h>
 #include <motioninterp/context.h>
 #include <motioninterp/demosaic.h>
+#include <motioninterp/denoise.h>
 #include <motioninterp/interpolate.h>
 #include <motioninterp/picture.h>
 #include <motioninterp/search.h>

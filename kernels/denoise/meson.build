@@ -1,0 +1,1 @@
+kernel_modules += {'denoise': 'denoise/passes.cu'}
