@@ -2,6 +2,7 @@ public_headers = files(
   'adm.h',
   'base.h',
   'context.h',
+  'deinterlace.h',
   'demosaic.h',
   'denoise.h',
   'interpolate.h',

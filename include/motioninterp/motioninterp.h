@@ -8,6 +8,7 @@
 #include <motioninterp/adm.h>
 #include <motioninterp/base.h>
 #include <motioninterp/context.h>
+#include <motioninterp/deinterlace.h>
 #include <motioninterp/demosaic.h>
 #include <motioninterp/denoise.h>
 #include <motioninterp/interpolate.h>

@@ -49,12 +49,15 @@ typedef struct MotioninterpFrameHints {
     }
 
 typedef enum MotioninterpFrameKind {
-    MOTIONINTERP_FRAME_SOURCE = 0,       /**< A source frame at its own time, byte for byte. */
-    MOTIONINTERP_FRAME_INTERPOLATED = 1, /**< Made from the frames around it, as `mi_mode` says. */
-    MOTIONINTERP_FRAME_HELD_AT_CUT = 2,  /**< A copy of the nearer source frame, between two shots. */
-    MOTIONINTERP_FRAME_HELD = 3,         /**< A copy of the frame before a gap, or of the last frame. */
-    MOTIONINTERP_FRAME_BLURRED = 4,      /**< Exposed while the `shutter` was open. Since 1.1. */
-    MOTIONINTERP_FRAME_DENOISED = 5,     /**< Since 1.1. */
+    MOTIONINTERP_FRAME_SOURCE = 0,          /**< A source frame at its own time, byte for byte. */
+    MOTIONINTERP_FRAME_INTERPOLATED = 1,    /**< Made from the frames around it, as `mi_mode` says. */
+    MOTIONINTERP_FRAME_HELD_AT_CUT = 2,     /**< A copy of the nearer source frame, between two shots. */
+    MOTIONINTERP_FRAME_HELD = 3,            /**< A copy of the frame before a gap, or of the last frame. */
+    MOTIONINTERP_FRAME_BLURRED = 4,         /**< Exposed while the `shutter` was open. Since 1.1. */
+    MOTIONINTERP_FRAME_DENOISED = 5,        /**< Since 1.1. */
+    MOTIONINTERP_FRAME_DEINTERLACED = 6,    /**< One field, with the other rows filled in. Since 1.1. */
+    MOTIONINTERP_FRAME_FILM = 7,            /**< Two fields of one instant, byte for byte. Since 1.1. */
+    MOTIONINTERP_FRAME_FILM_WITH_VIDEO = 8, /**< Deinterlaced where video lies over it. Since 1.1. */
 } MotioninterpFrameKind;
 
 /** What a pull delivered. The times are the interpolator's; the other jobs' headers give their own. */

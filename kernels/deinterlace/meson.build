@@ -1,1 +1,2 @@
 subdir('filler')
+kernel_modules += {'matcher': 'deinterlace/passes.cu'}

@@ -1,0 +1,39 @@
+/* Runs the passes of field matching on stored frames: it gathers the evidence, and weaves. All calls run
+ * inside mip_enter(). */
+#ifndef MIP_DEINTERLACE_MATCHER_H
+#define MIP_DEINTERLACE_MATCHER_H
+
+#include "deinterlace/dsp.h"
+#include "deinterlace/filler/filler.h"
+
+typedef struct MipMatcherSlot {
+    MipSurface sketches[2]; /* by parity */
+    MipFence measured;
+} MipMatcherSlot;
+
+typedef struct MipMatcher {
+    const MipFrameStore *frames;
+    MipMatcherSlot *slots;
+    MipEvidence *evidence; /* the latest */
+    MipSurface video, mask;
+    MipBuffer memory, fetched; /* the second has the evidence of each slot */
+    MipPass passes[MIP_MATCHER_PASS_COUNT];
+} MipMatcher;
+
+/* `matcher` is zeroed. Free it whatever the result, or without this call. */
+MotioninterpStatus mip_matcher_init(MipMatcher *matcher, const MipFrameStore *frames);
+void mip_matcher_free(MipMatcher *matcher);
+
+/* Starts on a frame that has just been loaded. Without the one before, `earlier` is MIP_NO_SLOT, and there
+ * will be no evidence. */
+void mip_matcher_measure(const MipMatcher *matcher, int earlier, int later);
+
+/* Waits for the GPU. */
+MipEvidence mip_matcher_evidence(const MipMatcher *matcher, int later);
+
+/* Writes the request's middle field and the next one. The evidence of their frames has been read. With
+ * `around_video` the picture holds the filled middle field, which stays where video lies over the film. */
+void mip_matcher_weave(const MipMatcher *matcher, const MipFillRequest *request, bool around_video,
+                       MipPictureView picture);
+
+#endif
