@@ -7,6 +7,7 @@ subdir('adm')
 subdir('deinterlace')
 subdir('demosaic')
 subdir('denoise')
+subdir('enhance')
 subdir('interpolate')
 subdir('search')
 

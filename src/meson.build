@@ -12,6 +12,7 @@ subdir('adm')
 subdir('deinterlace')
 subdir('demosaic')
 subdir('denoise')
+subdir('enhance')
 subdir('interpolate')
 subdir('search')
 

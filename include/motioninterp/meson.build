@@ -5,6 +5,7 @@ public_headers = files(
   'deinterlace.h',
   'demosaic.h',
   'denoise.h',
+  'enhance.h',
   'interpolate.h',
   'motioninterp.h',
   'picture.h',

@@ -11,6 +11,7 @@
 #include <motioninterp/deinterlace.h>
 #include <motioninterp/demosaic.h>
 #include <motioninterp/denoise.h>
+#include <motioninterp/enhance.h>
 #include <motioninterp/interpolate.h>
 #include <motioninterp/picture.h>
 #include <motioninterp/search.h>

@@ -58,6 +58,7 @@ typedef enum MotioninterpFrameKind {
     MOTIONINTERP_FRAME_DEINTERLACED = 6,    /**< One field, with the other rows filled in. Since 1.1. */
     MOTIONINTERP_FRAME_FILM = 7,            /**< Two fields of one instant, byte for byte. Since 1.1. */
     MOTIONINTERP_FRAME_FILM_WITH_VIDEO = 8, /**< Deinterlaced where video lies over it. Since 1.1. */
+    MOTIONINTERP_FRAME_ENHANCED = 9,        /**< Since 1.1. */
 } MotioninterpFrameKind;
 
 /** What a pull delivered. The times are the interpolator's; the other jobs' headers give their own. */

@@ -98,6 +98,23 @@ static bool read_amount(const MipKey *key, MipText text, double *value)
     return *value > 0 && *value <= key->high;
 }
 
+static bool is_number(const MipKey *key)
+{
+    return key->type == MIP_KEY_NUMBER || key->type == MIP_KEY_FACTOR;
+}
+
+static bool read_number(const MipKey *key, MipText text, double *value)
+{
+    const bool negative = text.length > 0 && text.start[0] == '-';
+    const size_t sign = negative || (text.length > 0 && text.start[0] == '+');
+    int64_t millionths;
+    if (!mip_text_millionths((MipText){text.start + sign, text.length - sign}, '.', &millionths))
+        return false;
+    const double number = (double)(negative ? -millionths : millionths) / MIP_MILLION;
+    *value = number - (key->type == MIP_KEY_FACTOR);
+    return number >= key->least && number <= key->most;
+}
+
 static MotioninterpStatus refuse_value(const MipKey *key, MipText text, MotioninterpMessage *error)
 {
     MotioninterpMessage valid;
@@ -113,6 +130,8 @@ static MotioninterpStatus refuse_value(const MipKey *key, MipText text, Motionin
         mip_format_message(&valid, "an angle from 0 to %d", MIP_FULL_CIRCLE);
     else if (key->type == MIP_KEY_AMOUNT)
         mip_format_message(&valid, "a number above 0 and up to %u", key->high);
+    else if (is_number(key))
+        mip_format_message(&valid, "a number from %g to %g", key->least, key->most);
     else
         mip_format_message(&valid, "a whole number from %u to %u", key->low, key->high);
     return mip_report(error, MOTIONINTERP_ERR_ARGUMENT, "%s cannot be '%.*s'; give %s", key->name,
@@ -150,6 +169,10 @@ static MotioninterpStatus set_value(void *options, const MipKey *key, MipText te
         break;
     case MIP_KEY_AMOUNT:
         valid = read_amount(key, text, field);
+        break;
+    case MIP_KEY_NUMBER:
+    case MIP_KEY_FACTOR:
+        valid = read_number(key, text, field);
         break;
     }
     return valid ? MOTIONINTERP_OK : refuse_value(key, text, error);
@@ -230,6 +253,18 @@ static MotioninterpStatus check_amount(MotioninterpContext *context, const MipKe
     return MOTIONINTERP_OK;
 }
 
+static MotioninterpStatus check_number(MotioninterpContext *context, const MipKey *key, const void *field)
+{
+    double value;
+    memcpy(&value, field, sizeof value);
+    const bool factor = key->type == MIP_KEY_FACTOR;
+    const double least = key->least - factor, most = key->most - factor;
+    if (value != 0 && !(value >= least && value <= most))
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s%s is %g; it must be %s%g to %g", key->name,
+                        factor ? "_change" : "", value, least > 0 ? "0 or " : "", least, most);
+    return MOTIONINTERP_OK;
+}
+
 static MotioninterpStatus check_integer(MotioninterpContext *context, const MipKey *key, const void *field)
 {
     uint32_t value;
@@ -251,6 +286,8 @@ MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOpti
         const void *field = (const char *)options + key->offset;
         if (key->type == MIP_KEY_AMOUNT)
             status = check_amount(context, key, field);
+        else if (is_number(key))
+            status = check_number(context, key, field);
         else if (key->high)
             status = check_integer(context, key, field);
     }

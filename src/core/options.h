@@ -14,6 +14,8 @@ typedef enum MipKeyType {
     MIP_KEY_SECONDS, /* a double, positive or infinite */
     MIP_KEY_DEGREES, /* a double, 0 to 360 */
     MIP_KEY_AMOUNT,  /* a double, above 0 and up to `high` */
+    MIP_KEY_NUMBER,  /* a double, least..most */
+    MIP_KEY_FACTOR,  /* likewise, but stored less 1 in the field NAME_change, so that 0 is neutral */
 } MipKeyType;
 
 typedef struct MipKey {
@@ -23,6 +25,7 @@ typedef struct MipKey {
     uint32_t low, high;    /* the field's values, apart from 0 */
     uint32_t first_number; /* what stands for the first of `names` in a string */
     const char *names;     /* of low..high */
+    double least, most;
 } MipKey;
 
 enum { MIP_TYPED_ZERO_PERCENT = -1, MIP_FULL_CIRCLE = 360 };
@@ -38,7 +41,7 @@ typedef struct MipOptionTable {
 MotioninterpStatus mip_options_parse(const MipOptionTable *table, MipStructType type, void *theirs,
                                      void *copy, const char *text, MotioninterpMessage *error);
 
-/* Checks that each choice, switch, integer and amount is 0 or within its bounds. */
+/* Checks that each choice, switch, integer, amount and number is 0 or within its bounds. */
 MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOptionTable *table,
                                      const void *options);
 
