@@ -18,6 +18,8 @@ cli_command_sources = files(
 cli_bench_sources = files(
   'bench/adm.c',
   'bench/demosaic.c',
+  'bench/denoise.c',
+  'bench/enhance.c',
   'bench/frames.c',
   'bench/interpolate.c',
   'bench/measure.c',

@@ -30,6 +30,8 @@ typedef struct BenchFrames {
 /* The clip or the generated scene in the format, depth, size and memory of `shape`. The frames belong to the
  * bench, and last until it is asked for others; asking for the same again is free. NULL after a failure. */
 const BenchFrames *bench_frames(Bench *bench, const MotioninterpPicture *shape);
+/* Likewise, with white noise of about 10 levels. For planar formats of 8 bits. */
+const BenchFrames *bench_noisy_frames(Bench *bench, const MotioninterpPicture *shape);
 /* Likewise a ring of pictures to write to, so that no cache flatters the job. */
 const BenchFrames *bench_outputs(Bench *bench, const MotioninterpPicture *shape);
 /* Frame `n` of the clip played back and forth, so that n and n + 1 are always neighbours. */
@@ -45,11 +47,28 @@ typedef struct BenchWork {
     void *state;
     const char *unit; /* what a step makes, for the table: "pairs" */
     double pixels;    /* optional: pixels a step, to show Gpixel/s as well */
+    double bytes;     /* optional: bytes that a step must read and write, to show GB/s as well */
 } BenchWork;
 
 /* Warms up, then records the median steps a second of several runs under `name`. */
 bool bench_measure(Bench *bench, const char *name, const BenchWork *work);
-/* Records the device memory that case `name` needs. */
+
+/* A job that is pushed to and pulled from. */
+typedef struct BenchStream {
+    void *job;
+    MotioninterpStatus (*push)(void *job, const MotioninterpPicture *picture, int64_t timestamp);
+    MotioninterpStatus (*pull)(void *job, const MotioninterpPicture *picture);
+    const MotioninterpPicture *(*frame)(const BenchFrames *frames, int64_t n);
+    const BenchFrames *frames, *outputs;
+    int64_t pushed;
+} BenchStream;
+
+/* A step on a BenchStream: it fills the job's queue, and pulls one frame. */
+MotioninterpStatus bench_stream_step(void *stream, int64_t n);
+
+/* The device memory in use, to be taken before a job is created and after. */
+uint64_t bench_device_bytes(const Bench *bench);
+/* Records the device memory that case `name` needs, on CUDA. */
 void bench_record_bytes(Bench *bench, const char *name, uint64_t bytes);
 
 #endif

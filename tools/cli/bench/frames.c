@@ -1,4 +1,6 @@
 /* The pictures that jobs are timed on. */
+#include <stdlib.h>
+
 #include "bench/session.h"
 #include "image/convert.h"
 #include "image/scene.h"
@@ -104,6 +106,55 @@ const BenchFrames *bench_frames(Bench *bench, const MotioninterpPicture *shape)
     return &bench->frames;
 }
 
+/* Makes row `y` of a plane of frame `n` from the clean frames. */
+typedef void (*SpoilRow)(uint8_t *row, size_t bytes, const BenchFrames *clean, int n, uint32_t plane,
+                         uint32_t y);
+
+static const uint8_t *row_of(const MotioninterpPicture *picture, uint32_t plane, uint32_t y)
+{
+    return (const uint8_t *)picture->data[plane] + picture->stride[plane] * y;
+}
+
+static const BenchFrames *spoilt_frames(Bench *bench, const MotioninterpPicture *shape,
+                                        const BenchFrames *clean, int count, SpoilRow spoil)
+{
+    MotioninterpPicture made = *shape;
+    made.memory = MOTIONINTERP_MEMORY_HOST;
+    bool ok = replace(bench, &bench->spoilt, shape, count) &&
+              library_ok(bench->context, motioninterp_picture_alloc(bench->context, &made));
+    for (int n = 0; ok && n < count; n++) {
+        for (uint32_t plane = 0; plane < MOTIONINTERP_MAX_PLANES; plane++) {
+            size_t bytes;
+            const uint32_t rows = motioninterp_picture_plane_size(&made, plane, &bytes);
+            for (uint32_t y = 0; y < rows; y++)
+                spoil((uint8_t *)made.data[plane] + made.stride[plane] * y, bytes, clean, n, plane, y);
+        }
+        ok = library_ok(bench->context,
+                        motioninterp_picture_copy(bench->context, &bench->spoilt.pictures[n], &made));
+    }
+    motioninterp_picture_free(&made);
+    return ok ? &bench->spoilt : NULL;
+}
+
+/* The sum of four random bytes is near enough to normal, with a mean of 510 and a deviation of 148. */
+static void add_noise(uint8_t *row, size_t bytes, const BenchFrames *clean, int n, uint32_t plane, uint32_t y)
+{
+    const uint8_t *from = row_of(&clean->pictures[n], plane, y);
+    unsigned short seed[3] = {(unsigned short)y, (unsigned short)n, (unsigned short)plane};
+    for (size_t x = 0; x < bytes; x++) {
+        const uint32_t bits = (uint32_t)jrand48(seed);
+        const int sum = (int)((bits & 255) + (bits >> 8 & 255) + (bits >> 16 & 255) + (bits >> 24));
+        const int sample = from[x] + sum / 15 - 34;
+        row[x] = (uint8_t)(sample < 0 ? 0 : sample > 255 ? 255 : sample);
+    }
+}
+
+const BenchFrames *bench_noisy_frames(Bench *bench, const MotioninterpPicture *shape)
+{
+    const BenchFrames *clean = host_frames(bench, *shape);
+    return clean ? spoilt_frames(bench, shape, clean, clean->count, add_noise) : NULL;
+}
+
 const BenchFrames *bench_outputs(Bench *bench, const MotioninterpPicture *shape)
 {
     const bool is_ready = holds(&bench->outputs, shape) ||
@@ -127,5 +178,6 @@ void bench_free_frames(Bench *bench)
     release(&bench->source);
     release(&bench->scaled);
     release(&bench->frames);
+    release(&bench->spoilt);
     release(&bench->outputs);
 }

@@ -1,7 +1,6 @@
 /* New frames a second at twice the rate. A step pushes one frame, and pulls a source frame and a new one.
  * With a shutter, a step is one frame from 60 to 24 frames a second. */
 #include "bench/bench.h"
-#include "pipeline/context.h"
 #include "pipeline/settings.h"
 
 enum { SHUFFLE = 8 };
@@ -142,15 +141,15 @@ static bool run_case(Bench *bench, const Case *chosen)
         return false;
 
     stream.pulls_a_step = options.shutter > 0 ? 1 : 2;
-    const uint64_t bytes_before = context_describe(stream.context).device_bytes;
+    const uint64_t bytes_before = bench_device_bytes(bench);
     if (!library_ok(stream.context,
                     motioninterp_interpolator_create(stream.context, &options, &stream.interpolator)))
         return false;
     const bool measured = bench_measure(
         bench, chosen->name,
         &(BenchWork){chosen->shuffles ? shuffled_step : step, .state = &stream, .unit = "new frames"});
-    if (measured && chosen->reports_memory && shape.memory == MOTIONINTERP_MEMORY_DEVICE)
-        bench_record_bytes(bench, chosen->name, context_describe(stream.context).device_bytes - bytes_before);
+    if (measured && chosen->reports_memory)
+        bench_record_bytes(bench, chosen->name, bench_device_bytes(bench) - bytes_before);
     motioninterp_interpolator_destroy(stream.interpolator);
     return measured;
 }

@@ -53,11 +53,32 @@ static void record(Bench *bench, const char *name, double per_second, uint64_t b
     (void)snprintf(result->name, sizeof result->name, "%s", name);
 }
 
+uint64_t bench_device_bytes(const Bench *bench)
+{
+    return context_describe(bench->context).device_bytes;
+}
+
 void bench_record_bytes(Bench *bench, const char *name, uint64_t bytes)
 {
+    if (bench_memory(bench) != MOTIONINTERP_MEMORY_DEVICE)
+        return;
     record(bench, name, 0, bytes);
     if (!bench->json)
         printf("%-38s %10.1f MB of device memory\n", name, (double)bytes / 1e6);
+}
+
+MotioninterpStatus bench_stream_step(void *stream, int64_t n)
+{
+    BenchStream *self = stream;
+    MotioninterpStatus status;
+    do {
+        while ((status = self->push(self->job, self->frame(self->frames, self->pushed), self->pushed)) ==
+               MOTIONINTERP_OK)
+            self->pushed++;
+        if (status == MOTIONINTERP_AGAIN)
+            status = self->pull(self->job, bench_output(self->outputs, n));
+    } while (status == MOTIONINTERP_AGAIN);
+    return status;
 }
 
 static bool time_run(Bench *bench, const BenchWork *work, int64_t *next, int64_t steps, double *seconds)
@@ -100,6 +121,8 @@ static void print_rate(const char *name, const BenchWork *work, double rate)
     printf("%-38s %10.1f %s/s  %.4g ms", name, rate, work->unit ? work->unit : "frames", 1000 / rate);
     if (work->pixels > 0)
         printf("  %.4g Gpixel/s", rate * work->pixels / 1e9);
+    if (work->bytes > 0)
+        printf("  %.4g GB/s", rate * work->bytes / 1e9);
     putchar('\n');
     (void)fflush(stdout);
 }

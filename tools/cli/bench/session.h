@@ -29,7 +29,7 @@ struct Bench {
     VideoInfo source_info;
     BenchFrames source; /* as read or drawn */
     BenchFrames scaled; /* in host memory */
-    BenchFrames frames, outputs;
+    BenchFrames frames, spoilt, outputs;
 };
 
 void bench_free_frames(Bench *bench);
