@@ -17,6 +17,7 @@ cli_command_sources = files(
 )
 cli_bench_sources = files(
   'bench/adm.c',
+  'bench/deinterlace.c',
   'bench/demosaic.c',
   'bench/denoise.c',
   'bench/enhance.c',

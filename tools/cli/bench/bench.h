@@ -24,7 +24,7 @@ enum { BENCH_MAX_FRAMES = 17 };
 
 typedef struct BenchFrames {
     MotioninterpPicture pictures[BENCH_MAX_FRAMES];
-    int count; /* at least 2 */
+    int count; /* at least 2, unless they are interlaced */
 } BenchFrames;
 
 /* The clip or the generated scene in the format, depth, size and memory of `shape`. The frames belong to the
@@ -32,6 +32,8 @@ typedef struct BenchFrames {
 const BenchFrames *bench_frames(Bench *bench, const MotioninterpPicture *shape);
 /* Likewise, with white noise of about 10 levels. For planar formats of 8 bits. */
 const BenchFrames *bench_noisy_frames(Bench *bench, const MotioninterpPicture *shape);
+/* Likewise a ring in which each frame of the clip, played back and forth, is a field; the top one first. */
+const BenchFrames *bench_interlaced_frames(Bench *bench, const MotioninterpPicture *shape);
 /* Likewise a ring of pictures to write to, so that no cache flatters the job. */
 const BenchFrames *bench_outputs(Bench *bench, const MotioninterpPicture *shape);
 /* Frame `n` of the clip played back and forth, so that n and n + 1 are always neighbours. */

@@ -1,5 +1,6 @@
 /* The pictures that jobs are timed on. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/session.h"
 #include "image/convert.h"
@@ -153,6 +154,17 @@ const BenchFrames *bench_noisy_frames(Bench *bench, const MotioninterpPicture *s
 {
     const BenchFrames *clean = host_frames(bench, *shape);
     return clean ? spoilt_frames(bench, shape, clean, clean->count, add_noise) : NULL;
+}
+
+static void interlace(uint8_t *row, size_t bytes, const BenchFrames *clean, int n, uint32_t plane, uint32_t y)
+{
+    memcpy(row, row_of(bench_frame(clean, 2 * n + y % 2), plane, y), bytes);
+}
+
+const BenchFrames *bench_interlaced_frames(Bench *bench, const MotioninterpPicture *shape)
+{
+    const BenchFrames *clean = host_frames(bench, *shape);
+    return clean ? spoilt_frames(bench, shape, clean, clean->count - 1, interlace) : NULL;
 }
 
 const BenchFrames *bench_outputs(Bench *bench, const MotioninterpPicture *shape)

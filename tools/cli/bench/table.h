@@ -2,6 +2,7 @@
  * bool bench_NAME(Bench *bench). No include guard: see bench.h. */
 BENCH_JOB(interpolate)
 BENCH_JOB(denoise)
+BENCH_JOB(deinterlace)
 BENCH_JOB(enhance)
 BENCH_JOB(adm)
 BENCH_JOB(search)
