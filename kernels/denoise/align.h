@@ -4,7 +4,6 @@
 #define MIP_KERNELS_DENOISE_ALIGN_H
 
 #include "kernels/denoise/noise.h"
-#include "kernels/warp/sampler.h"
 
 enum {
     MIP_NOISY = 0,
@@ -60,51 +59,65 @@ MIP_SHARED MipVector mip_smooth_motion(MipField field, int direction, MipVector 
     return mip_scale(sum, 1 << field.grid.level, 8);
 }
 
-enum { MIP_FOOTPRINT = MIP_PATCH + 3 };
+/* What a patch is filtered from. The CPU reads a column more, which fills its vectors. */
+enum { MIP_FOOTPRINT = MIP_PATCH + 3, MIP_FOOTPRINT_READ = MIP_FOOTPRINT + (MIP_HELD_COLUMNS > 1) };
+typedef struct MipFootprint {
+    int at[MIP_FOOTPRINT][MIP_FOOTPRINT_READ];
+} MipFootprint;
 
-MIP_SHARED_INLINE void mip_load_footprint(int samples[MIP_FOOTPRINT][MIP_FOOTPRINT + 1], MipSurface plane,
-                                          int depth, MipVector first)
+MIP_SHARED_INLINE void mip_load_inner_footprint(MipFootprint *footprint, MipSurface plane, int depth,
+                                                MipVector first)
 {
-    const MipRect whole = {0, 0, plane.width, plane.height};
-    const bool inside = mip_holds_square(whole, first, MIP_FOOTPRINT + 1);
-    MIP_FLATTEN
-    for (int y = 0; y < MIP_FOOTPRINT; y++) {
-        if (inside) {
-            MIP_KEEP_LOOP
-            for (int x = 0; x <= MIP_FOOTPRINT; x++)
-                samples[y][x] = mip_stored_sample(plane, depth, first.x + x, first.y + y);
-        } else {
-            MIP_KEEP_LOOP
-            for (int x = 0; x < MIP_FOOTPRINT; x++)
-                samples[y][x] = mip_stored_sample(plane, depth, mip_clamp(first.x + x, 0, plane.width - 1),
-                                                  mip_clamp(first.y + y, 0, plane.height - 1));
-        }
-    }
-}
-
-/* As mip_filtered_sample(), but to the working depth: rounding to that of the source would add noise. */
-MIP_SHARED_INLINE void mip_sample_patch(int16_t *out, int stride, MipSurface plane, int depth,
-                                        MipVector position)
-{
-    int samples[MIP_FOOTPRINT][MIP_FOOTPRINT + 1], across[MIP_FOOTPRINT][MIP_PATCH];
-    mip_load_footprint(samples, plane, depth, mip_vector((position.x >> 4) - 1, (position.y >> 4) - 1));
-    const uint32_t taps_x = mip_taps[position.x & 15], taps_y = mip_taps[position.y & 15];
     MIP_FLATTEN
     for (int y = 0; y < MIP_FOOTPRINT; y++) {
         MIP_KEEP_LOOP
-        for (int x = 0; x < MIP_PATCH; x++)
-            across[y][x] = mip_tap(taps_x, 0) * samples[y][x] + mip_tap(taps_x, 1) * samples[y][x + 1] +
-                           mip_tap(taps_x, 2) * samples[y][x + 2] + mip_tap(taps_x, 3) * samples[y][x + 3];
+        for (int x = 0; x < MIP_FOOTPRINT_READ; x++)
+            footprint->at[y][x] = mip_stored_sample(plane, depth, first.x + x, first.y + y);
+    }
+}
+
+MIP_SHARED_INLINE void mip_load_footprint(MipFootprint *footprint, MipSurface plane, int depth,
+                                          MipVector first)
+{
+    const MipRect whole = {0, 0, plane.width, plane.height};
+    if (!mip_holds_square(whole, first, MIP_FOOTPRINT)) {
+        MIP_FLATTEN
+        for (int x = 0; x < MIP_FOOTPRINT_READ; x++) {
+            MIP_FLATTEN
+            for (int y = 0; y < MIP_FOOTPRINT; y++)
+                footprint->at[y][x] =
+                    mip_stored_sample(plane, depth, mip_clamp(first.x + x, 0, plane.width - 1),
+                                      mip_clamp(first.y + y, 0, plane.height - 1));
+        }
+    } else if (depth > 8) {
+        mip_load_inner_footprint(footprint, plane, 16, first);
+    } else {
+        mip_load_inner_footprint(footprint, plane, 8, first);
+    }
+}
+
+/* As mip_filtered_sample(), but at the working depth. */
+MIP_SHARED_INLINE void mip_sample_patch(int16_t *out, int stride, MipSurface plane, int depth,
+                                        MipVector position)
+{
+    MipFootprint from;
+    mip_load_footprint(&from, plane, depth, mip_vector((position.x >> 4) - 1, (position.y >> 4) - 1));
+    const uint32_t taps_x = mip_taps[position.x & 15], taps_y = mip_taps[position.y & 15];
+    int down[MIP_PATCH * MIP_FOOTPRINT_READ];
+    MIP_FLATTEN
+    for (int y = 0; y < MIP_PATCH; y++) {
+        MIP_KEEP_LOOP
+        for (int x = 0; x < MIP_FOOTPRINT_READ; x++)
+            down[y * MIP_FOOTPRINT_READ + x] = mip_apply_taps(taps_y, from.at[y][x], from.at[y + 1][x],
+                                                              from.at[y + 2][x], from.at[y + 3][x]);
     }
     MIP_FLATTEN
     for (int y = 0; y < MIP_PATCH; y++) {
         MIP_KEEP_LOOP
         for (int x = 0; x < MIP_PATCH; x++) {
-            const int sum = mip_tap(taps_y, 0) * across[y][x] + mip_tap(taps_y, 1) * across[y + 1][x] +
-                            mip_tap(taps_y, 2) * across[y + 2][x] + mip_tap(taps_y, 3) * across[y + 3][x];
-            out[y * stride + x] =
-                (int16_t)mip_clamp(mip_round_shift(sum, 2 * MIP_TAP_BITS + depth - MIP_WORK_DEPTH), 0,
-                                   (1 << MIP_WORK_DEPTH) - 1);
+            const int *at = down + y * MIP_FOOTPRINT_READ + x;
+            out[y * stride + x] = (int16_t)mip_filtered_to_work_depth(
+                mip_apply_taps(taps_x, at[0], at[1], at[2], at[3]), depth);
         }
     }
 }

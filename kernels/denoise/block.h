@@ -4,7 +4,7 @@
 #define MIP_KERNELS_DENOISE_BLOCK_H
 
 #include "kernels/common/pass.h"
-#include "kernels/frame/frame.h"
+#include "kernels/warp/sampler.h"
 
 enum {
     MIP_DCT_SIDE = 8,
@@ -36,9 +36,17 @@ MIP_SHARED_INLINE int mip_place_in_block(int index, MipItem item)
     return index * (MIP_DCT_SIDE / MIP_HELD_COLUMNS) + item.lane;
 }
 
-MIP_SHARED_INLINE int mip_to_work_depth(int sample, int depth)
+MIP_SHARED_INLINE int mip_apply_taps(uint32_t taps, int a, int b, int c, int d)
 {
-    return sample << MIP_WORK_DEPTH >> depth;
+    return mip_tap(taps, 0) * a + mip_tap(taps, 1) * b + mip_tap(taps, 2) * c + mip_tap(taps, 3) * d;
+}
+
+/* For taps that were applied both ways. Rounding to the source's depth, as the sampler does, would add noise.
+ */
+MIP_SHARED_INLINE int mip_filtered_to_work_depth(int sum, int depth)
+{
+    return mip_clamp(mip_round_shift(sum, 2 * MIP_TAP_BITS + depth - MIP_WORK_DEPTH), 0,
+                     (1 << MIP_WORK_DEPTH) - 1);
 }
 
 /* dividend / divisor, for a dividend below 2^24 and a quotient up to 2^15. */

@@ -1,9 +1,11 @@
-/* Takes the noise that the layers found out of one component. A block counts for more the less noise it
- * leaves, and towards its middle. An item is a stretch of a row. */
+/* Takes the weighted mean of the noise that the layers found out of one component. An item is a stretch of a
+ * row. */
 #ifndef MIP_KERNELS_DENOISE_MERGE_H
 #define MIP_KERNELS_DENOISE_MERGE_H
 
 #include "kernels/denoise/shrink.h"
+
+enum { MIP_MERGED = 4 * MIP_HELD_COLUMNS }; /* samples at a time; a stack has room for whole runs */
 
 typedef struct MipMergeArgs {
     MipLayers layers;
@@ -14,42 +16,45 @@ typedef struct MipMergeArgs {
     int depth; /* of the picture */
 } MipMergeArgs;
 
-/* 6, 11, 14, 16 and back. */
-MIP_SHARED_INLINE int mip_block_window(int place)
+MIP_SHARED void mip_take_out_noise(const MipMergeArgs *args, int x, int y, int noise)
 {
-    const int inward = mip_min(place, MIP_DCT_SIDE - 1 - place);
-    return 6 + (inward * (21 - 3 * inward) + 5) / 4;
+    enum { DEEPEST = 16 };
+    const int noisy = mip_stored_sample(args->source, args->source_depth, x, y)
+                      << (DEEPEST - args->source_depth);
+    const int clean =
+        mip_round_shift(noisy - noise * (1 << (DEEPEST - MIP_WORK_DEPTH)), DEEPEST - args->depth);
+    mip_put_sample(&args->picture, args->depth, args->component, x, y,
+                   mip_clamp(clean, 0, (1 << args->depth) - 1));
 }
 
 /* The weights of all layers stay below 2^16, and their products with the noise below 2^30. */
-MIP_SHARED_INLINE int mip_merged_noise(MipLayers layers, int count, int x, int y)
+MIP_SHARED_INLINE void mip_merge_run(const MipMergeArgs *args, MipVector first)
 {
-    int sum = 0, total = 0;
-    MIP_FLATTEN
-    for (int layer = 0; layer < count; layer++) {
-        const MipVector at = mip_add(mip_vector(x, y), mip_layer_overhang(layers, layer));
-        const int weight = mip_layer_weights(layers, layer, at.y >> 3)[at.x >> 3] *
-                               mip_block_window(at.x & 7) * mip_block_window(at.y & 7) >>
-                           4;
-        sum += weight * *mip_stack_at(layers.noise, layer, mip_vector(x, y));
-        total += weight;
+    int sums[MIP_MERGED] = {0}, totals[MIP_MERGED] = {0};
+    for (int layer = 0; layer < args->layers.count; layer++) {
+        const int y = first.y + mip_layer_overhang(args->layers, layer).y, window = mip_block_window(y & 7);
+        const int16_t *noise = mip_stack_at(args->layers.noise, layer, first);
+        const int16_t *weights = mip_stack_at(args->layers.weights, layer, mip_vector(first.x, y >> 3));
+        MIP_KEEP_LOOP
+        for (int i = 0; i < MIP_MERGED; i++) {
+            const int weight = weights[i] * window >> 4;
+            sums[i] += weight * noise[i];
+            totals[i] += weight;
+        }
     }
-    return (sum + (sum < 0 ? -total : total) / 2) / total;
+    MIP_UNROLL
+    for (int i = 0; i < MIP_MERGED; i++) {
+        if (first.x + i < args->source.width)
+            mip_take_out_noise(args, first.x + i, first.y,
+                               (sums[i] + (sums[i] < 0 ? -totals[i] : totals[i]) / 2) / totals[i]);
+    }
 }
 
 MIP_SHARED void mip_pass_merge_layers(const MipMergeArgs *args, MipItem item)
 {
-    enum { DEEPEST = 16 };
-    MIP_SHARE_STRETCH (x, item, args->source.width) {
-        const int noise = args->layers.count == 4 ? mip_merged_noise(args->layers, 4, x, item.y)
-                                                  : mip_merged_noise(args->layers, 8, x, item.y);
-        const int noisy = mip_stored_sample(args->source, args->source_depth, x, item.y)
-                          << (DEEPEST - args->source_depth);
-        const int clean =
-            mip_round_shift(noisy - noise * (1 << (DEEPEST - MIP_WORK_DEPTH)), DEEPEST - args->depth);
-        mip_put_sample(&args->picture, args->depth, args->component, x, item.y,
-                       mip_clamp(clean, 0, (1 << args->depth) - 1));
-    }
+    const int end = mip_min((item.x + 1) * MIP_STRETCH, args->source.width);
+    MIP_SHARE (run, item, item.x * MIP_STRETCH / MIP_MERGED, mip_ceil_div(end, MIP_MERGED))
+        mip_merge_run(args, mip_vector(run * MIP_MERGED, item.y));
 }
 
 #endif

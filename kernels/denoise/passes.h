@@ -14,7 +14,7 @@
     X(align, mip_pass_align, MipAlignArgs, 1)                                 \
     X(shrink_alone, mip_pass_shrink_alone, MipShrinkArgs, MIP_DCT_SIDE)       \
     X(shrink_by_pilot, mip_pass_shrink_by_pilot, MipShrinkArgs, MIP_DCT_SIDE) \
-    X(merge_layers, mip_pass_merge_layers, MipMergeArgs, 128)
+    X(merge_layers, mip_pass_merge_layers, MipMergeArgs, 64)
 
 enum { MIP_DENOISE_PASSES(MIP_PASS_NAME) MIP_DENOISE_PASS_COUNT };
 

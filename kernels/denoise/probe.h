@@ -1,13 +1,11 @@
 /* Measures a frame's noise on probes: blocks, each with its match in the frame before. Noise is all that
  * differs between the two where the picture is flat. Flatness is judged on their sum, whose noise is
- * independent of that of their difference, so the choice does not favour quiet noise. Matches are taken at
- * whole pixels, since sampling between them would smooth the noise. The first frame of a shot matches each
- * block with the one beside it. An item is a probe; z: the component. */
+ * independent of that of their difference, so the choice does not favour quiet noise. The first frame of a
+ * shot matches each block with the one beside it. An item is a probe; z: the component. */
 #ifndef MIP_KERNELS_DENOISE_PROBE_H
 #define MIP_KERNELS_DENOISE_PROBE_H
 
 #include "kernels/denoise/noise.h"
-#include "kernels/warp/sampler.h"
 
 enum {
     MIP_PROBE_GRID = 64, /* the most probes each way */
@@ -32,16 +30,29 @@ typedef struct MipNoiseProbeArgs {
     MipNoiseSurvey *survey;
 } MipNoiseProbeArgs;
 
+/* What the sampler reads of a probe, from one sample before it. */
+enum { MIP_PROBE_FOOTPRINT = MIP_DCT_SIDE + 4 };
+
 MIP_SHARED int mip_probes_along(int samples)
 {
-    return mip_min(samples / MIP_DCT_SIDE, MIP_PROBE_GRID);
+    return mip_min((samples - MIP_PROBE_FOOTPRINT + MIP_DCT_SIDE) / MIP_DCT_SIDE, MIP_PROBE_GRID);
 }
 
+/* Each of the two blocks moves by half of the vector's fraction, so that the sampler softens them alike. */
 typedef struct MipNoiseProbe {
     MipSurface planes[2];
     MipVector corners[2];
+    MipVector half_fraction; /* in 1/16 sample, up to 4 either way */
     int shade;
 } MipNoiseProbe;
+
+/* Undoes that softening, in 1/256, for each half fraction and frequency: the length of the transform's basis
+ * vector over its length once the taps are applied. */
+MIP_TABLE int mip_unsoftening[MIP_PIXEL / 4 + 1][MIP_DCT_SIDE] = {
+    {256, 256, 256, 256, 256, 256, 256, 256}, {256, 256, 255, 255, 257, 261, 266, 271},
+    {257, 257, 256, 259, 265, 276, 293, 308}, {257, 258, 257, 261, 270, 289, 322, 356},
+    {257, 259, 258, 263, 274, 296, 338, 385},
+};
 
 /* False if there is no such probe, or its match is not in the picture or not in the shot. */
 MIP_SHARED bool mip_place_probe(const MipNoiseProbeArgs *args, MipItem item, MipNoiseProbe *probe)
@@ -50,37 +61,62 @@ MIP_SHARED bool mip_place_probe(const MipNoiseProbeArgs *args, MipItem item, Mip
     const int columns = mip_probes_along(plane.width), rows = mip_probes_along(plane.height);
     if (item.x >= columns || item.y >= rows)
         return false;
+    const MipRect inner = {2, 2, plane.width - 2, plane.height - 2};
     const MipVector shift = mip_subsampling(args->sampling, item.z);
-    const MipVector corner = mip_vector(item.x * plane.width / columns, item.y * plane.height / rows);
+    const MipVector corner = mip_vector(inner.left + item.x * (inner.right - inner.left) / columns,
+                                        inner.top + item.y * (inner.bottom - inner.top) / rows);
     const MipVector centre =
         mip_pixel_of_sample(mip_add(corner, mip_vector(MIP_DCT_SIDE / 2, MIP_DCT_SIDE / 2)), shift);
-    probe->planes[0] = probe->planes[1] = plane;
+    const bool has_earlier = args->facts && !args->facts->cut;
+    if (has_earlier && mip_contains(args->facts->cut_inset, centre.x, centre.y))
+        return false;
+    const MipVector motion =
+        has_earlier ? mip_subsample_offset(mip_vector_of(mip_motion_at(args->field, 1, centre)), shift)
+                    : mip_vector(MIP_DCT_SIDE * MIP_PIXEL, 0);
+    const MipVector whole = mip_whole_pixels(motion);
+    probe->planes[0] = plane;
+    probe->planes[1] = has_earlier ? args->earlier.planes[item.z] : plane;
     probe->corners[0] = corner;
-    probe->corners[1] = mip_vector(corner.x + MIP_DCT_SIDE, corner.y);
+    probe->corners[1] = mip_subtract(corner, whole);
+    probe->half_fraction = mip_scale(mip_subtract(motion, mip_times(whole, MIP_PIXEL)), 1, 1);
     probe->shade = mip_shade_at(args->shading, centre);
-    if (args->facts && !args->facts->cut) {
-        if (mip_contains(args->facts->cut_inset, centre.x, centre.y))
-            return false;
-        const MipMotion motion = mip_motion_at(args->field, 1, centre);
-        probe->planes[1] = args->earlier.planes[item.z];
-        probe->corners[1] =
-            mip_subtract(corner, mip_whole_pixels(mip_subsample_offset(mip_vector_of(motion), shift)));
-    }
-    const MipRect whole = {0, 0, plane.width, plane.height};
-    return mip_holds_square(whole, probe->corners[1], MIP_DCT_SIDE);
+    return mip_holds_square(inner, probe->corners[1], MIP_DCT_SIDE);
 }
 
-/* The sum of the probe's blocks for a `sign` of 1, and their difference for -1. */
-MIP_SHARED_INLINE void mip_combine_probe(MipBlock *block, const MipNoiseProbe *probe, int depth, int sign,
-                                         MipItem item)
+MIP_SHARED_INLINE void mip_sample_block(MipBlock *block, MipSurface plane, int depth, MipVector position,
+                                        MipItem item)
 {
+    const uint32_t taps_x = mip_taps[position.x & 15], taps_y = mip_taps[position.y & 15];
+    int across[(MIP_DCT_SIDE + 3) * MIP_HELD_COLUMNS];
+    MIP_UNROLL
+    for (int row = 0; row < MIP_DCT_SIDE + 3; row++) {
+        MIP_EACH_HELD_COLUMN (column) {
+            const int x = (position.x >> 4) + column + item.lane, y = (position.y >> 4) + row - 1;
+            across[row * MIP_HELD_COLUMNS + column] = mip_apply_taps(
+                taps_x, mip_stored_sample(plane, depth, x - 1, y), mip_stored_sample(plane, depth, x, y),
+                mip_stored_sample(plane, depth, x + 1, y), mip_stored_sample(plane, depth, x + 2, y));
+        }
+    }
     MIP_EACH_HELD (i) {
-        const int place = mip_place_in_block(i, item), x = place % MIP_DCT_SIDE, y = place / MIP_DCT_SIDE;
-        const int own =
-            mip_stored_sample(probe->planes[0], depth, probe->corners[0].x + x, probe->corners[0].y + y);
-        const int match =
-            mip_stored_sample(probe->planes[1], depth, probe->corners[1].x + x, probe->corners[1].y + y);
-        block->at[i] = mip_to_work_depth(own, depth) + sign * mip_to_work_depth(match, depth);
+        const int *at = across + i;
+        block->at[i] =
+            mip_filtered_to_work_depth(mip_apply_taps(taps_y, at[0], at[MIP_HELD_COLUMNS],
+                                                      at[2 * MIP_HELD_COLUMNS], at[3 * MIP_HELD_COLUMNS]),
+                                       depth);
+    }
+}
+
+MIP_SHARED_INLINE void mip_sample_probe(MipBlock *sum, MipBlock *difference, const MipNoiseProbe *probe,
+                                        int depth, MipItem item)
+{
+    MipBlock own, match;
+    mip_sample_block(&own, probe->planes[0], depth,
+                     mip_add(mip_times(probe->corners[0], MIP_PIXEL), probe->half_fraction), item);
+    mip_sample_block(&match, probe->planes[1], depth,
+                     mip_subtract(mip_times(probe->corners[1], MIP_PIXEL), probe->half_fraction), item);
+    MIP_EACH_HELD (i) {
+        sum->at[i] = own.at[i] + match.at[i];
+        difference->at[i] = own.at[i] - match.at[i];
     }
 }
 
@@ -109,11 +145,10 @@ MIP_SHARED void mip_pass_rank_probes(const MipNoiseProbeArgs *args, MipItem item
     MipNoiseProbe probe;
     if (!mip_place_probe(args, item, &probe))
         return;
-    MipBlock block;
-    mip_combine_probe(&block, &probe, args->sampling.depth, -1, item);
-    const bool changes = mip_activity(&block, item) > 0;
-    mip_combine_probe(&block, &probe, args->sampling.depth, 1, item);
-    const int rank = mip_rank_of(mip_activity(&block, item));
+    MipBlock sum, difference;
+    mip_sample_probe(&sum, &difference, &probe, args->sampling.depth, item);
+    const bool changes = mip_activity(&difference, item) > 0;
+    const int rank = mip_rank_of(mip_activity(&sum, item));
     if (item.lane != 0)
         return;
     args->survey->probe_ranks[item.z][item.y][item.x] = (uint8_t)(changes ? rank : MIP_UNCHANGING);
@@ -142,13 +177,17 @@ MIP_SHARED void mip_pass_tally_probes(const MipNoiseProbeArgs *args, MipItem ite
     if (rank == MIP_UNCHANGING || !mip_is_among_flattest(survey->ranks[item.z][probe.shade], rank, item) ||
         !mip_is_among_flattest(survey->ranks[item.z][MIP_SHADES], rank - MIP_MOST_EXTRA_RANKS, item))
         return;
-    MipBlock block;
-    mip_combine_probe(&block, &probe, args->sampling.depth, -1, item);
-    mip_transform(&block, item);
+    MipBlock sum, difference;
+    mip_sample_probe(&sum, &difference, &probe, args->sampling.depth, item);
+    mip_transform(&difference, item);
     MipNoiseTally *tally = &survey->tallies[item.z];
-    MIP_EACH_HELD (i)
-        mip_atomic_add(&tally->sums[probe.shade][mip_place_in_block(i, item)],
-                       (uint64_t)mip_abs(block.at[i]));
+    MIP_EACH_HELD (i) {
+        const int place = mip_place_in_block(i, item);
+        const int across = mip_unsoftening[mip_abs(probe.half_fraction.x)][place / MIP_DCT_SIDE];
+        const int down = mip_unsoftening[mip_abs(probe.half_fraction.y)][place % MIP_DCT_SIDE];
+        mip_atomic_add(&tally->sums[probe.shade][place],
+                       (uint64_t)mip_round_shift(mip_abs(difference.at[i]) * (across * down >> 8), 8));
+    }
     if (item.lane == 0)
         mip_atomic_add(&tally->probes[probe.shade], 1);
 }

@@ -21,22 +21,23 @@ typedef struct MipLayers {
     int count; /* 4 or 8 */
     int phase; /* moves them all, so that the second stage's blocks are not the first's */
     MipStack noise;
-    uint16_t *weights; /* of the blocks, laid out like the stack at an eighth of its size */
+    MipStack weights; /* a row for each row of blocks, with the window across applied */
 } MipLayers;
 
 /* How far a layer begins before the picture. No two layers have a block edge in common, and they spread
  * evenly. */
 MIP_SHARED MipVector mip_layer_overhang(MipLayers layers, int layer)
 {
-    const int across = layer * MIP_DCT_SIDE / layers.count;
-    const int down = layers.count == MIP_DCT_SIDE ? 3 * layer : 4 * (layer % 2) + 2 * (layer / 2);
-    return mip_vector((across + layers.phase) % MIP_DCT_SIDE, (down + layers.phase) % MIP_DCT_SIDE);
+    const bool dense = layers.count == MIP_DCT_SIDE;
+    const int across = dense ? layer : 2 * layer, down = dense ? 3 * layer : 4 * (layer & 1) + (layer & 2);
+    return mip_vector((across + layers.phase) & 7, (down + layers.phase) & 7);
 }
 
-MIP_SHARED uint16_t *mip_layer_weights(MipLayers layers, int layer, int block_row)
+/* A block counts for more towards its middle: 6, 11, 14, 16 and back. */
+MIP_SHARED_INLINE int mip_block_window(int place)
 {
-    return layers.weights + ((int64_t)layer * (layers.noise.rows / MIP_DCT_SIDE) + block_row) *
-                                (layers.noise.stride / MIP_DCT_SIDE);
+    const int inward = mip_min(place, MIP_DCT_SIDE - 1 - place);
+    return 6 + (inward * (21 - 3 * inward) + 5) / 4;
 }
 
 typedef struct MipShrinkArgs {
@@ -169,10 +170,11 @@ MIP_SHARED_INLINE void mip_shrink(const MipShrinkArgs *args, bool has_pilot, Mip
             mip_clamp(mip_round_shift(noise.at[i], MIP_SIGMA_BITS), -MIP_MOST_NOISE, MIP_MOST_NOISE);
     mip_store_block(mip_stack_at(args->layers.noise, layer, mean.corner), args->layers.noise.stride, &noise,
                     item);
-    /* The block's mean always stays, so this lies from 1 to 64 times the number of frames. */
-    if (item.lane == 0)
-        mip_layer_weights(args->layers, layer, row)[item.x] =
-            (uint16_t)((MIP_DCT_AREA << MIP_SHARE_BITS) / staying);
+    /* The less noise stays, the more the block counts. Its mean always stays, so this is 1 to 448. */
+    const int weight = (MIP_DCT_AREA << MIP_SHARE_BITS) / staying;
+    int16_t *weights = mip_stack_at(args->layers.weights, layer, mip_vector(mean.corner.x + item.lane, row));
+    MIP_EACH_HELD_COLUMN (column)
+        weights[column] = (int16_t)(weight * mip_block_window(column + item.lane));
 }
 
 MIP_SHARED void mip_pass_shrink_alone(const MipShrinkArgs *args, MipItem item)

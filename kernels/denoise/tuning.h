@@ -28,9 +28,9 @@ enum {
     MIP_SAME_MOTION = 64,
 
     /* Noise is measured on the flattest of so many blocks, where wrong motion leaves the least. */
-    MIP_PROBED_SHARE = 4,
+    MIP_PROBED_SHARE = 12,
     /* A brightness whose flattest blocks are this many ranks busier than the picture's has only texture. */
-    MIP_MOST_EXTRA_RANKS = 3,
+    MIP_MOST_EXTRA_RANKS = 1,
     /* A brightness needs this many blocks before they count as much as the rest of the picture. */
     MIP_PRIOR_PROBES = 16,
 };

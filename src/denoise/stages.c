@@ -19,10 +19,10 @@ static int stack_side(int samples)
     return MIP_STACK_MARGIN + blocks_along(samples) * MIP_DCT_SIDE;
 }
 
-static MipStack carve_stack(MipCarver *carver, MipShape shape, int planes)
+static MipStack carve_stack(MipCarver *carver, MipVector size, int planes)
 {
-    const size_t stride = mip_align((size_t)stack_side((int)shape.width), MIP_ALIGNMENT / sizeof(int16_t));
-    const int rows = stack_side((int)shape.height);
+    const size_t stride = MIP_STACK_MARGIN + mip_align((size_t)stack_side(size.x), MIP_MERGED);
+    const int rows = stack_side(size.y);
     return (MipStack){mip_carve(carver, stride * (size_t)rows * (size_t)planes * sizeof(int16_t)),
                       (int)stride, rows};
 }
@@ -41,14 +41,14 @@ static void lay_out(void *owner, MipCarver *carver)
                 mip_carve_surface(carver, mip_vector(plane.width, plane.height), sizeof(int16_t));
         }
     }
+    const MipVector size = plan->motion.pyramid.sizes[0];
     stages->stacks[MIP_NOISY] =
-        carve_stack(carver, plan->shape, 2 * mip_max(plan->first.radius, plan->second.radius) + 1);
+        carve_stack(carver, size, 2 * mip_max(plan->first.radius, plan->second.radius) + 1);
     if (plan->second.radius)
-        stages->stacks[MIP_PILOT] = carve_stack(carver, plan->shape, 2 * plan->second.radius + 1);
+        stages->stacks[MIP_PILOT] = carve_stack(carver, size, 2 * plan->second.radius + 1);
     const int layers = mip_max(plan->first.layers, plan->second.layers);
-    const MipStack noise = stages->layers.noise = carve_stack(carver, plan->shape, layers);
-    stages->layers.weights = mip_carve(carver, (size_t)noise.stride * (size_t)noise.rows / MIP_DCT_AREA *
-                                                   (size_t)layers * sizeof(uint16_t));
+    stages->layers.noise = carve_stack(carver, size, layers);
+    stages->layers.weights = carve_stack(carver, mip_vector(size.x, blocks_along(size.y)), layers);
 }
 
 MotioninterpStatus mip_stages_init(MipStages *stages, const MipDenoisePlan *plan, const MipFrameStore *frames,
