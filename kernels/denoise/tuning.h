@@ -11,9 +11,9 @@ enum {
     MIP_NOISY_EXCUSE = 5 * MIP_POWER_ONE,
     MIP_NOISY_DOUBT = 2,
     MIP_NOISY_BLOCK_EXCUSE = 2 * MIP_POWER_ONE,
-    MIP_NOISY_BLOCK_DOUBT = 4,
-    MIP_PILOT_DOUBT = 10,
-    MIP_PILOT_BLOCK_DOUBT = 6,
+    MIP_NOISY_BLOCK_DOUBT = 6,
+    MIP_PILOT_DOUBT = 8,
+    MIP_PILOT_BLOCK_DOUBT = 10,
     /* A block that mismatches more than this shows something else, and would leave a ghost. */
     MIP_HOPELESS_POWER = 16 * MIP_POWER_ONE,
     /* One that differs less than this repeats the frame, noise and all. The greatest strength stays above it.
@@ -21,7 +21,7 @@ enum {
     MIP_REPEAT_POWER = MIP_POWER_ONE / 16,
 
     /* The powers, after averaging over time, at which half of a coefficient is kept. */
-    MIP_NOISY_HALF_POWER = 6 * MIP_POWER_ONE,
+    MIP_NOISY_HALF_POWER = 7 * MIP_POWER_ONE,
     MIP_PILOT_HALF_POWER = 3 * MIP_POWER_ONE / 4,
 
     /* Vectors further apart than this, in 1/16 pixel of their level, belong to different things. */
