@@ -173,10 +173,6 @@ class Containers(MediaTest):
         self.assertIn("damaged", self.interpolate("in.mkv", "out.mp4", *TWICE, status=1).messages)
         self.assertEqual(len(frames_of("out.mp4")), 200)
 
-    def test_interlaced_video_is_refused(self) -> None:
-        ffmpeg(f"{PICTURE} -vf setfield=tff -flags +ildct+ilme in.mkv")
-        self.assertIn("interlaced", self.interpolate("in.mkv", "out.mp4", *TWICE, status=1).messages)
-
     def test_names_are_never_urls(self) -> None:
         ffmpeg(f"{PICTURE} in.mp4")
         for name in ("pipe:1.mp4", "concat:in.mp4", "-é %d.mp4"):

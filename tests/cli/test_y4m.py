@@ -45,13 +45,13 @@ class Headers(ProgramTest):
             result = self.convert(clip.encode(), "--fps", "20", "--input-rate", "10", *BLEND)
             self.assertEqual((result.tag("F"), result.frames), ("20:1", doubled(clip.frames)))
 
-    def test_interlaced_video_is_refused_unless_allowed(self) -> None:
+    def test_interlaced_video_is_taken_as_whole_frames_if_allowed(self) -> None:
+        frames = noise_clip().frames
         for tag in ("It", "Ib", "Im"):
-            data = Y4m(["W10", "H6", "F25:1", tag], noise_clip().frames).encode()
-            refusal = self.interpolate("-", "out.y4m", *TWICE, stdin=data, status=1).messages
+            data = Y4m(["W10", "H6", "F25:1", tag], frames).encode()
+            self.assertEqual(self.convert(data, *TWICE, "--allow-interlaced").frames, doubled(frames))
+            refusal = self.run_program("evaluate", "-", "--backend", "cpu", stdin=data, status=1).messages
             self.assertRegex(refusal, "(?s)Deinterlace.*--allow-interlaced")
-            self.assertFalse(Path("out.y4m").exists())
-            self.assertEqual(len(self.convert(data, *TWICE, "--allow-interlaced").frames), 6)
 
     def test_huge_sizes_are_refused_by_the_limit(self) -> None:
         for size in ("W16385 H2", "W2 H16385", "W4294967298 H2", "W2000000000 H2000000000", "W0 H2"):

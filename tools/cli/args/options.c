@@ -79,15 +79,45 @@ static bool store_integer(const Option *option, const char *text)
     return true;
 }
 
+static bool is_unit_of_angle(const char *unit)
+{
+    static const char *const names[] = {"\u00B0", "\u00BA", "deg", "degree", "degrees"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        if (strcasecmp(unit, names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool fail_number(const Option *option, const char *text)
+{
+    if (option->form == NUMBER_SHARE || option->form == NUMBER_FACTOR)
+        return fail_usage("--%s takes a number from %g to %g, or %g%% to %g%%, not '%s'", option->name,
+                          option->min, option->max, 100 * option->min, 100 * option->max, text);
+    return fail_usage("--%s takes a number from %g to %g, not '%s'", option->name, option->min, option->max,
+                      text);
+}
+
 static bool store_number(const Option *option, const char *text)
 {
     char number[MAX_NUMBER_BYTES], *end;
     if (!number_with_point(text, number))
         return false;
-    const double value = strtod(number, &end);
-    if (end == number || *end || !(value >= option->min && value <= option->max))
-        return fail_usage("--%s takes a number from %g to %g, not '%s'", option->name, option->min,
-                          option->max, text);
+    double value = strtod(number, &end);
+    const char *unit = end + strspn(end, " "), sign = number[strspn(number, " ")];
+    const bool is_percent =
+        strcmp(unit, "%") == 0 && (option->form == NUMBER_SHARE || option->form == NUMBER_FACTOR);
+    if (end == number ||
+        (*unit && !is_percent && !(option->form == NUMBER_DEGREES && is_unit_of_angle(unit))))
+        return fail_number(option, text);
+    if (option->form == NUMBER_FACTOR && (sign == '+' || (sign == '-' && is_percent)))
+        return fail_usage(
+            "--%s is a factor, and '%s' may mean a change; 1 or 100%% changes nothing, so write, "
+            "say, 120%% for a fifth more and 80%% for a fifth less",
+            option->name, text);
+    value /= is_percent ? 100 : 1;
+    if (!(value >= option->min && value <= option->max))
+        return fail_number(option, text);
     *option->number = value;
     return true;
 }

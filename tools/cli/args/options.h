@@ -10,6 +10,14 @@ typedef struct Choice {
     uint32_t value;
 } Choice;
 
+/* What may follow a number. */
+typedef enum NumberForm {
+    NUMBER_PLAIN,
+    NUMBER_SHARE,   /* a percent sign */
+    NUMBER_FACTOR,  /* likewise, but +20% could mean a change, and is refused */
+    NUMBER_DEGREES, /* their sign or their name */
+} NumberForm;
+
 /* Give exactly one of the targets; it keeps its value if the option is absent. A value follows its option as
  * the next argument or after '='. */
 typedef struct Option {
@@ -27,6 +35,7 @@ typedef struct Option {
 
     void *target; /* passed to `parse` */
     double min, max;
+    NumberForm form;
     const Choice *choices;
     bool *given; /* optional: set when the option appears */
 } Option;

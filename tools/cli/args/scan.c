@@ -40,7 +40,11 @@ bool scan_times(const char **text)
 
 bool number_with_point(const char *text, char number[MAX_NUMBER_BYTES])
 {
-    (void)snprintf(number, MAX_NUMBER_BYTES, "%s", text);
+    /* Word processors and web pages have a minus sign and a dash of their own. */
+    static const char minus[] = "\u2212", dash[] = "\u2013";
+    const bool has_minus = strncmp(text, minus, strlen(minus)) == 0 || strncmp(text, dash, strlen(dash)) == 0;
+    (void)snprintf(number, MAX_NUMBER_BYTES, "%s%s", has_minus ? "-" : "",
+                   text + (has_minus ? strlen(minus) : 0));
     char *comma = strchr(number, ',');
     if (!comma)
         return true;

@@ -12,8 +12,8 @@ bool scan_integer(const char **text, int64_t max, int64_t *value);
 bool scan_times(const char **text);
 
 enum { MAX_NUMBER_BYTES = 64 };
-/* Copies a number as it was typed, with a point for a decimal comma. False, with a message, if the comma may
- * also separate thousands. */
+/* Copies a number as it was typed, with a point for a decimal comma and a plain minus sign. False, with a
+ * message, if the comma may also separate thousands. */
 bool number_with_point(const char *text, char number[MAX_NUMBER_BYTES]);
 
 #endif

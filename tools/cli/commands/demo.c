@@ -63,7 +63,7 @@ static bool write_frame(void *opaque, const MotioninterpPicture *picture, int64_
     picture_copy(&after, picture);
     draw_label(joined, SOURCE_RATE);
     draw_label(&after, OUTPUT_RATE);
-    return write_behind_submit(demo->behind);
+    return write_behind_submit(demo->behind, NULL);
 }
 
 static bool play_scene(Demo *demo, VideoWriter *writer)

@@ -162,7 +162,7 @@ static bool demosaic_frames(Run *run, ReadAhead *ahead, WriteBehind *behind)
         }
         const MotioninterpPicture *result = write_behind_picture(behind);
         if (!result || !library_ok(run->context, motioninterp_demosaic_run(run->demosaic, mosaic, result)) ||
-            !write_behind_submit(behind))
+            !write_behind_submit(behind, NULL))
             return false;
         progress_update(++run->frames);
     }

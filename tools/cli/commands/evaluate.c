@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 #include "console/progress.h"
+#include "image/fields.h"
 #include "pipeline/evaluation.h"
 #include "pipeline/overlap.h"
 #include "pipeline/settings.h"
@@ -24,7 +25,8 @@ static void read_arguments(Arguments *arguments, int argc, char **argv)
         {"set", "KEY=VALUE:...", "Settings on top of each preset, as for interpolate.",
          .parse = parse_settings, .target = &arguments->settings},
         {"json", NULL, "Print JSON instead of a table.", .flag = &arguments->json},
-        ALLOW_INTERLACED_OPTION(&arguments->allow_interlaced),
+        {"allow-interlaced", NULL, "Treat interlaced video as whole frames instead of refusing it.",
+         .flag = &arguments->allow_interlaced},
         {0},
     };
     const Usage usage = {
@@ -37,6 +39,16 @@ static void read_arguments(Arguments *arguments, int argc, char **argv)
         .operands = {{"CLIP", &arguments->clip}},
     };
     arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT, &arguments->common, argc, argv);
+}
+
+static bool check_progressive(const VideoReader *reader, bool allowed)
+{
+    if (allowed || !is_interlaced(video_reader_info(reader)->interlace))
+        return true;
+    fail("%s is interlaced, and moving its two fields as one picture would smear them. Deinterlace it first:",
+         video_reader_name(reader));
+    advise("  motioninterp deinterlace IN - | motioninterp evaluate -");
+    return advise("or give --allow-interlaced to go on anyway.");
 }
 
 static void enter_contestants(Evaluation *evaluation, const Arguments *arguments)

@@ -85,7 +85,7 @@ static bool is_finished(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 && !path_is_input(path);
 }
 
-static bool convert_items(Item *items, size_t count, bool overwrite, Conversion convert, void *opaque)
+static bool convert_items(Item *items, size_t count, bool overwrite, FileConversion convert, void *opaque)
 {
     size_t skipped = 0, failed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -104,7 +104,7 @@ static bool convert_items(Item *items, size_t count, bool overwrite, Conversion 
 }
 
 bool convert_into_folder(const OperandList *inputs, const char *folder, const OutputOptions *options,
-                         Conversion convert, void *opaque)
+                         FileConversion convert, void *opaque)
 {
     Item *items = allocate(inputs->count, sizeof *items);
     const bool converted = items && list_items(items, inputs, folder, options) && make_folder(folder) &&

@@ -5,11 +5,11 @@
 #include "commands/arguments.h"
 
 /* It reports its own failure, and then leaves no output. */
-typedef bool (*Conversion)(void *opaque, const char *in, const char *out);
+typedef bool (*FileConversion)(void *opaque, const char *in, const char *out);
 
 /* Makes the folder, and goes on after a failure. Outputs that exist are finished ones, and are skipped unless
  * they are to be overwritten. True if all outputs are there. */
 bool convert_into_folder(const OperandList *inputs, const char *folder, const OutputOptions *options,
-                         Conversion convert, void *opaque);
+                         FileConversion convert, void *opaque);
 
 #endif

@@ -2,11 +2,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "args/rational.h"
-#include "args/times.h"
 #include "pipeline/settings.h"
 
 enum {
@@ -16,19 +14,17 @@ enum {
     GREATEST_SOUND_FACTOR = 100,
 };
 
-#define SYNOPSIS "interpolate IN OUT (--fps RATE | --factor K | --slow K | ...) [options]"
-
 static const Choice sound_modes[] = {
     {"drop", SOUND_DROP}, {"stretch", SOUND_STRETCH}, {"tape", SOUND_TAPE}, {0}};
 
 /* What is typed, and needs another look. */
 typedef struct Typed {
-    const char *fps, *range;
+    const char *fps;
     bool dedupe, has_shutter;
     double shutter;
 } Typed;
 
-static void parse(Request *request, Typed *typed, int argc, char **argv)
+static bool parse(Request *request, Typed *typed, int argc, char **argv)
 {
     const Option options[] = {
         {"fps", "RATE",
@@ -42,9 +38,6 @@ static void parse(Request *request, Typed *typed, int argc, char **argv)
         {"audio", NULL,
          "At another speed, sound is left out (the default), keeps its pitch, or changes it as a tape does.",
          .integer = &request->sound, .choices = sound_modes, .given = &request->has_sound_mode},
-        {"start", "T", "Begin at this time of the source: 12.5 or 1:02:03.5.", .parse = parse_time,
-         .target = &request->start},
-        {"end", "T", "Stop before this time of the source.", .parse = parse_time, .target = &request->end},
         {"shutter", "DEGREES", "Motion blur, as by a shutter of up to 360 degrees; film has 180.",
          .number = &typed->shutter, .max = 360, .given = &typed->has_shutter},
         {"loop", NULL, "Draw from the last frame into the first.", .flag = &request->loops},
@@ -60,69 +53,44 @@ static void parse(Request *request, Typed *typed, int argc, char **argv)
         {"cuts", "FILE", "The first frames of shots, as numbers from 0 or as times, in place of detection.",
          .text = &request->cuts_path},
         {"write-cuts", "FILE", "Write the cuts in that form.", .text = &request->found_cuts_path},
-        {"range", "FIRST:COUNT",
-         "Only these output frames, counted from 0, without sound. Ranges join into exactly the "
-         "frames of a whole run.",
-         .text = &typed->range, .given = &request->has_range},
-        {"output-dir", "FOLDER",
-         "Convert each IN into this folder, under its own name, unless it is there already.",
-         .text = &request->output_dir},
-        {"compare", NULL, "Write the source (left) and the result (right) side by side.",
-         .flag = &request->compares},
-        ALLOW_INTERLACED_OPTION(&request->allows_interlaced),
+        {"denoise", NULL, "Remove noise first, as the command denoise does.", .flag = &request->denoises},
+        {"deinterlace", NULL, "Look for fields although the input is not flagged interlaced.",
+         .flag = &request->deinterlaces},
+        {"allow-interlaced", NULL, "Treat interlaced video as whole frames instead of deinterlacing it.",
+         .flag = &request->allows_interlaced},
+        ORDER_OPTIONS(&request->order),
         {0},
     };
     const Usage usage = {
-        .synopsis = SYNOPSIS,
+        .synopsis = "interpolate IN OUT (--fps RATE | --factor K | --slow K | ...) [options]",
         .description = "Changes the frame rate or the speed by following the motion between frames. IN\n"
                        "and OUT are video files, Y4M, raw frames or numbered images; - is standard input\n"
-                       "or output. Sound, subtitles, chapters and colour tags carry over.\n",
+                       "or output. Sound, subtitles, chapters and colour tags carry over. Interlaced\n"
+                       "video is deinterlaced first, and telecined film gets its own frames back.\n",
         .examples = "  motioninterp interpolate holiday.mp4 smooth.mp4 --fps 60\n"
                     "  motioninterp interpolate jump.mov slow.mp4 --slow 4 --fps 60 --audio stretch\n"
                     "  motioninterp interpolate run.mp4 ramp.mp4 --start 8 --ramp 10=1,11=0.25\n"
                     "  motioninterp interpolate game.mkv film.mkv --fps 24 --shutter 180\n"
                     "  motioninterp interpolate anime.mkv out.mkv --factor 2 --dedupe --encoder libx265\n"
+                    "  motioninterp interpolate dvd.vob smooth.mkv --fps 60 --denoise\n"
                     "  motioninterp interpolate clips/*.mp4 --output-dir smooth --fps 60\n"
                     "  motioninterp interpolate in/%04d.png out/%04d.png --factor 2\n"
                     "  ffmpeg -i in.mp4 -f yuv4mpegpipe - | motioninterp interpolate - out.y4m --fps 50\n",
         .options = options,
-        .list = &request->files,
     };
-    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_OUTPUT, &request->common, argc, argv);
+    return order_read(&request->order, usage, argc, argv);
 }
 
-static bool check_files(const Request *request)
+static bool check_cut_files(const Request *request)
 {
-    const OperandList *files = &request->files;
-    if (files->count < (request->output_dir ? 1 : 2))
-        return fail_usage("%s is missing: motioninterp " SYNOPSIS, files->count ? "OUT" : "IN");
-    if (request->output_dir)
+    const OperandList *files = &request->order.files;
+    if (request->order.output_dir)
         return (!request->cuts_path && !request->found_cuts_path) ||
                fail_usage("a list of cuts belongs to one input, and cannot go with --output-dir");
-    if (files->count > 2)
-        return fail_usage("one argument too many: '%s'; several inputs need --output-dir FOLDER",
-                          files->texts[2]);
     if (request->cuts_path && strcmp(request->cuts_path, "-") == 0 && strcmp(files->texts[0], "-") == 0)
         return fail_usage("the video and --cuts cannot both come from standard input");
     return !request->found_cuts_path || strcmp(request->found_cuts_path, files->texts[1]) != 0 ||
            fail_usage("the video and --write-cuts cannot both go to %s", files->texts[1]);
-}
-
-static bool read_range(Request *request, const char *text)
-{
-    const char *at = text, *colon = strchr(text, ':');
-    if (!scan_integer(&at, INT64_MAX / 16, &request->first) || *at++ != ':' ||
-        (*at && !(scan_integer(&at, INT64_MAX / 16, &request->count) && request->count > 0 && !*at)))
-        return fail_usage(
-            "--range takes FIRST:COUNT with a count above 0, or FIRST: for all the rest, not '%s'; "
-            "for times there are --start and --end",
-            text);
-    if (colon - text <= 2 && strlen(colon + 1) == 2 && request->count < 60 &&
-        (text[0] == '0' || colon[1] == '0'))
-        note("--range %s counts frames: %" PRId64 " of them from frame %" PRId64
-             ". For seconds, give --start and --end.",
-             text, request->count, request->first);
-    return true;
 }
 
 bool check_output_rate(MotioninterpRational rate)
@@ -141,7 +109,7 @@ bool check_factor(double factor)
 
 static bool is_trimmed(const Request *request)
 {
-    return request->start > 0 || isfinite(request->end);
+    return request->order.start > 0 || isfinite(request->order.end);
 }
 
 static bool check_rate(Request *request, const char *fps)
@@ -155,7 +123,8 @@ static bool check_rate(Request *request, const char *fps)
         return check_factor(rational_value(request->factor));
     if (!given)
         return request->slow.num || request->has_ramp || request->options.shutter > 0 ||
-               request->options.dedupe || is_trimmed(request) || request->found_cuts_path ||
+               request->options.dedupe || request->denoises || request->deinterlaces || is_trimmed(request) ||
+               request->found_cuts_path ||
                fail_usage("give one of --fps RATE, --factor K, --slow K and --ramp T=SPEED,...");
     if ((fps && !parse_rate(fps, rate)) || !check_output_rate(*rate))
         return false;
@@ -171,11 +140,7 @@ static bool check_times(Request *request)
         return fail_usage("give only one of --slow and --ramp; a ramp states its speeds itself");
     if (!request->has_ramp)
         speeds_set_constant(&request->speeds, request->slow.num ? 1 / rational_value(request->slow) : 1);
-    if (request->slow.num && !check_factor(rational_value(request->slow)))
-        return false;
-    return request->start < request->end ||
-           fail_usage("--end is at %g s, which is not after the start at %g s; both are times in the source",
-                      request->end, request->start);
+    return !request->slow.num || check_factor(rational_value(request->slow));
 }
 
 static bool check_sound(Request *request)
@@ -185,9 +150,9 @@ static bool check_sound(Request *request)
         request->sound = speeds_are_normal(speeds) ? SOUND_KEEP : SOUND_DROP;
     if (request->sound == SOUND_KEEP || request->sound == SOUND_DROP)
         return true;
-    if (request->has_range || request->common.input.rate.num)
+    if (request->order.range || request->order.common.input.rate.num)
         return fail_usage("with %s the output has no sound, so --audio cannot keep it",
-                          request->has_range ? "--range" : "--input-rate");
+                          request->order.range ? "--range" : "--input-rate");
     return (speeds->slowest * GREATEST_SOUND_FACTOR >= 1 && speeds->fastest <= GREATEST_SOUND_FACTOR) ||
            fail_usage("sound can follow speeds from 1/%d to %d; leave out --audio", GREATEST_SOUND_FACTOR,
                       GREATEST_SOUND_FACTOR);
@@ -199,28 +164,28 @@ static bool read_cuts(Request *request)
         return false;
     if (request->cuts_path)
         request->options.scd = MOTIONINTERP_SCD_NONE;
-    request->common.input.numbers_frames = request->cuts.frames.count || request->found_cuts_path;
+    request->order.common.input.numbers_frames = request->cuts.frames.count || request->found_cuts_path;
     return true;
 }
 
 bool request_read(Request *request, int argc, char **argv)
 {
     request->options = (MotioninterpInterpolatorOptions)MOTIONINTERP_INTERPOLATOR_OPTIONS();
-    request->end = INFINITY;
-    if (!(request->files.texts = allocate((size_t)argc, sizeof *request->files.texts)))
-        return false;
     Typed typed = {0};
-    parse(request, &typed, argc, argv);
+    if (!parse(request, &typed, argc, argv))
+        return false;
     request->options.dedupe |= typed.dedupe;
     if (typed.has_shutter)
         request->options.shutter = typed.shutter;
-    return check_files(request) && (!typed.range || read_range(request, typed.range)) &&
-           check_rate(request, typed.fps) && check_times(request) && check_sound(request) &&
-           read_cuts(request);
+    if (request->deinterlaces && request->allows_interlaced)
+        return fail_usage(
+            "give only one of --deinterlace and --allow-interlaced, which takes frames as they are");
+    return check_cut_files(request) && check_rate(request, typed.fps) && check_times(request) &&
+           check_sound(request) && read_cuts(request);
 }
 
 void request_free(Request *request)
 {
-    free((void *)request->files.texts);
+    order_free(&request->order);
     cut_list_free(&request->cuts);
 }

@@ -2,21 +2,17 @@
 #ifndef CLI_COMMANDS_INTERPOLATE_REQUEST_H
 #define CLI_COMMANDS_INTERPOLATE_REQUEST_H
 
-#include "commands/arguments.h"
+#include "commands/conversion.h"
 #include "io/cut_list.h"
 
 typedef struct Request {
-    CommonOptions common;
-    OperandList files;
-    const char *output_dir;
+    Order order;
     MotioninterpInterpolatorOptions options; /* `output_rate` is that of --fps, if any */
     MotioninterpRational factor, slow;       /* 0 if not given */
     Speeds speeds;
-    double start, end;    /* `end` may be infinite */
-    int64_t first, count; /* of --range; a count of 0 runs to the end */
-    bool has_ramp, has_range, has_sound_mode;
+    bool has_ramp, has_sound_mode;
     uint32_t sound; /* SoundMode */
-    bool loops, compares, allows_interlaced;
+    bool loops, denoises, deinterlaces, allows_interlaced;
     const char *cuts_path, *found_cuts_path;
     CutList cuts;
 } Request;

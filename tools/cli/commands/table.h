@@ -2,6 +2,9 @@
  * tools/cli/meson.build, defines bool command_NAME(int argc, char **argv). No include guard: see commands.h.
  */
 COMMAND(interpolate, "Change a video's frame rate, or slow it down")
+COMMAND(denoise, "Remove noise along the motion")
+COMMAND(deinterlace, "Make whole pictures of interlaced video or telecined film")
+COMMAND(enhance, "Adjust tones, colours and sharpness; convert range and matrix")
 COMMAND(evaluate, "Compare the presets on your own footage")
 COMMAND(demo, "Make a before-and-after clip from a generated scene")
 COMMAND(bench, "Measure the speed of every job")

@@ -200,7 +200,7 @@ static bool draw_frame(Searching *searching, const MotioninterpPicture *frame)
         return false;
     if (searching->totals.frames > 0)
         field_draw(&searching->field, canvas, video_reader_info(searching->reader));
-    return write_behind_submit(searching->behind) && write_behind_flush(searching->behind);
+    return write_behind_submit(searching->behind, NULL) && write_behind_flush(searching->behind);
 }
 
 /* True if what was written is worth keeping. */

@@ -8,6 +8,13 @@ MotioninterpPicture video_picture(const VideoInfo *info)
                                                      .width = info->width, .height = info->height);
 }
 
+MotioninterpRational video_tick(const VideoInfo *info)
+{
+    return info->time_base.num ? info->time_base
+           : info->rate.num    ? (MotioninterpRational){info->rate.den, info->rate.num}
+                               : (MotioninterpRational){1, ASSUMED_RATE};
+}
+
 uint32_t video_maxval(const VideoInfo *info)
 {
     return info->maxval ? info->maxval : (1U << info->depth) - 1;
@@ -28,6 +35,11 @@ uint32_t video_matrix(const VideoInfo *info)
 bool video_is_full_range(const VideoInfo *info)
 {
     return info->range == RANGE_FULL || (info->range == RANGE_UNKNOWN && !format_has_chroma(info->format));
+}
+
+ColourRange video_range(const VideoInfo *info)
+{
+    return video_is_full_range(info) ? RANGE_FULL : RANGE_LIMITED;
 }
 
 /* Without a tag, 4:2:0 is as in Y4M and JPEG, and 4:2:2 as in BT.601. */
@@ -60,7 +72,7 @@ VideoInfo video_converted(const VideoInfo *source, uint32_t format, uint32_t dep
         result.matrix = format == MOTIONINTERP_FORMAT_GRAY ? MATRIX_BT601 : MATRIX_UNKNOWN;
         result.siting = SITING_UNKNOWN;
     } else if (format_has_chroma(format) != format_has_chroma(source->format)) {
-        result.range = video_is_full_range(source) ? RANGE_FULL : RANGE_LIMITED;
+        result.range = video_range(source);
     }
     return result;
 }

@@ -28,6 +28,9 @@ enum {
 
 /* Frames a second, where a rate is needed and none is known. */
 enum { ASSUMED_RATE = 25 };
+/* Containers round times to this many seconds or less. A coarser clock counts frames or fields, and is exact.
+ */
+#define COARSEST_ROUNDING 0.002
 
 /* Zero means unknown in everything but the first four fields. */
 typedef struct VideoInfo {
@@ -41,6 +44,10 @@ typedef struct VideoInfo {
     int64_t frames;              /* expected; only an estimate for containers and PNM */
     MotioninterpRational aspect; /* of a pixel */
     char interlace;              /* as in Y4M: 'p', 't', 'b', 'm' or '?' */
+    /* It starts with a progressive frame, but is of a kind that often goes on with interlaced ones. */
+    bool may_be_interlaced;
+    bool has_turned_fields; /* it is interlaced, and was turned so that its fields are columns */
+    bool is_pulled_down;    /* its frames last two and three fields of NTSC in turn, whatever `rate` says */
     ColourRange range;
     ChromaSiting siting;
     uint32_t matrix, primaries, transfer; /* code points of ITU-T H.273 */
@@ -48,8 +55,15 @@ typedef struct VideoInfo {
     bool was_float;                       /* the samples were rounded from floating point */
 } VideoInfo;
 
+/* Copies the format, depth and size into the options of any job. */
+#define TAKE_SHAPE(options, info)                                                                            \
+    ((options)->format = (info)->format, (options)->depth = (info)->depth, (options)->width = (info)->width, \
+     (options)->height = (info)->height)
+
 /* A picture of the video's format, depth and size, in host memory but without samples yet. */
 MotioninterpPicture video_picture(const VideoInfo *info);
+/* Seconds a tick of its timestamps, at ASSUMED_RATE if it does not say. */
+MotioninterpRational video_tick(const VideoInfo *info);
 /* The value of white: `maxval`, or else 2^depth - 1. */
 uint32_t video_maxval(const VideoInfo *info);
 
@@ -59,6 +73,8 @@ uint32_t video_matrix(const VideoInfo *info);
 uint32_t video_assumed_matrix(const VideoInfo *info);
 /* Without a tag, RGB and grey are, and YUV is not. */
 bool video_is_full_range(const VideoInfo *info);
+/* The same, as RANGE_FULL or RANGE_LIMITED. */
+ColourRange video_range(const VideoInfo *info);
 /* Where chroma lies among the pixels that share it, in halves of the way from the first to the last. */
 typedef struct ChromaPlace {
     int x, y;

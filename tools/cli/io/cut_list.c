@@ -328,7 +328,9 @@ bool cut_list_write_title(OutputFile *output)
 bool cut_list_write(OutputFile *output, int64_t frame, double seconds)
 {
     char line[2 * TIME_BYTES], time[TIME_BYTES];
-    const int length = snprintf(line, sizeof line, "%" PRId64 "%s%s\n", frame, seconds < 0 ? "" : "  # ",
-                                seconds < 0 ? "" : time_print(seconds, time));
+    const int length =
+        frame < 0 ? snprintf(line, sizeof line, "%s\n", time_print(seconds, time))
+                  : snprintf(line, sizeof line, "%" PRId64 "%s%s\n", frame, seconds < 0 ? "" : "  # ",
+                             seconds < 0 ? "" : time_print(seconds, time));
     return output_write(output, line, (size_t)length);
 }

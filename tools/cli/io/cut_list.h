@@ -29,7 +29,8 @@ void cut_list_free(CutList *list);
 /* How many places lie above `after`, up to and including `until`. */
 size_t cuts_within(const CutPlaces *places, double after, double until);
 
-/* These write a list that reads back the same. `seconds` is negative if it is unknown. */
+/* These write a list that reads back the same. `seconds` is negative if it is unknown, and `frame` if the
+ * shot starts within a frame, at its later field. */
 bool cut_list_write_title(OutputFile *output);
 bool cut_list_write(OutputFile *output, int64_t frame, double seconds);
 

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#include "console/report.h"
+#include "image/history.h"
 #include "io/converter.h"
 #include "io/files.h"
 #include "io/video.h"
@@ -29,10 +31,19 @@ struct VideoReader {
     int64_t next;              /* the number of the next frame, from 0; video_read() advances it */
     MotioninterpPicture first; /* if it has samples: frame 0, read on opening */
 
-    /* `stamp` arrives with the timestamp `next`. */
+    const char *path; /* with `options`, what video_reader_open() was given */
+    InputOptions options;
+    /* Frames that io/lookahead.h has read, and that are still to be delivered; then what came after them. */
+    History held;
+    ReadResult held_ending;
+    HeldMessages held_messages;
+    bool is_scouted; /* it is being read although a writer may yet be opened */
+
+    /* `stamp` arrives with the timestamp `next`, and the video's `interlace`. */
     ReadResult (*read)(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
     bool (*seek)(VideoReader *reader, int64_t timestamp, uint32_t preroll); /* optional */
-    void (*release)(VideoReader *reader);                                   /* optional */
+    int64_t (*timestamp_of)(VideoReader *reader, int64_t number); /* with `seek`, if there is a time base */
+    void (*release)(VideoReader *reader);                         /* optional */
 };
 
 VideoReader *y4m_reader_open(FILE *file, const char *name);
@@ -42,6 +53,8 @@ VideoReader *sequence_reader_open(const char *pattern, const InputOptions *optio
 /* video_reader_open() for a path that is no pattern. */
 VideoReader *file_reader_open(const char *path, const InputOptions *options);
 
+/* video_read() for the frame after those that are held. `stamp` is not NULL. */
+ReadResult reader_read_on(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
 /* Refuses a size that the library cannot take. */
 bool reader_check_size(const char *name, int64_t width, int64_t height);
 /* Reports why frame `reader->next` ended early: a read error, or the end of the file. Returns READ_FAILED. */
@@ -63,7 +76,9 @@ struct VideoWriter {
     Converter *converter;
     bool drops_alpha; /* and has not said so yet; an opening function sets it if `stored` does not show it */
     bool carries_streams; /* of the source, beside its video */
-    OutputFile *output;   /* NULL for a sequence */
+    bool keeps_times;
+    Showing showing;    /* of the frame that is being written */
+    OutputFile *output; /* NULL for a sequence */
     bool (*write)(VideoWriter *writer, const MotioninterpPicture *picture);
     bool (*finish)(VideoWriter *writer);  /* optional */
     void (*release)(VideoWriter *writer); /* optional */

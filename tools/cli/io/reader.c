@@ -92,8 +92,15 @@ VideoReader *video_reader_open(const char *path, const InputOptions *options)
 {
     const bool is_sequence = is_sequence_pattern(path) && access(path, F_OK) != 0;
     VideoReader *reader = is_sequence ? sequence_reader_open(path, options) : file_reader_open(path, options);
-    if (reader && options->rate.num) {
+    if (!reader)
+        return NULL;
+    reader->path = path;
+    reader->options = *options;
+    if (options->interlace)
+        reader->info.interlace = (char)options->interlace;
+    if (options->rate.num) {
         reader->info.rate = options->rate;
+        reader->info.is_pulled_down = false;
         if (reader->info.time_base.num)
             reader->seek = NULL;
         reader->info.time_base = (MotioninterpRational){0, 0};
@@ -112,27 +119,49 @@ const char *video_reader_name(const VideoReader *reader)
     return reader->name;
 }
 
-ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
+ReadResult reader_read_on(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    FrameStamp stated = {reader->next};
+    *stamp = (FrameStamp){reader->next, .interlace = reader->info.interlace};
     ReadResult result = READ_FRAME;
     if (reader->first.data[0]) {
         picture_copy(picture, &reader->first);
         picture_destroy(&reader->first);
     } else {
-        result = reader->read(reader, picture, &stated);
+        result = reader->read(reader, picture, stamp);
     }
-    if (stamp) {
-        *stamp = reader->info.time_base.num ? stated : (FrameStamp){reader->next, 0, stated.follows_damage};
-        stamp->number = reader->next;
-    }
+    if (!reader->info.time_base.num)
+        *stamp = (FrameStamp){reader->next, 0, stamp->follows_damage, .interlace = stamp->interlace};
+    if (reader->options.interlace)
+        stamp->interlace = reader->info.interlace;
+    stamp->number = reader->next;
     reader->next += result == READ_FRAME;
     return result;
+}
+
+ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
+{
+    if (reader->held.count) {
+        picture_copy(picture, history_take(&reader->held, stamp));
+        if (!reader->held.count)
+            history_clear(&reader->held);
+        return READ_FRAME;
+    }
+    if (reader->held_ending == READ_FRAME)
+        return reader_read_on(reader, picture, stamp ? stamp : &(FrameStamp){0});
+    report_release(&reader->held_messages);
+    return reader->held_ending;
 }
 
 bool video_reader_seek(VideoReader *reader, int64_t timestamp, uint32_t preroll)
 {
     return !reader->seek || reader->seek(reader, timestamp, preroll);
+}
+
+int64_t video_reader_timestamp_of(VideoReader *reader, int64_t number)
+{
+    if (!reader->info.time_base.num)
+        return number;
+    return reader->seek && number > 0 ? reader->timestamp_of(reader, number) : reader->info.first_timestamp;
 }
 
 void video_reader_close(VideoReader *reader)
@@ -144,5 +173,6 @@ void video_reader_close(VideoReader *reader)
     if (reader->owns_file)
         input_close(reader->file);
     picture_destroy(&reader->first);
+    history_clear(&reader->held);
     free(reader);
 }

@@ -57,7 +57,7 @@ static bool write_frame(VideoWriter *base, const MotioninterpPicture *picture)
     if (image && writer->number > writer->first_number + 1)
         messages.used = 0;
     const size_t said = messages.used;
-    const bool written = image && video_writer_close(image, video_write(image, picture));
+    const bool written = image && video_writer_close(image, video_write(image, picture, NULL));
     report_hold(holder);
     if (written && writer->has_spoken)
         return true;
@@ -93,7 +93,7 @@ VideoWriter *sequence_writer_open(const WriteRequest *request)
     writer->base = (VideoWriter){
         .given = *request->info, .stored = *request->info, .write = write_frame, .finish = finish};
     writer->options = *options;
-    writer->options.copy_streams = false;
+    writer->options.copy_streams = writer->options.is_timed = false;
     /* A container changes while it is read, and images take nothing from it. */
     const FileKind kind = request->source ? request->source->kind : KIND_UNKNOWN;
     writer->source = kind != KIND_CONTAINER && kind != KIND_IMAGE ? request->source : NULL;

@@ -6,6 +6,7 @@
 
 #include "args/speeds.h"
 #include "image/info.h"
+#include "image/stamp.h"
 
 typedef enum Turning {
     TURN_UPRIGHT,
@@ -18,6 +19,7 @@ typedef struct InputOptions {
     uint32_t format, depth;    /* of raw input; 0 means 8-bit 4:2:0 */
     bool green_first;          /* raw planar RGB lies as G, B, R */
     MotioninterpRational rate; /* replaces the file's rate and timestamps */
+    uint32_t interlace;        /* 't' or 'b' replaces what the file and its frames state */
     Turning turning;
     bool numbers_frames; /* FrameStamp.number must be exact after a seek, even if that is slow */
     bool has_start_number;
@@ -32,16 +34,6 @@ typedef enum ReadResult {
     READ_FAILED, /* reported, with the frame's number; the frames before it were sound */
 } ReadResult;
 
-/* Times are in ticks of the video's time base. */
-typedef struct FrameStamp {
-    int64_t timestamp; /* they rise strictly */
-    int64_t duration;  /* counts for the last frame; 0 if unknown */
-    /* The reader has stepped over damage since the frame before. It will say so by READ_FAILED at the end. */
-    bool follows_damage;
-    int fields;     /* as in MotioninterpFrameHints */
-    int64_t number; /* counts the frames from 0 */
-} FrameStamp;
-
 /* NULL after a failure. The format is found from the content. `path` must outlive the reader. */
 VideoReader *video_reader_open(const char *path, const InputOptions *options);
 const VideoInfo *video_reader_info(const VideoReader *reader);
@@ -52,6 +44,9 @@ ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, F
 /* Before the first read: skips frames, where the input allows it, but leaves at least `preroll` of them
  * before the last one whose timestamp is at most `timestamp`. Open any writer first. */
 bool video_reader_seek(VideoReader *reader, int64_t timestamp, uint32_t preroll);
+/* Before the first read: a timestamp to seek to for the frame of this number, and no later than that frame's.
+ */
+int64_t video_reader_timestamp_of(VideoReader *reader, int64_t number);
 /* Accepts NULL. */
 void video_reader_close(VideoReader *reader);
 
@@ -75,6 +70,7 @@ typedef struct OutputOptions {
     const char *encoder_options;
     bool copy_streams; /* carry over sound, subtitles and chapters */
     const Edit *edit;  /* for those; NULL leaves their times alone. It must outlive the writer. */
+    bool is_timed;     /* each frame comes with a Showing */
     /* For a sequence: */
     bool has_start_number;
     uint32_t start_number; /* of the first file of the whole output; by default 1 */
@@ -82,9 +78,16 @@ typedef struct OutputOptions {
     bool ends_early;       /* other parts may follow */
 } OutputOptions;
 
+/* When and how a frame is shown. */
+typedef struct Showing {
+    double time;     /* seconds from the start of the output */
+    double duration; /* counts for the last frame; 0 if unknown */
+    char interlace;  /* as in VideoInfo; it counts only in an interlaced output */
+} Showing;
+
 typedef struct VideoWriter VideoWriter;
 
-/* NULL after a failure. `info` describes the pictures that will be written, at a constant rate: usually the
+/* NULL after a failure. `info` describes the pictures that will be written: usually the
  * source's info, changed as needed. They are converted if the kind of file cannot hold them as they are.
  * `source` may be NULL; its tags and metadata carry over. It and `path` must outlive the writer, and it must
  * not have been read yet. Without an extension, raw and PNM sources keep their kind, RGB made from something
@@ -93,7 +96,10 @@ VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const Ou
                                VideoReader *source);
 /* Whether sound or subtitles of the source go into it. */
 bool video_writer_carries_streams(const VideoWriter *writer);
-bool video_write(VideoWriter *writer, const MotioninterpPicture *picture);
+/* Whether frames stand at the times of their Showing. Else they follow one another at the stated rate. */
+bool video_writer_keeps_times(const VideoWriter *writer);
+/* `showing` may be NULL unless the output `is_timed`. */
+bool video_write(VideoWriter *writer, const MotioninterpPicture *picture, const Showing *showing);
 /* With `keep`, completes the file and gives it its name; else removes it. Frees the writer, and accepts NULL.
  * True if the file was kept. After READ_FAILED keep the frames so far, and fail all the same. */
 bool video_writer_close(VideoWriter *writer, bool keep);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "console/report.h"
+#include "image/fields.h"
 #include "image/samples.h"
 #include "io/container.h"
 
@@ -72,8 +73,30 @@ bool video_writer_carries_streams(const VideoWriter *writer)
     return writer->carries_streams;
 }
 
-bool video_write(VideoWriter *writer, const MotioninterpPicture *picture)
+bool video_writer_keeps_times(const VideoWriter *writer)
 {
+    return writer->keeps_times;
+}
+
+/* Rows of chroma belong to one field each. */
+static bool convert(VideoWriter *writer, const MotioninterpPicture *picture)
+{
+    if (!video_has_fields(&writer->given) || !video_splits_into_fields(&writer->stored))
+        return converter_run(&writer->converter, &writer->converted, &writer->stored, picture,
+                             &writer->given);
+    const VideoInfo stored = video_of_field(&writer->stored), given = video_of_field(&writer->given);
+    bool converted = true;
+    for (int parity = 0; converted && parity < 2; parity++) {
+        const MotioninterpPicture to = picture_field(&writer->converted, parity),
+                                  from = picture_field(picture, parity);
+        converted = converter_run(&writer->converter, &to, &stored, &from, &given);
+    }
+    return converted;
+}
+
+bool video_write(VideoWriter *writer, const MotioninterpPicture *picture, const Showing *showing)
+{
+    writer->showing = showing ? *showing : (Showing){0};
     if (writer->drops_alpha && !picture_is_opaque(picture)) {
         writer->drops_alpha = false;
         warning(
@@ -81,7 +104,7 @@ bool video_write(VideoWriter *writer, const MotioninterpPicture *picture)
             writer->output->name);
     }
     if (writer->converted.data[0]) {
-        if (!converter_run(&writer->converter, &writer->converted, &writer->stored, picture, &writer->given))
+        if (!convert(writer, picture))
             return false;
         picture = &writer->converted;
     }

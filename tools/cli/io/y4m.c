@@ -1,4 +1,5 @@
 /* YUV4MPEG2: a line of tags, then for each frame a line that starts with FRAME, and its planes. */
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -173,9 +174,18 @@ static ReadResult fail_marker(const VideoReader *reader, int64_t frame, const ch
     return READ_FAILED;
 }
 
+/* In a mixed video, a frame's tag Ixyz says by x which field is first, and by y whether they are of one time.
+ */
+static char interlace_of_frame(const char *line)
+{
+    const char *tag = strstr(line, " I");
+    if (!tag || !tag[2])
+        return 'm';
+    return tag[3] == 'p' || !strchr("tTbB", tag[2]) ? 'p' : (char)tolower(tag[2]);
+}
+
 static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    (void)stamp;
     char *line = ((Y4mReader *)reader)->line;
     size_t length;
     const bool is_whole = read_line(reader->file, line, &length);
@@ -186,6 +196,8 @@ static ReadResult read_frame(VideoReader *reader, const MotioninterpPicture *pic
         return reader_fail_short(reader, "");
     if (!is_whole || !starts_with_word(line, "FRAME"))
         return fail_marker(reader, reader->next, "");
+    if (reader->info.interlace == 'm')
+        stamp->interlace = interlace_of_frame(line);
 
     const bool is_suspect = reader->next == 0 && may_have_short_rows(&reader->info);
     if (planes_read(reader->file, picture) < picture_bytes(picture))

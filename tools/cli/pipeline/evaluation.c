@@ -113,7 +113,7 @@ bool evaluation_add(Evaluation *evaluation, const MotioninterpPicture *picture)
 {
     const int64_t index = evaluation->added++;
     if (index % evaluation->factor)
-        return history_add(&evaluation->truth, picture, index, index);
+        return history_add(&evaluation->truth, picture, &(FrameStamp){index, .number = index});
     int64_t slowest = index;
     for (Contestant *each = evaluation->contestants; each < evaluation->contestants + evaluation->count;
          each++) {

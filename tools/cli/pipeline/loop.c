@@ -31,17 +31,17 @@ bool loop_add(Loop *loop, const MotioninterpPicture *picture, const FrameStamp *
     loop->exposed_count +=
         (double)(stamp->timestamp - loop->stamps[0].timestamp) * rational_value(loop->schedule->tick) <=
         loop->exposure;
-    return history_add(&loop->opening, picture, stamp->timestamp, stamp->number);
+    return history_add(&loop->opening, picture, stamp);
 }
 
 /* When the part starts again. */
 static double seam_of(const Loop *loop)
 {
-    const double tick = rational_value(loop->schedule->tick), coarsest_rounding = 0.002;
+    const double tick = rational_value(loop->schedule->tick);
     const double seam =
         schedule_time_of_timestamp(loop->schedule, loop->last.timestamp) + (double)loop->last.duration * tick;
     const double nominal = round(seam / loop->frame_time) * loop->frame_time;
-    return tick <= coarsest_rounding &&
+    return tick <= COARSEST_ROUNDING &&
                    fabs(nominal - seam) < fmin(2 * tick, (double)loop->last.duration * tick / 4)
                ? nominal
                : seam;

@@ -47,6 +47,7 @@ struct ReadAhead {
 struct WriteBehind {
     Ring ring;
     VideoWriter *writer;
+    Showing showings[MAX_SLOTS];
     int64_t submitted;
     bool device_failed, write_failed;
 };
@@ -230,7 +231,7 @@ static void *write_frames(void *opaque)
     WriteBehind *behind = opaque;
     Ring *ring = &behind->ring;
     for (int64_t frame = 0; ring_wait_for_frame(ring, frame); frame++) {
-        if (!video_write(behind->writer, ring_picture(ring, frame))) {
+        if (!video_write(behind->writer, ring_picture(ring, frame), &behind->showings[frame % ring->size])) {
             behind->write_failed = true;
             ring_raise(ring, &ring->closed);
             break;
@@ -266,9 +267,9 @@ static bool release_all_but(WriteBehind *behind, int kept)
     return !behind->device_failed;
 }
 
-bool write_behind_submit(WriteBehind *behind)
+bool write_behind_submit(WriteBehind *behind, const Showing *showing)
 {
-    behind->submitted++;
+    behind->showings[behind->submitted++ % behind->ring.size] = showing ? *showing : (Showing){0};
     return release_all_but(behind, behind->ring.lag);
 }
 

@@ -23,8 +23,9 @@ typedef struct WriteBehind WriteBehind;
 WriteBehind *write_behind_start(MotioninterpContext *context, VideoWriter *writer, const VideoInfo *info);
 /* The picture for the next frame, the same one until it is submitted. NULL once writing has failed. */
 const MotioninterpPicture *write_behind_picture(WriteBehind *behind);
-/* Queues that picture. The library may still be filling it, so the latest few are held back. */
-bool write_behind_submit(WriteBehind *behind);
+/* Queues that picture. The library may still be filling it, so the latest few are held back. `showing` is
+ * as for video_write(). */
+bool write_behind_submit(WriteBehind *behind, const Showing *showing);
 /* Releases those too: call it before waiting for slow input. */
 bool write_behind_flush(WriteBehind *behind);
 /* Writes what is queued and ends the thread; the writer stays open. True if all was written. Accepts NULL. */

@@ -9,21 +9,24 @@
 #include "pipeline/loop.h"
 #include "pipeline/overlap.h"
 
-/* A frame's tag is its number, or this when it comes round again in a loop. */
-static const uint64_t repeated_tag = UINT64_MAX;
+/* A frame's tag is its number, with the second of these if it is not the first to be made of that frame's
+ * fields. When it comes round again in a loop, the tag is the first. */
+static const uint64_t repeated_tag = UINT64_MAX, later_field_tag = 1ULL << 63;
 
 typedef struct Run {
+    Route *route;
     const RetimeJob *job;
     const VideoInfo *source;
     RetimeResult *result;
     MotioninterpInterpolator *interpolator;
-    ReadAhead *ahead;
     WriteBehind *behind;
-    History history;
+    History history; /* of the frames as they were read */
     Loop loop;
-    int64_t end;       /* the schedule's, or the seam of a loop once that is known */
-    FrameStamp latest; /* of the source frame that was read last */
-    bool ended, cuts_failed;
+    int64_t end;         /* the schedule's, or the seam of a loop once that is known */
+    FrameStamp latest;   /* of the frame that came out of the chain last */
+    double listed_until; /* its last_time_of() */
+    bool has_frames, ended, cuts_failed;
+    bool is_satisfied; /* it has ended, or its loop has */
 } Run;
 
 static double frame_time(const Run *run)
@@ -34,7 +37,14 @@ static double frame_time(const Run *run)
 
 static int64_t next_frame(const Run *run)
 {
-    return run->job->schedule.first + run->result->written;
+    return run->job->schedule.first + run->route->written;
+}
+
+/* Of an output frame, on the reader's clock. */
+static int64_t source_timestamp_of(const Run *run, int64_t frame)
+{
+    return chain_source_timestamp(&run->route->chain,
+                                  schedule_timestamp_of_frame(&run->job->schedule, frame));
 }
 
 /* Cuts. */
@@ -50,35 +60,40 @@ static void note_decision(void *opaque, const MotioninterpDecision *decision)
         return;
     const bool has_time = run->source->rate.num || run->source->time_base.num;
     run->cuts_failed =
-        !cut_list_write(run->job->found_cuts, (int64_t)decision->tag,
+        !cut_list_write(run->job->found_cuts, decision->tag & later_field_tag ? -1 : (int64_t)decision->tag,
                         has_time ? schedule_time_of_timestamp(&run->job->schedule, decision->timestamp) : -1);
 }
 
 /* A listed time belongs to the nearest frame. Returns the last that can belong to this one. */
 static double last_time_of(const Run *run, const FrameStamp *stamp)
 {
-    return schedule_time_of_timestamp(&run->job->schedule, stamp->timestamp) + frame_time(run) / 2;
+    const Schedule *schedule = &run->job->schedule;
+    const double time = schedule_time_of_timestamp(schedule, stamp->timestamp);
+    /* Film may turn into video, whose frames are closer together. */
+    const double interval = run->job->follows_fields && run->has_frames
+                                ? time - schedule_time_of_timestamp(schedule, run->latest.timestamp)
+                                : INFINITY;
+    return time + fmin(frame_time(run), interval) / 2;
 }
 
 static bool is_listed_cut(const Run *run, const FrameStamp *stamp)
 {
     const CutList *cuts = run->job->cuts;
-    return cuts && run->result->read > 0 &&
-           (cuts_within(&cuts->frames, (double)stamp->number - 1, (double)stamp->number) ||
-            cuts_within(&cuts->times, last_time_of(run, &run->latest), last_time_of(run, stamp)));
+    return cuts && run->has_frames &&
+           (cuts_within(&cuts->frames, (double)run->latest.number, (double)stamp->number) ||
+            cuts_within(&cuts->times, run->listed_until, last_time_of(run, stamp)));
 }
 
 /* A list may close with the end of the source. */
 static void warn_of_unreached_cuts(const Run *run)
 {
     const CutList *cuts = run->job->cuts;
-    const size_t count =
-        cuts_within(&cuts->frames, (double)run->latest.number + 1, INFINITY) +
-        cuts_within(&cuts->times, last_time_of(run, &run->latest) + frame_time(run), INFINITY);
+    const size_t count = cuts_within(&cuts->frames, (double)run->latest.number + 1, INFINITY) +
+                         cuts_within(&cuts->times, run->listed_until + frame_time(run), INFINITY);
     if (count)
         warning("%zu of the listed cuts lie beyond the end of %s; whole numbers count as frames, and "
                 "decimals as seconds",
-                count, video_reader_name(run->job->reader));
+                count, video_reader_name(run->route->reader));
 }
 
 /* Pulling. */
@@ -103,10 +118,10 @@ static MotioninterpStatus pull(const Run *run, const MotioninterpPicture *target
 static const MotioninterpPicture *shown_source(const Run *run, const MotioninterpFrameInfo *info)
 {
     const MotioninterpPicture *same =
-        info->kind == MOTIONINTERP_FRAME_SOURCE ? history_numbered(&run->history, (int64_t)info->tag) : NULL;
-    return same
-               ? same
-               : history_at(&run->history, schedule_timestamp_of_frame(&run->job->schedule, next_frame(run)));
+        info->kind == MOTIONINTERP_FRAME_SOURCE
+            ? history_numbered(&run->history, (int64_t)(info->tag & ~later_field_tag))
+            : NULL;
+    return same ? same : history_at(&run->history, source_timestamp_of(run, next_frame(run)));
 }
 
 /* Pulls until more source frames are needed, or until `limit` frames are out. */
@@ -117,17 +132,18 @@ static bool pull_frames(Run *run, int64_t limit)
         if (!picture)
             return false;
         const MotioninterpPicture target =
-            run->job->compare ? comparison_side(picture, run->source, 1) : *picture;
+            run->route->compare ? comparison_side(picture, run->source, 1) : *picture;
         MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
-        const MotioninterpStatus status = pull(run, &target, run->job->compare ? &info : NULL);
+        const MotioninterpStatus status = pull(run, &target, run->route->compare ? &info : NULL);
         run->ended = status == MOTIONINTERP_END;
+        run->is_satisfied |= run->ended;
         if (status != MOTIONINTERP_OK)
-            return library_ok(run->job->context, status);
-        if (run->job->compare)
+            return library_ok(run->route->context, status);
+        if (run->route->compare)
             comparison_show_source(picture, shown_source(run, &info));
-        if (!write_behind_submit(run->behind))
+        if (!write_behind_submit(run->behind, NULL))
             return false;
-        progress_update(++run->result->written);
+        progress_update(++run->route->written);
     }
     return true;
 }
@@ -145,26 +161,27 @@ static bool push(Run *run, const MotioninterpPicture *picture, const FrameStamp 
         const MotioninterpStatus status =
             motioninterp_interpolator_push(run->interpolator, picture, stamp->timestamp, &hints);
         if (status != MOTIONINTERP_AGAIN)
-            return library_ok(run->job->context, status);
+            return library_ok(run->route->context, status);
         if (!pull_frames(run, 1))
             return false;
     }
     return true;
 }
 
-static bool push_source(Run *run, const MotioninterpPicture *picture, const FrameStamp *stamp)
+static bool take(void *opaque, const MotioninterpPicture *picture, const FrameStamp *stamp)
 {
-    const bool is_cut = is_listed_cut(run, stamp);
-    run->latest = *stamp;
-    run->result->read++;
-    if (run->job->loop && !loop_add(&run->loop, picture, stamp))
-        return false;
-    if (run->job->compare) {
-        if (!history_add(&run->history, picture, stamp->timestamp, stamp->number))
-            return false;
-        history_advance(&run->history, schedule_timestamp_of_frame(&run->job->schedule, next_frame(run)));
+    Run *run = opaque;
+    if (run->job->loop && loop_ends_at(&run->loop, stamp)) {
+        run->is_satisfied = true;
+        return true;
     }
-    return push(run, picture, stamp, (uint64_t)stamp->number, is_cut);
+    const bool is_cut = is_listed_cut(run, stamp),
+               is_later = run->has_frames && stamp->number == run->latest.number;
+    run->listed_until = last_time_of(run, stamp);
+    run->latest = *stamp;
+    run->has_frames = true;
+    return (!run->job->loop || loop_add(&run->loop, picture, stamp)) &&
+           push(run, picture, stamp, (uint64_t)stamp->number | (is_later ? later_field_tag : 0), is_cut);
 }
 
 static bool close_loop(Run *run)
@@ -186,57 +203,39 @@ static bool close_loop(Run *run)
     return true;
 }
 
-/* From here on a frame is taken only if the range needs it, so that no count or message depends on how far
- * the reader has got. The tick to spare is for rounded clocks. */
-static bool range_may_be_complete(const Run *run)
+/* The tick to spare is for rounded clocks. */
+static bool meet(void *opaque, const MotioninterpPicture *picture, const FrameStamp *stamp, Place *place)
 {
-    return run->end != NO_END && run->result->read &&
-           run->latest.timestamp >= schedule_timestamp_of_frame(&run->job->schedule, run->end - 1) - 1;
+    Run *run = opaque;
+    *place = (Place){.is_reached = stamp->timestamp >= source_timestamp_of(run, run->job->schedule.first),
+                     .may_be_last = run->end != NO_END &&
+                                    stamp->timestamp >= source_timestamp_of(run, run->end - 1) - 1};
+    if (!run->route->compare)
+        return true;
+    if (!history_add(&run->history, picture, stamp))
+        return false;
+    history_advance(&run->history, source_timestamp_of(run, next_frame(run)));
+    return true;
 }
 
-/* The last of the sound may lie further on in the file. What is wrong out there is of no concern. */
-static void read_on_for_sound(Run *run)
+static bool catch_up(void *opaque)
 {
-    const Schedule *schedule = &run->job->schedule;
-    const double until = schedule_time_of_frame(schedule, (double)run->end) + STREAMS_APART_SECONDS;
-    HeldMessages *const before = report_hold(&(HeldMessages){0});
-    const MotioninterpPicture *picture;
-    FrameStamp stamp = run->latest;
-    while (schedule_time_of_timestamp(schedule, stamp.timestamp) < until &&
-           read_ahead_next(run->ahead, &picture, &stamp) == READ_FRAME)
-        continue;
-    report_hold(before);
+    Run *run = opaque;
+    return pull_frames(run, INT64_MAX) && write_behind_flush(run->behind);
 }
 
 static bool convert_frames(Run *run)
 {
-    const RetimeJob *job = run->job;
-    const int64_t first_timestamp = schedule_timestamp_of_frame(&job->schedule, job->schedule.first);
-    ReadResult read = READ_FRAME;
-    bool met_damage = false;
-    while (!run->ended) {
-        if ((range_may_be_complete(run) || !read_ahead_is_ready(run->ahead)) &&
-            !(pull_frames(run, INT64_MAX) && write_behind_flush(run->behind)))
-            return false;
-        const MotioninterpPicture *picture;
-        FrameStamp stamp;
-        if (run->ended || (read = read_ahead_next(run->ahead, &picture, &stamp)) != READ_FRAME ||
-            (job->loop && loop_ends_at(&run->loop, &stamp)))
-            break;
-        met_damage |= stamp.follows_damage && stamp.timestamp >= first_timestamp;
-        if (!push_source(run, picture, &stamp))
-            return false;
-    }
-    if (met_damage && read != READ_FAILED)
-        fail("%s is damaged within the range; all that could be decoded was used",
-             video_reader_name(job->reader));
-    run->result->input_failed = met_damage || read == READ_FAILED;
-    if (read == READ_END && job->cuts)
+    const Consumer consumer = {{run, take, NULL, &run->is_satisfied},
+                               meet,
+                               catch_up,
+                               schedule_time_of_frame(&run->job->schedule, (double)run->end)};
+    if (!feed(run->route, &consumer))
+        return false;
+    if (run->route->input_ended && run->job->cuts)
         warn_of_unreached_cuts(run);
-    if (read == READ_FRAME && video_writer_carries_streams(job->writer))
-        read_on_for_sound(run);
     return (run->ended || !run->loop.count || close_loop(run)) &&
-           library_ok(job->context, motioninterp_interpolator_flush(run->interpolator)) &&
+           library_ok(run->route->context, motioninterp_interpolator_flush(run->interpolator)) &&
            pull_frames(run, INT64_MAX);
 }
 
@@ -245,7 +244,7 @@ static bool convert_frames(Run *run)
 static bool seek_interpolator(const Run *run, int64_t first, MotioninterpRange *range)
 {
     *range = schedule_range(&run->job->schedule, first);
-    return library_ok(run->job->context, motioninterp_interpolator_seek(run->interpolator, range));
+    return library_ok(run->route->context, motioninterp_interpolator_seek(run->interpolator, range));
 }
 
 /* Every range of a loop reads the loop's first frames. */
@@ -258,7 +257,7 @@ static bool seek(const Run *run)
     MotioninterpRange range;
     return seek_interpolator(run, job->loop ? schedule_frame_from(&job->schedule, job->loop->start) : first,
                              &range) &&
-           video_reader_seek(job->reader, range.start_timestamp, range.preroll) &&
+           chain_seek(&run->route->chain, run->route->reader, range.start_timestamp, range.preroll) &&
            seek_interpolator(run, first, &range);
 }
 
@@ -266,12 +265,15 @@ static bool start_loop(Run *run)
 {
     const RetimeJob *job = run->job;
     uint32_t latency;
-    if (!library_ok(job->context, motioninterp_interpolator_latency(run->interpolator, &latency)))
+    if (!library_ok(run->route->context, motioninterp_interpolator_latency(run->interpolator, &latency)))
         return false;
-    run->loop = (Loop){
-        &job->schedule,   frame_time(run),
-        job->loop->start, job->loop->end,
-        (int)latency,     job->options.shutter / 720 * job->schedule.speeds->fastest / job->schedule.rate};
+    run->loop = (Loop){&job->schedule,
+                       frame_time(run),
+                       job->loop->start,
+                       job->loop->end,
+                       (int)latency,
+                       job->options.shutter / 720 * job->schedule.speeds->fastest / job->schedule.rate,
+                       .opening.context = run->route->context};
     return true;
 }
 
@@ -292,27 +294,24 @@ static bool start(Run *run)
     MotioninterpInterpolatorOptions options = job->options;
     options.on_decision = note_decision;
     options.decision_opaque = run;
-    if (!library_ok(job->context,
-                    motioninterp_interpolator_create(job->context, &options, &run->interpolator)) ||
+    if (!library_ok(run->route->context,
+                    motioninterp_interpolator_create(run->route->context, &options, &run->interpolator)) ||
         (job->loop && !start_loop(run)) || !seek(run))
         return false;
     progress_start(expected_frames(run));
-    run->behind = write_behind_start(job->context, job->writer, &job->output);
-    run->ahead = run->behind ? read_ahead_start(job->context, job->reader, 1) : NULL;
-    return run->ahead != NULL;
+    run->behind = write_behind_start(run->route->context, run->route->writer, &run->route->output);
+    return run->behind != NULL;
 }
 
-bool retime(const RetimeJob *job, RetimeResult *result)
+bool retime(Route *route, const RetimeJob *job, RetimeResult *result)
 {
-    *result = (RetimeResult){0};
     if (job->schedule.first >= job->schedule.end)
         return true;
-    Run run = {job, video_reader_info(job->reader), result, .end = job->schedule.end};
+    Run run = {route, job, &route->chain.info, result, .end = job->schedule.end};
     const bool converted = start(&run) && convert_frames(&run);
-    read_ahead_stop(run.ahead);
     const bool written = write_behind_stop(run.behind);
     motioninterp_interpolator_destroy(run.interpolator);
     history_clear(&run.history);
     loop_free(&run.loop);
-    return converted && written && !run.cuts_failed && !(result->input_failed && result->written == 0);
+    return converted && written && !run.cuts_failed;
 }

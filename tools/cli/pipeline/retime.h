@@ -1,9 +1,9 @@
-/* Takes a video through the interpolator, with reading, computing and writing overlapped. */
+/* Takes a video through a chain and the interpolator, with reading, computing and writing overlapped. */
 #ifndef CLI_PIPELINE_RETIME_H
 #define CLI_PIPELINE_RETIME_H
 
 #include "io/cut_list.h"
-#include "io/video.h"
+#include "pipeline/feed.h"
 #include "pipeline/schedule.h"
 
 /* The part of the source that loops, in seconds from its first frame. */
@@ -11,14 +11,11 @@ typedef struct LoopedPart {
     double start, end; /* `end` may be infinite */
 } LoopedPart;
 
+/* Its source is what comes out of the chain. */
 typedef struct RetimeJob {
-    MotioninterpContext *context;
-    VideoReader *reader;
-    VideoWriter *writer;
-    VideoInfo output;                        /* what the writer was opened with */
     MotioninterpInterpolatorOptions options; /* complete, but for the decision callback */
     Schedule schedule;
-    bool compare;
+    bool follows_fields; /* the chain makes frames of fields */
     /* These may be NULL. */
     const LoopedPart *loop;
     const CutList *cuts;
@@ -26,11 +23,10 @@ typedef struct RetimeJob {
 } RetimeJob;
 
 typedef struct RetimeResult {
-    int64_t read, written, cuts, repeats;
-    bool input_failed; /* reported; the frames before the failure were converted */
+    int64_t cuts, repeats;
 } RetimeResult;
 
 /* True if what was written is worth keeping. */
-bool retime(const RetimeJob *job, RetimeResult *result);
+bool retime(Route *route, const RetimeJob *job, RetimeResult *result);
 
 #endif

@@ -1,7 +1,5 @@
 #include "pipeline/settings.h"
 
-#include <string.h>
-
 const Choice presets[PRESET_COUNT + 1] = {
     {"fast", MOTIONINTERP_PRESET_FAST},
     {"balanced", MOTIONINTERP_PRESET_BALANCED},
@@ -18,20 +16,15 @@ bool parse_settings(const char *text, void *target)
 
 void settings_take_shape(MotioninterpInterpolatorOptions *options, const VideoInfo *info)
 {
-    options->format = info->format;
-    options->depth = info->depth;
-    options->width = info->width;
-    options->height = info->height;
+    TAKE_SHAPE(options, info);
     options->full_range = video_is_full_range(info);
 }
 
-bool check_progressive(const VideoReader *reader, bool allowed)
+bool check_fields_are_rows(const VideoReader *reader)
 {
-    const char interlace = video_reader_info(reader)->interlace;
-    if (allowed || !interlace || !strchr("tbm", interlace))
-        return true;
-    fail("%s is interlaced, and moving its two fields as one picture would smear them. Deinterlace it first:",
-         video_reader_name(reader));
-    advise("  ffmpeg -i IN -vf bwdif -c:v ffv1 -c:a copy progressive.mkv");
-    return advise("or give --allow-interlaced to go on anyway.");
+    return !video_reader_info(reader)->has_turned_fields ||
+           fail("%s is interlaced and rotated, and turning it upright would make columns of its fields; "
+                "write MP4 "
+                "or MOV without --compare, which state the rotation again",
+                video_reader_name(reader));
 }

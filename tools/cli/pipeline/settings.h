@@ -15,12 +15,7 @@ bool parse_settings(const char *text, void *target);
 /* Copies the format, depth, size and range. */
 void settings_take_shape(MotioninterpInterpolatorOptions *options, const VideoInfo *info);
 
-/* Refuses interlaced video, with advice, unless it is `allowed`. */
-bool check_progressive(const VideoReader *reader, bool allowed);
-#define ALLOW_INTERLACED_OPTION(allowed)                                                            \
-    {                                                                                               \
-        "allow-interlaced", NULL, "Treat interlaced video as whole frames instead of refusing it.", \
-            .flag = (allowed)                                                                       \
-    }
+/* Refuses interlaced video that its reader has turned by a right angle. */
+bool check_fields_are_rows(const VideoReader *reader);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "io/ffmpeg/describe.h"
 #include "io/ffmpeg/hdr10plus.h"
 #include "io/ffmpeg/seek.h"
 #include "io/ffmpeg/timing.h"
@@ -118,7 +119,7 @@ static AVPacket *next_video_packet(Decoder *decoder)
         }
         const AVStream *video = decoder->demuxer->video;
         const bool is_video = packet->stream_index == video->index;
-        const bool keeps = decoder->keeps_others || !decoder->started;
+        const bool keeps = decoder->keeps_others || decoder->looks_ahead || !decoder->started;
         AVPacket *kept = !keeps ? NULL : is_video ? hdr10plus_extract(video->codecpar, packet) : packet;
         decoder->has_failed = kept && !backlog_add(decoder->others, kept);
         decoder->awaits_key &= !(is_video && packet->flags & AV_PKT_FLAG_KEY);
@@ -166,7 +167,8 @@ static bool stamp_frame(Decoder *decoder)
     const bool is_after_damage = timestamp >= decoder->damage_at;
     const bool may_start_anywhere = !decoder->started && demuxer_is_broadcast(decoder->demuxer);
     decoder->stamp = (FrameStamp){timestamp, FFMAX(0, frame_duration(decoder->frame)),
-                                  is_after_damage && !may_start_anywhere, 2 + decoder->frame->repeat_pict};
+                                  is_after_damage && !may_start_anywhere, 2 + decoder->frame->repeat_pict,
+                                  stated_interlace(decoder->demuxer, decoder->frame)};
     if (is_after_damage)
         decoder->damage_at = INT64_MAX;
     decoder->started = true;

@@ -22,9 +22,9 @@ typedef struct Decoder {
     FrameStamp stamp; /* of `frame` */
     int64_t step;     /* ticks a frame */
     /* The packets of the other streams, and the HDR10+ messages of the video as packets of their own. They
-     * are kept up to the first frame, and after it if `keeps_others` is set. */
+     * are kept up to the first frame, while it `looks_ahead`, and for good if `keeps_others` is set. */
     Backlog *others;
-    bool keeps_others;
+    bool looks_ahead, keeps_others;
     bool has_failed; /* reported */
 
     AVCodecContext *codec;

@@ -1,5 +1,7 @@
 #include "io/ffmpeg/describe.h"
 
+#include "args/rational.h"
+#include "image/fields.h"
 #include "io/ffmpeg/inspect.h"
 #include "io/ffmpeg/pixels.h"
 #include "io/ffmpeg/timing.h"
@@ -64,6 +66,28 @@ Orientation stated_orientation(const AVStream *video, const AVFrame *frame, Turn
     return orientation_turns(stated) ? stated : orientation_of_frame(frame);
 }
 
+/* FFmpeg writes TB for top first and BT for bottom first, whatever its names say. */
+char stated_interlace(const Demuxer *demuxer, const AVFrame *frame)
+{
+    const AVCodecParameters *video = demuxer->video->codecpar;
+    if (demuxer_holds_images(demuxer))
+        return 0;
+    if (frame_interlace(frame) != 'p' || codec_flags_fields(video->codec_id) ||
+        video->field_order <= AV_FIELD_PROGRESSIVE)
+        return frame_interlace(frame);
+    return video->field_order == AV_FIELD_TT || video->field_order == AV_FIELD_TB ? 't' : 'b';
+}
+
+/* Discs and broadcasts flag each frame by itself. They have 50 or 60 fields a second. */
+static bool may_be_interlaced(const Demuxer *demuxer, const VideoInfo *info)
+{
+    const double rate = info->rate.num ? rational_value(info->rate) : 0;
+    const enum AVCodecID codec = demuxer->video->codecpar->codec_id;
+    return (codec == AV_CODEC_ID_MPEG2VIDEO ||
+            (codec_flags_fields(codec) && demuxer_is_broadcast(demuxer))) &&
+           (rate >= 25 || info->is_pulled_down) && rate <= 30;
+}
+
 void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, VideoInfo *info)
 {
     pixel_format_choose(frame->format, transposed, info);
@@ -72,7 +96,9 @@ void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, V
     info->starts_opaque = frame_is_opaque(frame);
     info->width = (uint32_t)frame->width;
     info->height = (uint32_t)frame->height;
-    info->interlace = demuxer_holds_images(demuxer) ? 'p' : frame_interlace(frame);
+    info->interlace = stated_interlace(demuxer, frame);
+    info->may_be_interlaced = info->interlace == 'p' && !transposed && may_be_interlaced(demuxer, info);
+    info->has_turned_fields = is_interlaced(info->interlace) && transposed;
     info->aspect = known_ratio(av_guess_sample_aspect_ratio(demuxer->format, demuxer->video, frame));
     if (transposed) {
         video_resize(info, info->height, info->width);

@@ -12,4 +12,7 @@ void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, V
 Orientation stated_orientation(const AVStream *video, const AVFrame *frame, Turning turning);
 bool orientation_turns(Orientation orientation);
 
+/* 'p', 't' or 'b', as the frame or else its container says; 0 for an image. */
+char stated_interlace(const Demuxer *demuxer, const AVFrame *frame);
+
 #endif

@@ -3,6 +3,7 @@
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 
+#include "image/fields.h"
 #include "image/samples.h"
 #include "io/ffmpeg/colour.h"
 #include "io/ffmpeg/encoder_choice.h"
@@ -57,13 +58,29 @@ static bool gather_options(const AVCodec *codec, const char *text, bool has_alph
     return true;
 }
 
+/* The same as FFmpeg's own program states. */
+static void describe_fields(AVCodecContext *encoder, const AVOutputFormat *kind, const VideoInfo *info)
+{
+    encoder->field_order = AV_FIELD_PROGRESSIVE;
+    if (!video_has_fields(info) || muxer_kind_is(kind, "image2pipe"))
+        return;
+    encoder->field_order = info->interlace == 'b' ? AV_FIELD_BT : AV_FIELD_TB;
+    if (codec_flags_fields(encoder->codec_id))
+        encoder->flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+    else if (!muxer_kind_is(kind, "matroska,mov,mxf") && encoder->codec_id != AV_CODEC_ID_FFV1)
+        warning("the frames are interlaced, which %s in %s cannot state, so players will show them combed; "
+                "deinterlace them first, or write Matroska",
+                encoder->codec->name, kind->name);
+}
+
 static void describe_frames(AVCodecContext *encoder, const AVOutputFormat *kind, const VideoInfo *info)
 {
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(encoder->pix_fmt);
     const bool is_image = muxer_kind_is(kind, "image2pipe");
     const bool needs_whole_chroma = codec_is(encoder->codec_id, "h264,hevc");
     encoder->width = FFALIGN((int)info->width, needs_whole_chroma ? 1 << layout->log2_chroma_w : 1);
-    encoder->height = FFALIGN((int)info->height, needs_whole_chroma ? 1 << layout->log2_chroma_h : 1);
+    encoder->height = FFALIGN((int)info->height,
+                              needs_whole_chroma ? (1 + video_has_fields(info)) << layout->log2_chroma_h : 1);
     if (encoder->width != (int)info->width || encoder->height != (int)info->height)
         note("%s needs even sides, so %ux%u is padded to %dx%d.", encoder->codec->name, info->width,
              info->height, encoder->width, encoder->height);
@@ -74,7 +91,7 @@ static void describe_frames(AVCodecContext *encoder, const AVOutputFormat *kind,
     encoder->time_base = av_inv_q(encoder->framerate);
     if (info->aspect.num)
         encoder->sample_aspect_ratio = (AVRational){info->aspect.num, info->aspect.den};
-    encoder->field_order = AV_FIELD_PROGRESSIVE;
+    describe_fields(encoder, kind, info);
     encoder->thread_count = is_image ? 1 : 0;
     if (kind->flags & AVFMT_GLOBALHEADER)
         encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;

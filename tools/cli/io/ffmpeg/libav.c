@@ -173,6 +173,22 @@ char frame_interlace(const AVFrame *frame)
 #endif
 }
 
+void frame_set_interlace(AVFrame *frame, char interlace)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+    frame->flags |= (interlace != 'p' ? AV_FRAME_FLAG_INTERLACED : 0) |
+                    (interlace == 't' ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#else
+    frame->interlaced_frame = interlace != 'p';
+    frame->top_field_first = interlace == 't';
+#endif
+}
+
+bool codec_flags_fields(enum AVCodecID id)
+{
+    return codec_is(id, "h264,mpeg2video,mpeg4,vc1,prores,dnxhd,dvvideo");
+}
+
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
 static const void *supported(const AVCodec *codec, enum AVCodecConfig config)
 {

@@ -55,6 +55,9 @@ size_t packet_bytes(const AVPacket *packet);
 int64_t frame_duration(const AVFrame *frame);
 /* 'p', 't' or 'b'. */
 char frame_interlace(const AVFrame *frame);
+void frame_set_interlace(AVFrame *frame, char interlace);
+/* Whether its frames say themselves that they are interlaced. Other codecs leave that to the container. */
+bool codec_flags_fields(enum AVCodecID id);
 
 /* Lists that end with -1, or with 0 for rates. NULL if the encoder does not say. */
 const enum AVPixelFormat *encoder_pixel_formats(const AVCodec *codec);

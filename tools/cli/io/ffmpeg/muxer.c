@@ -177,11 +177,16 @@ bool muxer_encode(Muxer *muxer, const AVStream *stream, AVCodecContext *encoder,
     int error = packet ? avcodec_send_frame(encoder, frame) : AVERROR(ENOMEM);
     bool written = true;
     while (written && error >= 0 && (error = avcodec_receive_packet(encoder, packet)) >= 0) {
+        AVRational tick = encoder->time_base;
         if (encoder->codec_type == AVMEDIA_TYPE_VIDEO)
             packet->duration = 1;
+        if (encoder->codec_type == AVMEDIA_TYPE_VIDEO && muxer->frame_times.count) {
+            tick = stream->time_base;
+            frame_times_apply(&muxer->frame_times, packet, tick, encoder->time_base);
+        }
         if (encoder->codec_id == AV_CODEC_ID_HEVC)
-            written = hdr10plus_insert(&muxer->hdr10plus, packet, encoder->time_base);
-        av_packet_rescale_ts(packet, encoder->time_base, stream->time_base);
+            written = hdr10plus_insert(&muxer->hdr10plus, packet, tick);
+        av_packet_rescale_ts(packet, tick, stream->time_base);
         packet->pts += packet->pts == AV_NOPTS_VALUE ? 0 : ticks;
         packet->dts += packet->dts == AV_NOPTS_VALUE ? 0 : ticks;
         written = written && muxer_write(muxer, stream, packet, stream->time_base);

@@ -2,6 +2,7 @@
 #ifndef CLI_IO_FFMPEG_MUXER_H
 #define CLI_IO_FFMPEG_MUXER_H
 
+#include "io/ffmpeg/frame_times.h"
 #include "io/ffmpeg/hdr10plus.h"
 #include "io/formats.h"
 
@@ -9,9 +10,10 @@ typedef struct Muxer {
     AVFormatContext *format;
     AVIOContext *io;
     OutputFile *output;
-    int64_t *last_times; /* of each stream, once started */
-    Hdr10Plus hdr10plus; /* for the frames of an HEVC encoder */
-    int write_error;     /* an errno value */
+    int64_t *last_times;    /* of each stream, once started */
+    Hdr10Plus hdr10plus;    /* for the frames of an HEVC encoder */
+    FrameTimes frame_times; /* of the video; without any, its frames are evenly spaced */
+    int write_error;        /* an errno value */
 } Muxer;
 
 /* By --output-format or the extension. NULL, without a message, if there is none. */

@@ -123,6 +123,17 @@ Planes planes_of_frame(const AVFrame *frame, const VideoInfo *like)
     return planes;
 }
 
+Planes planes_of_field(const Planes *planes, int parity)
+{
+    Planes field = *planes;
+    field.height /= 2;
+    for (size_t i = 0; i < COUNT(field.data) && field.data[i]; i++) {
+        field.data[i] += parity * field.stride[i];
+        field.stride[i] *= 2;
+    }
+    return field;
+}
+
 static bool same_shape(const Planes *a, const Planes *b)
 {
     return a->format == b->format && a->width == b->width && a->height == b->height &&

@@ -38,6 +38,8 @@ typedef struct Planes {
 Planes planes_of_picture(const MotioninterpPicture *picture, const VideoInfo *info);
 /* `like` gives the colours that the frame does not state. */
 Planes planes_of_frame(const AVFrame *frame, const VideoInfo *like);
+/* Every second row, from the first or the second on. The height is even. */
+Planes planes_of_field(const Planes *planes, int parity);
 bool frame_is_full_range(const AVFrame *frame);
 
 /* Start it zeroed. */

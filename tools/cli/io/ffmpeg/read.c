@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "image/fields.h"
 #include "image/samples.h"
 #include "io/container.h"
 #include "io/ffmpeg/appended.h"
@@ -27,7 +28,6 @@ struct ContainerReader {
     MotioninterpPicture unturned;
     Orientation orientation;
     bool told_of_resize;
-    bool numbers_frames;
 };
 
 static bool find_frame(ContainerReader *reader)
@@ -110,13 +110,22 @@ static bool deliver(ContainerReader *reader, const MotioninterpPicture *picture)
     return true;
 }
 
+/* Upside down, the first row of an even number of them is an odd one. */
+static char turned_interlace(const ContainerReader *reader, char interlace)
+{
+    const bool swaps = reader->orientation.flip_y && reader->base.info.height % 2 == 0;
+    return !swaps || !is_interlaced(interlace) ? interlace : interlace == 't' ? 'b' : 't';
+}
+
 static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
     ContainerReader *reader = (ContainerReader *)base;
+    reader->decoder.looks_ahead = base->is_scouted;
     if (!find_frame(reader))
         return finish_reading(reader);
     reader->has_frame = false;
     *stamp = reader->decoder.stamp;
+    stamp->interlace = turned_interlace(reader, stamp->interlace);
     if (stamp->follows_damage)
         note_damage(reader);
     if (!deliver(reader, picture))
@@ -133,9 +142,15 @@ static bool seek(VideoReader *base, int64_t timestamp, uint32_t preroll)
     if (!decoder_seek(decoder, first, timestamp, preroll))
         return true;
     reader->has_frame = false;
-    base->next = reader->numbers_frames ? demuxer_frames_between(decoder->demuxer, first, decoder->key)
-                                        : (decoder->key - first) / decoder->step;
+    base->next = base->options.numbers_frames ? demuxer_frames_between(decoder->demuxer, first, decoder->key)
+                                              : (decoder->key - first) / decoder->step;
     return base->next >= 0 || fail("cannot count the frames of %s", base->name);
+}
+
+static int64_t timestamp_of(VideoReader *base, int64_t number)
+{
+    return demuxer_decoding_time_of(((ContainerReader *)base)->decoder.demuxer, base->info.first_timestamp,
+                                    number);
 }
 
 static void release(VideoReader *base)
@@ -155,6 +170,7 @@ static bool take_shape(ContainerReader *reader, const InputOptions *options)
         return false;
     describe_picture(reader->decoder.demuxer, frame, turn.transposed, info);
     reader->orientation = turn;
+    info->interlace = turned_interlace(reader, info->interlace);
     reader->unturned = video_picture(info);
     reader->unturned.width = (uint32_t)frame->width;
     reader->unturned.height = (uint32_t)frame->height;
@@ -177,6 +193,7 @@ static bool start(ContainerReader *reader, const InputOptions *options)
     if (reader->base.info.time_base.num) {
         reader->base.info.first_timestamp = reader->facts.first_timestamp;
         reader->base.seek = seek;
+        reader->base.timestamp_of = timestamp_of;
     }
     return take_shape(reader, options);
 }
@@ -188,7 +205,6 @@ VideoReader *container_reader_open(FILE *file, const char *name, const InputOpti
         return NULL;
     reader->base = (VideoReader){
         .kind = KIND_CONTAINER, .name = name, .file = file, .read = read_frame, .release = release};
-    reader->numbers_frames = options->numbers_frames;
     if (start(reader, options))
         return &reader->base;
     video_reader_close(&reader->base);

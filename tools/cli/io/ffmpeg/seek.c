@@ -23,10 +23,15 @@ static bool count_frames(Demuxer *demuxer, int64_t target, int64_t timestamp, in
     return is_sound;
 }
 
+static bool can_seek(const Demuxer *demuxer)
+{
+    return demuxer->size >= 0 && !(demuxer->format->iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS));
+}
+
 Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64_t timestamp,
                          uint32_t preroll, int64_t *key_timestamp)
 {
-    if (original->size < 0 || original->format->iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS))
+    if (!can_seek(original))
         return NULL;
     Demuxer *demuxer = demuxer_open_again(original, false);
     int64_t margin = FFMAX(1, av_rescale_q(1, (AVRational){1, 4}, original->video->time_base)), count;
@@ -41,6 +46,21 @@ Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64
     }
     demuxer_close(demuxer);
     return NULL;
+}
+
+int64_t demuxer_decoding_time_of(const Demuxer *original, int64_t first, int64_t number)
+{
+    Demuxer *demuxer = can_seek(original) ? demuxer_open_again(original, false) : NULL;
+    int64_t time = first, count = 0;
+    for (AVPacket *packet; demuxer && count <= number && (packet = demuxer_take(demuxer));
+         av_packet_free(&packet)) {
+        if (packet->stream_index != demuxer->video->index)
+            continue;
+        time = FFMAX(time, packet->dts);
+        count += !(packet->flags & AV_PKT_FLAG_DISCARD);
+    }
+    demuxer_close(demuxer);
+    return time;
 }
 
 int64_t demuxer_frames_between(const Demuxer *original, int64_t first, int64_t end)

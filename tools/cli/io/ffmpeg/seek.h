@@ -13,5 +13,8 @@ Demuxer *demuxer_open_at(const Demuxer *original, int64_t first_timestamp, int64
 /* How many frames of a regular file lie from one timestamp to just before another. It reads all packets up to
  * there. Negative, without a message, after a failure. */
 int64_t demuxer_frames_between(const Demuxer *original, int64_t first, int64_t end);
+/* When the frame of this number is decoded, which is no later than it is shown. `first` if seeking is of no
+ * use. */
+int64_t demuxer_decoding_time_of(const Demuxer *original, int64_t first, int64_t number);
 
 #endif

@@ -85,9 +85,8 @@ static AVRational stated_rate(const Demuxer *demuxer, Pace pace)
 
 /* Containers may state the rate of fields, or of their clock. Other multiples are a quiet start, as in a
  * screen recording; and MP4 knows its mean for sure. */
-static AVRational real_rate(Demuxer *demuxer)
+static AVRational real_rate(const Demuxer *demuxer, Pace pace)
 {
-    const Pace pace = measure_pace(demuxer);
     const AVRational stated = stated_rate(demuxer, pace);
     /* FFmpeg's guess for a film DVD in Matroska may be any rate between those of the film and the video. */
     if (pace.is_pulled_down && demuxer->video->codecpar->codec_id == AV_CODEC_ID_MPEG2VIDEO &&
@@ -108,7 +107,9 @@ int64_t describe_timing(Demuxer *demuxer, VideoInfo *info)
     const AVStream *video = demuxer->video;
     if (demuxer_holds_images(demuxer))
         return 1;
-    info->rate = known_ratio(real_rate(demuxer));
+    const Pace pace = measure_pace(demuxer);
+    info->rate = known_ratio(real_rate(demuxer, pace));
+    info->is_pulled_down = pace.is_pulled_down;
     info->time_base = known_ratio(video->time_base);
     if (!info->rate.num || !info->time_base.num)
         return 1;

@@ -1,4 +1,5 @@
 /* The writer of containers and compressed images. */
+#include "image/fields.h"
 #include "image/samples.h"
 #include "io/container.h"
 #include "io/ffmpeg/colour.h"
@@ -34,6 +35,28 @@ static void pad_luma(const AVFrame *frame, int width, int height)
     }
 }
 
+/* Rows of chroma belong to one field each. FFmpeg's frames have rows to spare for a field that is rounded up.
+ */
+static bool scale(ContainerWriter *writer, const Planes *to, const Planes *from)
+{
+    if (!video_has_fields(&writer->base.stored))
+        return scaler_run(&writer->scaler, to, from);
+    bool scaled = true;
+    for (int parity = 0; scaled && parity < 2; parity++) {
+        const Planes to_field = planes_of_field(to, parity), from_field = planes_of_field(from, parity);
+        scaled = scaler_run(&writer->scaler, &to_field, &from_field);
+    }
+    return scaled;
+}
+
+static char interlace_of_frame(const ContainerWriter *writer)
+{
+    const char own = writer->base.showing.interlace;
+    if (writer->encoder->field_order == AV_FIELD_PROGRESSIVE)
+        return 'p';
+    return own == 't' || own == 'b' ? own : writer->encoder->field_order == AV_FIELD_BT ? 'b' : 't';
+}
+
 static bool fill_frame(ContainerWriter *writer, const MotioninterpPicture *picture)
 {
     const AVCodecContext *encoder = writer->encoder;
@@ -50,6 +73,7 @@ static bool fill_frame(ContainerWriter *writer, const MotioninterpPicture *pictu
     frame->chroma_location = encoder->chroma_sample_location;
     frame->quality = encoder->global_quality;
     frame->pts = writer->written;
+    frame_set_interlace(frame, interlace_of_frame(writer));
     if (av_frame_get_buffer(frame, 0) < 0)
         return fail("out of memory");
     if (frame->format == AV_PIX_FMT_PAL8)
@@ -58,7 +82,7 @@ static bool fill_frame(ContainerWriter *writer, const MotioninterpPicture *pictu
     Planes to = planes_of_frame(frame, &writer->base.stored);
     to.width = from.width;
     to.height = from.height;
-    if (!scaler_run(&writer->scaler, &to, &from))
+    if (!scale(writer, &to, &from))
         return false;
     pad_luma(frame, from.width, from.height);
     return true;
@@ -77,9 +101,12 @@ static bool write_frame(VideoWriter *base, const MotioninterpPicture *picture)
         muxer_kind_is(writer->muxer.format->oformat, "image2pipe"))
         return fail("%s can hold only one frame; number the files with a pattern such as frame%%04d.%s",
                     base->output->name, file_extension(base->output->name));
-    if (!fill_frame(writer, picture) ||
-        (writer->tracks &&
-         !tracks_write(writer->tracks, microseconds(writer->written, writer->encoder->time_base))))
+    int64_t time = microseconds(writer->written, writer->encoder->time_base);
+    if (base->keeps_times)
+        time = microseconds(frame_times_add(&writer->muxer.frame_times, &base->showing,
+                                            writer->stream->time_base, writer->encoder->time_base),
+                            writer->stream->time_base);
+    if (!fill_frame(writer, picture) || (writer->tracks && !tracks_write(writer->tracks, time)))
         return false;
     writer->written++;
     if (writer->encoder->codec_id == AV_CODEC_ID_GIF)
@@ -171,6 +198,10 @@ static bool start(ContainerWriter *writer, OutputFile *output, const WriteReques
         !add_video_stream(writer, &facts.hdr) || (source && !inherit(writer, &facts, request)))
         return false;
     const AVCodecContext *encoder = writer->encoder;
+    const AVRational tick = frame_times_tick(kind, request->info, encoder->time_base);
+    writer->base.keeps_times = request->options->is_timed && tick.num;
+    if (writer->base.keeps_times)
+        writer->stream->time_base = tick;
     writer->base.stored = colour_before_encoder(encoder, request->info);
     writer->base.drops_alpha = !pixel_format_has_alpha(encoder->pix_fmt);
     if (source && request->options->copy_streams &&

@@ -1,0 +1,72 @@
+#include "commands/filtering.h"
+
+#include <math.h>
+
+#include "image/fields.h"
+#include "pipeline/filter.h"
+#include "pipeline/settings.h"
+
+const Choice stage_presets[] = {{"fast", MOTIONINTERP_PRESET_FAST}, {"best", MOTIONINTERP_PRESET_BEST}, {0}};
+const Choice field_orders[] = {{"top", 't'}, {"bottom", 'b'}, {0}};
+
+bool filtering_command(Order *order, Usage usage, int argc, char **argv, bool (*check)(const void *opaque),
+                       bool (*convert)(const void *opaque, Conversion *conversion), const void *opaque)
+{
+    bool done = order_read(order, usage, argc, argv) && (!check || check(opaque));
+    order->common.input.numbers_frames = order->first > 0 && order->start == 0;
+    order->common.output.is_timed = true;
+    done = done && order_carry_out(order, convert, opaque);
+    order_free(order);
+    return done;
+}
+
+bool filtering_add_stage(Conversion *conversion, StageMaker *make, const void *options, bool mixes_rows)
+{
+    Route *route = &conversion->route;
+    const VideoInfo *info = &route->chain.info;
+    const char *name = video_reader_name(route->reader);
+    if (!check_fields_are_rows(route->reader))
+        return false;
+    if (is_interlaced(info->interlace) && !video_splits_into_fields(info))
+        return fail(
+            "%s is interlaced, but its %u rows make no two fields of one size, with whole rows of chroma; "
+            "run 'motioninterp deinterlace' first",
+            name, info->height);
+    if (!conversion_start_backend(conversion))
+        return false;
+    if (!is_interlaced(info->interlace)) {
+        route->interlace_advice = "give --order top or bottom, or run 'motioninterp deinterlace' first";
+        return chain_add(&route->chain, make(route->context, info, options));
+    }
+    note("%s is interlaced, and stays so%s.", name, mixes_rows ? "; each field is treated by itself" : "");
+    if (!mixes_rows)
+        return chain_add(&route->chain, make(route->context, info, options));
+    const VideoInfo field = video_of_field(info);
+    Stage *top = make(route->context, &field, options),
+          *bottom = top ? make(route->context, &field, options) : NULL;
+    return chain_add(&route->chain, stage_for_fields(info, top, bottom));
+}
+
+bool filtering_run(Conversion *conversion, const VideoInfo *output, bool counts_periods)
+{
+    const Order *order = conversion->order;
+    Route *route = &conversion->route;
+    const VideoInfo *source = video_reader_info(route->reader);
+    if (!source->rate.num && !source->time_base.num && (order->start > 0 || isfinite(order->end)))
+        return fail_usage(
+            "%s states no frame rate, which %s needs: give the input rate with --input-rate RATE",
+            video_reader_name(route->reader), order->start > 0 ? "--start" : "--end");
+    /* Repeat flags do not carry over, so the frames have only their own rate. */
+    VideoInfo info = *output;
+    if (info.is_pulled_down)
+        info.rate = (MotioninterpRational){24000, 1001};
+    Speeds speeds;
+    speeds_set_constant(&speeds, 1);
+    conversion->edit =
+        (Edit){&speeds, filter_grid_time(&info, order->start), filter_grid_time(&info, order->end)};
+    const Selection selection = {order->start, order->end,     order->first,
+                                 order->count, counts_periods, order->range != NULL};
+    return conversion_open_output(conversion, &info) &&
+           conversion_close_output(conversion,
+                                   conversion_start_backend(conversion) && filter(route, &selection), "");
+}

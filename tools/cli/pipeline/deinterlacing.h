@@ -1,0 +1,38 @@
+/* The deinterlacer as a stage, and the words for what it finds. */
+#ifndef CLI_PIPELINE_DEINTERLACING_H
+#define CLI_PIPELINE_DEINTERLACING_H
+
+#include "pipeline/stage.h"
+
+typedef enum Content {
+    CONTENT_UNKNOWN, /* too little moves */
+    CONTENT_VIDEO,
+    CONTENT_TELECINED,
+    CONTENT_SOFT_TELECINED,
+    CONTENT_PROGRESSIVE,
+    CONTENT_SHIFTED,
+    CONTENT_COUNT
+} Content;
+
+int64_t content_frames(const MotioninterpDeinterlacerFindings *findings, Content content);
+/* That of the most frames. */
+Content content_found_most(const MotioninterpDeinterlacerFindings *findings);
+const char *content_name(Content content);
+/* "top" or "bottom", for a MotioninterpFieldOrder. */
+const char *field_order_name(uint32_t order);
+
+/* Frames a second, at two fields each. Without a stated rate, that of NTSC. */
+MotioninterpRational field_pair_rate(const VideoInfo *source);
+
+typedef struct Deinterlacing {
+    MotioninterpDeinterlacerOptions options; /* without the shape and the times */
+    MotioninterpRational multiple;           /* the output's nominal rate, in pairs of fields */
+    bool doubts_flags;                       /* frames that are flagged progressive are examined too */
+    char unstated;                           /* the `interlace` of frames that state none; may be 0 */
+} Deinterlacing;
+
+/* Its timestamps count from 0. A pull without a picture only skips the frame. NULL after a failure. */
+Stage *deinterlacing_stage(MotioninterpContext *context, const VideoInfo *source, const Deinterlacing *how);
+MotioninterpDeinterlacerFindings deinterlacing_findings(const Stage *stage);
+
+#endif

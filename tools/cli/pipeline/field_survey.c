@@ -1,0 +1,68 @@
+#include "pipeline/field_survey.h"
+
+#include "console/report.h"
+#include "image/samples.h"
+#include "io/lookahead.h"
+
+/* Frames. Films often open with black, or with a still title. */
+enum { TELLING_FRAMES = 60, MOST_FRAMES = 750, LEAST_AGAINST_FLAGS = 10 };
+
+static int64_t telling_frames(const Stage *stage)
+{
+    const MotioninterpDeinterlacerFindings findings = deinterlacing_findings(stage);
+    int64_t frames = 0;
+    for (Content content = CONTENT_VIDEO; content < CONTENT_COUNT; content++)
+        frames += content_frames(&findings, content);
+    return frames;
+}
+
+static bool skip_all(Stage *stage)
+{
+    MotioninterpStatus status;
+    while ((status = stage->pull(stage, NULL, &(FrameStamp){0})) == MOTIONINTERP_OK)
+        continue;
+    return library_ok(stage->context, status);
+}
+
+static bool examine(Stage *stage, VideoReader *scout, const MotioninterpPicture *picture, FieldSurvey *survey)
+{
+    FrameStamp stamp;
+    for (int i = 0; i < MOST_FRAMES && video_read(scout, picture, &stamp) == READ_FRAME; i++) {
+        survey->is_flagged_progressive &= stamp.interlace == 'p';
+        if (!library_ok(stage->context, stage->push(stage, picture, &stamp)) || !skip_all(stage))
+            return false;
+        stage->latest = stamp;
+        /* A still picture that says it is progressive is not worth waiting for. */
+        if ((survey->is_flagged_progressive ? i : telling_frames(stage)) >= TELLING_FRAMES)
+            break;
+    }
+    return library_ok(stage->context, stage->flush(stage)) && skip_all(stage);
+}
+
+bool survey_fields(MotioninterpContext *context, VideoReader *reader, bool expects_film, FieldSurvey *survey)
+{
+    const VideoInfo *source = video_reader_info(reader);
+    const uint32_t flagged =
+        source->interlace == 'p' ? MOTIONINTERP_PULLDOWN_2_2 : MOTIONINTERP_PULLDOWN_NONE;
+    const Deinterlacing how = {MOTIONINTERP_DEINTERLACER_OPTIONS(.preset = MOTIONINTERP_PRESET_FAST,
+                                                                 .mode = MOTIONINTERP_DEINTERLACE_AUTO,
+                                                                 .pulldown = expects_film ? 0 : flagged),
+                               {1, 1},
+                               .doubts_flags = true};
+    *survey = (FieldSurvey){.is_flagged_progressive = source->interlace == 'p' || source->interlace == 'm'};
+    MotioninterpPicture picture = video_picture(source);
+    Stage *stage = deinterlacing_stage(context, source, &how);
+    VideoReader *scout = stage ? video_reader_scout(reader) : NULL;
+    const bool examined = scout && picture_create(&picture) && examine(stage, scout, &picture, survey);
+    if (examined) {
+        survey->findings = deinterlacing_findings(stage);
+        survey->content = content_found_most(&survey->findings);
+        if (survey->is_flagged_progressive && !expects_film &&
+            content_frames(&survey->findings, survey->content) < LEAST_AGAINST_FLAGS)
+            survey->content = CONTENT_PROGRESSIVE;
+    }
+    picture_destroy(&picture);
+    video_reader_close(scout);
+    stage_free(stage);
+    return examined;
+}
