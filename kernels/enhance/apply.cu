@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include "kernels/enhance/run.cuh"
 
 #include "kernels/enhance/arithmetic.h"
@@ -24,6 +26,7 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
             return RUN_STEP > 1 ? planes[0].get(x * RUN_STEP + component) : planes[component].get(x);
         }
     };
+    using Tint = std::conditional_t<DEEP, int64_t, int>;
     using PixelRow = Runs<PIXELS, LUMA_STEP, LUMA_PLANES>;
     using ChromaRow = Runs<CHROMAS, CHROMA_STEP, CHROMA_PLANES>;
 
@@ -38,9 +41,9 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
         return STEP == 2 ? stored >> args.source.shift : min(stored, mip_greatest_sample(&args));
     }
 
-    __device__ __forceinline__ int mixed(int component, int level, int u, int v) const
+    __device__ __forceinline__ int tinted(int64_t tint, int level) const
     {
-        const int sample = mip_mixed(DEEP, level, args.level_factor, args.mix[component], u, v);
+        const int sample = mip_tinted(DEEP, tint, level, args.level_factor);
         if constexpr (!DEEP)
             return sample;
         return mip_clamp(sample, 0, mip_greatest_sample(&args)) << (STEP == 2 ? args.result.shift : 0);
@@ -139,11 +142,11 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
         return __ldg(args.curve + of_luma);
     }
 
-    __device__ __forceinline__ int difference(const ChromaRow &chroma, int which, int x) const
+    __device__ __forceinline__ int64_t tint(int component, const ChromaRow &chroma, int x) const
     {
         if constexpr (CHROMA_PLANES == 0)
-            return 0;
-        return value(chroma.stored(which, x)) - (DEEP ? 1 << (args.sampling.depth - 1) : 128);
+            return mip_tint(DEEP, args.mixes[component], 0, 0);
+        return mip_tint(DEEP, args.mixes[component], value(chroma.stored(0, x)), value(chroma.stored(1, x)));
     }
 
     __device__ __forceinline__ void write_rgb(const int (&lumas)[PIXELS], const PixelRow &pixels, int y) const
@@ -156,21 +159,20 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
             MIP_UNROLL
             for (int c = 0; c < (PACKED ? STEP : 3); c++)
                 (PACKED ? values[0][x * STEP + c] : values[c][x]) =
-                    c == MIP_ALPHA ? pixels.stored(c, x) : mixed(c, own, u, v);
+                    c == MIP_ALPHA ? pixels.stored(c, x) : tinted(mip_tint(DEEP, args.mixes[c], u, v), own);
         }
         MIP_UNROLL
         for (int plane = 0; plane < LUMA_PLANES; plane++)
             store(values[plane], plane, 0, y);
     }
 
-    __device__ __forceinline__ void write_luma(const int (&lumas)[PIXELS], const ChromaRow &chroma,
+    __device__ __forceinline__ void write_luma(const int (&lumas)[PIXELS], const Tint (&tints)[CHROMAS],
                                                int y) const
     {
         int values[PIXELS];
         MIP_UNROLL
         for (int x = 0; x < PIXELS; x++)
-            values[x] = mixed(0, level(lumas[x]), difference(chroma, 0, x >> SHIFT_X),
-                              difference(chroma, 1, x >> SHIFT_X));
+            values[x] = tinted(tints[x >> SHIFT_X], level(lumas[x]));
         store(values, 0, 0, y);
     }
 
@@ -180,8 +182,7 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
         MIP_UNROLL
         for (int i = 0; i < 2 * CHROMAS; i++) {
             const int x = i / 2, which = i % 2;
-            (CHROMA_STEP == 2 ? values[0][i] : values[which][x]) =
-                mixed(1 + which, MIP_NO_COLOUR, difference(chroma, 0, x), difference(chroma, 1, x));
+            (CHROMA_STEP == 2 ? values[0][i] : values[which][x]) = tinted(tint(1 + which, chroma, x), 0);
         }
         MIP_UNROLL
         for (int plane = 0; plane < CHROMA_PLANES; plane++)
@@ -204,7 +205,8 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
         MIP_UNROLL
         for (int row = 0; row < ROWS; row++) {
             load(pixels[row], 0, 0, row_within(row));
-            load(chromas[row], 1, SHIFT_X, row_within(row) >> shift_y);
+            if (!(row & shift_y))
+                load(chromas[row], 1, SHIFT_X, row_within(row) >> shift_y);
         }
         int lumas[ROWS][PIXELS];
         if constexpr (SHARPENS) {
@@ -214,6 +216,7 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
             for (int i = 0; i < ROWS * PIXELS; i++)
                 lumas[i / PIXELS][i % PIXELS] = luma(pixels[i / PIXELS], i % PIXELS);
         }
+        Tint tints[CHROMAS]; /* of luma */
         MIP_UNROLL
         for (int row = 0; row < ROWS; row++) {
             const int y = top + row;
@@ -222,9 +225,13 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
             if constexpr (RGB) {
                 write_rgb(lumas[row], pixels[row], y);
             } else {
-                write_luma(lumas[row], chromas[row], y);
-                if (CHROMA_PLANES && !(row & shift_y))
+                if (!(row & shift_y)) {
                     write_chroma(chromas[row], y >> shift_y);
+                    MIP_UNROLL
+                    for (int x = 0; x < CHROMAS; x++)
+                        tints[x] = tint(0, chromas[row], x);
+                }
+                write_luma(lumas[row], tints, y);
                 if (args.sampling.components > MIP_ALPHA)
                     copy_alpha(y);
             }
@@ -247,11 +254,12 @@ MIP_SHARED void enhance_tile(const MipEnhanceArgs &args)
 } // namespace
 
 /* The enhancer's pass, for each layout and size of sample, with and without sharpening. Reference: rows.h.
- * Mapping: a thread takes a tile of MIP_ENHANCE_ROWS rows and up to 16 pixels, with the chroma of those;
- * tiles are in raster order. Traffic: each sample is read once and written once, up to 16 bytes at a time.
- * The curve, and the neighbours for sharpening, come from the caches. Edges:   coordinates clamp. The last
- * tile of a row goes sample by sample if it is not whole. Exact:   the arithmetic is that of arithmetic.h,
- * and threads share nothing. */
+ * Mapping: a thread takes a tile of MIP_ENHANCE_ROWS rows and up to 16 pixels, with their chroma.
+ *          Tiles are in raster order.
+ * Traffic: each sample is read once and written once, up to 16 bytes at a time. The curve, and the
+ *          neighbours for sharpening, come from the caches.
+ * Edges:   coordinates clamp. The last tile of a row goes sample by sample if it is not whole.
+ * Exact:   the arithmetic is that of arithmetic.h, and threads share nothing. */
 #define DEFINE_KERNEL(name, Sample, sharpens, ...)                          \
     MIP_KERNEL(name, MipEnhanceArgs, MIP_ENHANCE_THREADS, sharpens ? 4 : 8) \
     {                                                                       \

@@ -1,5 +1,6 @@
-/* What becomes of a pixel. Every format is seen as a luma and two colour differences, u and v. Luma goes
- * through a curve, and each component of the result is a level plus multiples of u and v. */
+/* What becomes of a pixel. Every format is seen as a luma and two colour signals, u and v: its chroma, or the
+ * first and the third component of RGB less green. A curve turns luma into a level, and a mix turns u and v
+ * into a tint for each component. A sample of the result is its tint plus, unless it is chroma, the level. */
 #ifndef MIP_KERNELS_ENHANCE_ARITHMETIC_H
 #define MIP_KERNELS_ENHANCE_ARITHMETIC_H
 
@@ -7,13 +8,17 @@
 
 enum {
     MIP_LEVEL_BITS = 16, /* a level is a sample of the result, shifted up to fill this many bits */
-    MIP_NO_COLOUR = 1 << (MIP_LEVEL_BITS - 1), /* the level of chroma */
     MIP_LUMA_WEIGHT_BITS = 16,
     MIP_SHARPEN_BITS = 8,
-    /* Of the mix's factors, which are below 64. At depth 8 its sums fit 32 bits. */
+    /* Of the fraction of tints and of the factors, which are below 64. At depth 8 the sums fit 32 bits. */
     MIP_NARROW_MIX_BITS = 16,
     MIP_WIDE_MIX_BITS = 24,
 };
+
+typedef struct MipMix {
+    int32_t of_u, of_v;
+    int64_t offset; /* with a half, for the rounding */
+} MipMix;
 
 /* The components of packed RGB are in the order of memory, so blue may be the first. */
 typedef struct MipEnhanceArgs {
@@ -22,9 +27,9 @@ typedef struct MipEnhanceArgs {
     int width, height;
     const uint16_t *curve;    /* the level for each luma */
     uint32_t luma_weights[3]; /* of RGB; they add up to 1 */
-    int32_t mix[3][2];        /* for each component, of u and v */
-    int32_t level_factor;     /* from levels to the unit of the mix */
-    int sharpen;              /* at most 10 */
+    MipMix mixes[3];
+    int32_t level_factor; /* from levels to the unit of tints */
+    int sharpen;          /* at most 10 */
 } MipEnhanceArgs;
 
 MIP_SHARED int mip_greatest_sample(const MipEnhanceArgs *args)
@@ -61,17 +66,18 @@ MIP_SHARED int mip_sharpened(int luma, MipLumaColumn left, MipLumaColumn own, Mi
                      mip_max(mip_max(left.greatest, right.greatest), own.greatest));
 }
 
+MIP_SHARED_INLINE int64_t mip_tint(bool deep, MipMix mix, int u, int v)
+{
+    return deep ? mix.offset + (int64_t)mix.of_u * u + (int64_t)mix.of_v * v
+                : (int)mix.offset + mix.of_u * u + mix.of_v * v;
+}
+
 /* A sample of the result, before it is clipped. The wide sum is shifted without its sign, for which AVX2 has
  * an instruction; the bits that are kept are the same. */
-MIP_SHARED_INLINE int mip_mixed(bool deep, int level, int32_t level_factor, const int32_t mix[2], int u,
-                                int v)
+MIP_SHARED_INLINE int mip_tinted(bool deep, int64_t tint, int level, int32_t level_factor)
 {
-    if (!deep)
-        return (mix[0] * u + mix[1] * v + (1 << (MIP_NARROW_MIX_BITS - 1)) + level * level_factor) >>
-               MIP_NARROW_MIX_BITS;
-    return (int)((uint64_t)((int64_t)mix[0] * u + (int64_t)mix[1] * v + (1 << (MIP_WIDE_MIX_BITS - 1)) +
-                            (int64_t)level * level_factor) >>
-                 MIP_WIDE_MIX_BITS);
+    return deep ? (int)((uint64_t)(tint + (int64_t)level * level_factor) >> MIP_WIDE_MIX_BITS)
+                : ((int)tint + level * level_factor) >> MIP_NARROW_MIX_BITS;
 }
 
 #endif

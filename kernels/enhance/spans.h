@@ -40,21 +40,22 @@ typedef struct MipThumbnailArgs {
     uint64_t *histogram;
 } MipThumbnailArgs;
 
-/* An item is a pixel of the thumbnail. */
+/* An item is a pixel of the thumbnail. Of a large cell, four to seven pixels each way are enough. */
 MIP_SHARED void mip_pass_shrink_luma(const MipThumbnailArgs *args, MipItem item)
 {
     const MipEnhanceArgs *picture = &args->picture;
-    const int left = item.x * args->cell, right = mip_min(left + args->cell, picture->width);
-    const int top = item.y * args->cell, bottom = mip_min(top + args->cell, picture->height);
+    const int left = item.x * args->cell, top = item.y * args->cell, spacing = mip_max(args->cell / 4, 1);
+    const int columns = mip_ceil_div(mip_min(args->cell, picture->width - left), spacing),
+              rows = mip_ceil_div(mip_min(args->cell, picture->height - top), spacing);
     int sum = 0;
-    MIP_SHARE (y, item, top, bottom) {
-        for (int x = left; x < right; x++)
-            sum += mip_source_luma(picture, x, y);
+    MIP_SHARE (row, item, 0, rows) {
+        for (int column = 0; column < columns; column++)
+            sum += mip_source_luma(picture, left + column * spacing, top + row * spacing);
     }
     sum = mip_team_sum(item, sum);
     if (item.lane == 0)
         mip_surface_row(args->thumbnail, item.y)[item.x] =
-            (uint8_t)(sum / ((right - left) * (bottom - top)) >> (picture->sampling.depth - 8));
+            (uint8_t)(sum / (columns * rows) >> (picture->sampling.depth - 8));
 }
 
 /* Whether a line of the thumbnail lies in a black bar, or next to one and so perhaps partly in it. Dark

@@ -80,9 +80,8 @@ static int colour_of(const MipFormat *format, int component)
     return format->components[0].offset && component < MIP_ALPHA ? 2 - component : component;
 }
 
-/* What one step of u (0) or v (1) adds to each component of the result. For RGB, those are the first and the
- * third component less green. */
-static Colour response(const Options *options, int difference)
+/* What one step of u (0) or v (1) adds to each component of the result. */
+static Colour response(const Options *options, int signal)
 {
     const MipFormat *format = mip_format(options->format);
     const Weights in = matrices[options->input_matrix], out = matrices[options->output_matrix];
@@ -90,15 +89,24 @@ static Colour response(const Options *options, int difference)
                 to = range_of(options->output_range, options->depth);
     Colour step = {{0}}, added;
     if (format->rgb) {
-        step.at[colour_of(format, 2 * difference)] = (double)to.luma / from.luma;
+        step.at[colour_of(format, 2 * signal)] = (double)to.luma / from.luma;
         const Colour rgb = to_rgb(turned(options, to_yuv(step, in)), in);
         for (int c = 0; c < 3; c++)
             added.at[c] = rgb.at[colour_of(format, c)];
         return added;
     }
-    step.at[1 + difference] = 1.0 / from.chroma;
+    step.at[1 + signal] = 1.0 / from.chroma;
     added = to_yuv(to_rgb(turned(options, step), in), out);
     return (Colour){{added.at[0] * to.luma, added.at[1] * to.chroma, added.at[2] * to.chroma}};
+}
+
+static MipMix plan_mix(const Options *options, int component, int bits)
+{
+    const int32_t of_u = (int32_t)lround(ldexp(response(options, 0).at[component], bits)),
+                  of_v = (int32_t)lround(ldexp(response(options, 1).at[component], bits));
+    const int64_t one = 1 << bits,
+                  no_colour = mip_format(options->format)->rgb ? 0 : 1 << (options->depth - 1);
+    return (MipMix){of_u, of_v, one / 2 + no_colour * ((component ? one : 0) - of_u - of_v)};
 }
 
 static MipEnhanceArgs plan_args(const Options *options)
@@ -117,11 +125,8 @@ static MipEnhanceArgs plan_args(const Options *options)
     args.luma_weights[colour_of(format, 0)] = (uint32_t)lround(ldexp(weights.red, MIP_LUMA_WEIGHT_BITS));
     args.luma_weights[colour_of(format, 2)] = (uint32_t)lround(ldexp(weights.blue, MIP_LUMA_WEIGHT_BITS));
     args.luma_weights[1] = (1u << MIP_LUMA_WEIGHT_BITS) - args.luma_weights[0] - args.luma_weights[2];
-    for (int difference = 0; difference < 2; difference++) {
-        const Colour added = response(options, difference);
-        for (int c = 0; c < 3; c++)
-            args.mix[c][difference] = (int32_t)lround(ldexp(added.at[c], mix_bits));
-    }
+    for (int c = 0; c < 3; c++)
+        args.mixes[c] = plan_mix(options, c, mix_bits);
     return args;
 }
 

@@ -58,13 +58,13 @@ MIP_SHARED_CALL void write_piece(const MipEnhanceArgs *args, Piece piece, const 
 MIP_SHARED_INLINE void write_mix(const MipEnhanceArgs *args, Piece piece, const int *levels, const int *u,
                                  const int *v)
 {
-    const int32_t mix[2] = {args->mix[piece.component][0], args->mix[piece.component][1]};
+    const MipMix mix = args->mixes[piece.component];
     const int greatest = mip_greatest_sample(args), factor = args->level_factor;
     const bool deep = args->sampling.depth > 8;
     int samples[STRIP];
     for (int i = 0; i < piece.count; i++)
-        samples[i] = mip_clamp(mip_mixed(deep, levels ? levels[i] : MIP_NO_COLOUR, factor, mix, u[i], v[i]),
-                               0, greatest);
+        samples[i] = mip_clamp(
+            mip_tinted(deep, mip_tint(deep, mix, u[i], v[i]), levels ? levels[i] : 0, factor), 0, greatest);
     write_piece(args, piece, samples);
 }
 
@@ -117,14 +117,12 @@ MIP_SHARED_INLINE void spread_as(int shift, const int *restrict from, int count,
 /* Writes the chroma that begins at a row, and gives each pixel its u and v. */
 static void enhance_chroma(const MipEnhanceArgs *args, int left, int count, int y, int spread[2][ROOM])
 {
-    const int shift = args->sampling.shift_x, middle = 1 << (args->sampling.depth - 1);
+    const int shift = args->sampling.shift_x;
     Piece piece = {1, left >> shift, y >> args->sampling.shift_y, mip_ceil_div(count, 1 << shift)};
     int own[2][STRIP];
     for (int which = 0; which < 2; which++) {
         piece.component = 1 + which;
         read_piece(args, piece, own[which]);
-        for (int i = 0; i < piece.count; i++)
-            own[which][i] -= middle;
         if (shift == 0)
             spread_as(0, own[which], piece.count, spread[which]);
         else if (shift == 1)
