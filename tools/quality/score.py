@@ -11,6 +11,7 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from pathlib import Path
 from statistics import fmean
 
@@ -32,23 +33,28 @@ def find_clips(folder: Path) -> list[Path]:
     return clips
 
 
-def interpolate(kept: Sequence[Frame], command: str, factor: int) -> list[Frame]:
+def run_command(
+    frames: Sequence[Frame], command: str, rate: int | Fraction, interlace: str = "p", **values: int
+) -> list[Frame]:
+    """What a command makes of the frames. It may name {in}, {out} and each of the values."""
     with tempfile.TemporaryDirectory() as folder:
-        given, made = Path(folder, "kept.y4m"), Path(folder, "rebuilt.y4m")
-        video.write(given, kept, INPUT_RATE)
-        values = {"{in}": given, "{out}": made, "{factor}": factor, "{fps}": INPUT_RATE * factor}
-        line = re.sub(
-            r"\{\w+\}", lambda name: shlex.quote(str(values[name[0]])) if name[0] in values else name[0], command
-        )
-        video.run(["sh", "-c", line])
+        given, made = Path(folder, "given.y4m"), Path(folder, "made.y4m")
+        video.write(given, frames, rate, interlace)
+        texts = {name: shlex.quote(str(value)) for name, value in {"in": given, "out": made, **values}.items()}
+        video.run(["sh", "-c", re.sub(r"\{(\w+)\}", lambda name: texts.get(name[1], name[0]), command)])
         if not made.exists():
             raise QualityError(f"the command wrote nothing to {{out}}: {command}")
-        rebuilt = video.read(made)
+        result = video.read(made)
+    if result and result[0].luma.shape != frames[0].luma.shape:
+        raise QualityError(f"the command changed the picture's size: {command}")
+    return result
+
+
+def interpolate(kept: Sequence[Frame], command: str, factor: int) -> list[Frame]:
+    rebuilt = run_command(kept, command, INPUT_RATE, factor=factor, fps=INPUT_RATE * factor)
     needed = (len(kept) - 1) * factor
     if len(rebuilt) < needed:
         raise QualityError(f"the command made {len(rebuilt)} frames, and {needed} are needed: {command}")
-    if rebuilt[0].luma.shape != kept[0].luma.shape:
-        raise QualityError(f"the command changed the picture's size: {command}")
     return rebuilt
 
 

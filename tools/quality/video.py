@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -53,9 +54,10 @@ def read(path: Path) -> list[Frame]:
     return [Frame(frame["luma"], frame["chroma"]) for frame in frames]
 
 
-def write(path: Path, frames: Sequence[Frame], rate: int) -> None:
+def write(path: Path, frames: Sequence[Frame], rate: int | Fraction, interlace: str = "p") -> None:
     """Writes Y4M."""
     height, width = frames[0].luma.shape
     with path.open("wb") as file:
-        file.write(f"YUV4MPEG2 W{width} H{height} F{rate}:1 Ip A1:1 C420mpeg2\n".encode())
+        timing = f"F{rate.numerator}:{rate.denominator} I{interlace}"
+        file.write(f"YUV4MPEG2 W{width} H{height} {timing} A1:1 C420mpeg2\n".encode())
         file.writelines(b"FRAME\n" + bytes(frame) for frame in frames)
