@@ -34,6 +34,12 @@ def frames_of(path: str) -> list[bytes]:
     return decode_y4m(ffmpeg(f"-i {path} -map 0:V -fps_mode passthrough -strict -1 -f yuv4mpegpipe -")).frames
 
 
+def times_of(path: str) -> list[float]:
+    """Of the frames, in seconds from the first."""
+    times = [float(frame["pts_time"]) for frame in probe(path, "-select_streams", "v", "-show_frames")["frames"]]
+    return [time - times[0] for time in times]
+
+
 def tone_start(path: str) -> float:
     """In seconds after the first picture."""
     report = probe(path, "-show_frames")
@@ -60,4 +66,4 @@ def peak_megabytes(*arguments: str, status: int = 0) -> float:
 @unittest.skipUnless(shutil.which("ffmpeg") and shutil.which("ffprobe"), "ffmpeg is not installed")
 class MediaTest(ProgramTest):
     def frames_from(self, path: str, *options: str) -> list[bytes]:
-        return decode_y4m(self.interpolate(path, "-", *options).out).frames
+        return self.frames_by("interpolate", path, *options)

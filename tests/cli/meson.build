@@ -15,9 +15,9 @@ cli_env = environment({
   'MOTIONINTERP_HAS_STRETCH': have_stretch.to_string(),
 })
 cli_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir() / '../emulator')
-foreach name : ['adm', 'colour', 'commands', 'containers', 'cuts', 'damage', 'demosaic', 'edited_streams', 'editing',
-                'folder', 'geometry', 'guards', 'images', 'length', 'plain_files', 'safety', 'sound', 'sync',
-                'transparency', 'values', 'vectors', 'y4m']
+foreach name : ['adm', 'colour', 'commands', 'containers', 'cuts', 'damage', 'deinterlace', 'demosaic', 'denoise',
+                'edited_streams', 'editing', 'enhance', 'fields', 'folder', 'geometry', 'guards', 'images', 'length',
+                'plain_files', 'safety', 'sound', 'sync', 'transparency', 'values', 'vectors', 'y4m']
   test(name, find_program('python3'),
     args: ['-B', '-m', 'unittest', '--verbose', 'test_' + name],
     workdir: meson.current_source_dir(),

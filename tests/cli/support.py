@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROGRAM = os.path.abspath(os.environ["MOTIONINTERP"])
+WITHOUT_FFMPEG = os.path.abspath(os.environ["MOTIONINTERP_WITHOUT_FFMPEG"])
 ROOT = Path(__file__).resolve().parents[2]
 TIMEOUT = 300
 os.environ["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions='{ROOT}/tests/cli/leaks.supp'"
@@ -105,9 +106,20 @@ class ProgramTest(unittest.TestCase):
         self.assertNotRegex(messages, "Sanitizer|runtime error")
         return Result(done.stdout, messages)
 
-    def interpolate(self, *arguments: str, status: int = 0, stdin: bytes = b"") -> Result:
+    def command(self, name: str, *arguments: str, status: int = 0, stdin: bytes = b"") -> Result:
         backend = () if "--backend" in arguments else ("--backend", "cpu")
-        return self.run_program("interpolate", *backend, "--threads", "2", *arguments, status=status, stdin=stdin)
+        return self.run_program(name, *backend, "--threads", "2", *arguments, status=status, stdin=stdin)
+
+    def interpolate(self, *arguments: str, status: int = 0, stdin: bytes = b"") -> Result:
+        return self.command("interpolate", *arguments, status=status, stdin=stdin)
+
+    def piped(self, name: str, clip: Y4m, *arguments: str) -> tuple[Y4m, str]:
+        """From standard input to standard output, and the messages."""
+        result = self.command(name, "-", "-", *arguments, stdin=clip.encode())
+        return decode_y4m(result.out), result.messages
+
+    def frames_by(self, name: str, path: str, *arguments: str) -> list[bytes]:
+        return decode_y4m(self.command(name, path, "-", *arguments).out).frames
 
     def convert(self, data: bytes, *arguments: str) -> Y4m:
         """From a file to standard output."""

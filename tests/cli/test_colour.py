@@ -1,14 +1,12 @@
 """A frame has the same colours in every kind of output."""
 
-import os
 import struct
 from pathlib import Path
 
 from media import MediaTest, ffmpeg, probe
-from support import BLEND, Y4m, decode_y4m
+from support import BLEND, WITHOUT_FFMPEG, Y4m, decode_y4m
 
 SAME = ("--factor", "1", *BLEND)
-WITHOUT_FFMPEG = str(Path(os.environ["MOTIONINTERP_WITHOUT_FFMPEG"]).absolute())
 PATCHES = [(200, 30, 30), (30, 180, 40), (30, 40, 200), (230, 180, 150)]
 # The shares of red and blue in luma.
 MATRICES = {"bt709": (0.2126, 0.0722), "smpte170m": (0.299, 0.114), "fcc": (0.30, 0.11), "smpte240m": (0.212, 0.087),

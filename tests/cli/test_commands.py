@@ -8,9 +8,19 @@ import re
 import subprocess
 from pathlib import Path
 
-from support import BLEND, PROGRAM, ROOT, ProgramTest, decode_y4m, doubled, halfway, noise_clip, panning_clip
+from support import (
+    BLEND,
+    PROGRAM,
+    ROOT,
+    WITHOUT_FFMPEG,
+    ProgramTest,
+    decode_y4m,
+    doubled,
+    halfway,
+    noise_clip,
+    panning_clip,
+)
 
-WITHOUT_FFMPEG = os.path.abspath(os.environ["MOTIONINTERP_WITHOUT_FFMPEG"])
 # A pan, with a repeated frame and a cut.
 STORY = [0, 2, 4, 6, 6, 10, 12, 14, 16, 18, 400, 403, 406, 409, 412, 415, 418, 421, 424, 427]
 

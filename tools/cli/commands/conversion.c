@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "commands/folder.h"
 #include "console/progress.h"
@@ -32,6 +33,8 @@ static bool check_files(const Order *order, const char *synopsis)
 static bool read_range(Order *order, const char *text)
 {
     const char *at = text, *colon = strchr(text, ':');
+    if (strcasecmp(text, "full") == 0 || strcasecmp(text, "limited") == 0)
+        return fail_usage("--range chooses frames; for the range of levels, enhance has --output-range");
     if (!scan_integer(&at, INT64_MAX / 16, &order->first) || *at++ != ':' ||
         (*at && !(scan_integer(&at, INT64_MAX / 16, &order->count) && order->count > 0 && !*at)))
         return fail_usage(

@@ -170,9 +170,10 @@ static int64_t expected_frames(const Run *run)
 static void warn_of_lost_times(const Run *run)
 {
     if (run->greatest_lead > 1.5 * run->period && !video_writer_keeps_times(run->route->writer))
-        warning("the frames of %s are not evenly spaced, and this kind of output holds no times, so some are "
-                "shown up to %.2f s early or late; Matroska and MP4 keep the times",
-                video_reader_name(run->route->reader), run->greatest_lead);
+        warning(
+            "the frames of %s are not evenly spaced, and this kind of output holds no times, so some are "
+            "shown up to %.2f s early or late; Matroska and MP4 keep the times, and interpolate evens them",
+            video_reader_name(run->route->reader), run->greatest_lead);
 }
 
 bool filter(Route *route, const Selection *selection)
