@@ -16,8 +16,9 @@ enum {
 /* It starts as zero. */
 typedef struct MipNoiseSurvey {
     MipNoiseTally tallies[MIP_COLOURS];
-    uint64_t ranks[MIP_COLOURS][MIP_SHADES + 1]
-                  [MIP_RANKS]; /* how many probes; the last shade is all of them */
+    /* How many probes have each rank: by their sums, with all shades together last, and by their differences.
+     */
+    uint64_t ranks[MIP_COLOURS][MIP_SHADES + 1][MIP_RANKS], change_ranks[MIP_COLOURS][MIP_SHADES][MIP_RANKS];
     uint8_t probe_ranks[MIP_COLOURS][MIP_PROBE_GRID][MIP_PROBE_GRID];
 } MipNoiseSurvey;
 
@@ -54,7 +55,8 @@ MIP_TABLE int mip_unsoftening[MIP_PIXEL / 4 + 1][MIP_DCT_SIDE] = {
     {257, 259, 258, 263, 274, 296, 338, 385},
 };
 
-/* False if there is no such probe, or its match is not in the picture or not in the shot. */
+/* False if there is no such probe, if it lies in black bars, or if its match is not in the picture or the
+ * shot. */
 MIP_SHARED bool mip_place_probe(const MipNoiseProbeArgs *args, MipItem item, MipNoiseProbe *probe)
 {
     const MipSurface plane = args->frame.planes[item.z];
@@ -68,7 +70,10 @@ MIP_SHARED bool mip_place_probe(const MipNoiseProbeArgs *args, MipItem item, Mip
     const MipVector centre =
         mip_pixel_of_sample(mip_add(corner, mip_vector(MIP_DCT_SIDE / 2, MIP_DCT_SIDE / 2)), shift);
     const bool has_earlier = args->facts && !args->facts->cut;
-    if (has_earlier && mip_contains(args->facts->cut_inset, centre.x, centre.y))
+    if (has_earlier &&
+        (mip_contains(args->facts->cut_inset, centre.x, centre.y) ||
+         !mip_holds_square(mip_area_in_component(args->facts->active, &args->frame, args->sampling, item.z),
+                           corner, MIP_DCT_SIDE)))
         return false;
     const MipVector motion =
         has_earlier ? mip_subsample_offset(mip_vector_of(mip_motion_at(args->field, 1, centre)), shift)
@@ -138,7 +143,7 @@ MIP_SHARED int mip_rank_of(int activity)
     return mip_min(4 * octaves + activity, MIP_RANKS - 1);
 }
 
-/* What does not change at all says nothing of the noise elsewhere: bars, graphics, clipped lights, repeats.
+/* What does not change at all says nothing of the noise elsewhere: graphics, clipped lights, repeats.
  */
 MIP_SHARED void mip_pass_rank_probes(const MipNoiseProbeArgs *args, MipItem item)
 {
@@ -147,12 +152,13 @@ MIP_SHARED void mip_pass_rank_probes(const MipNoiseProbeArgs *args, MipItem item
         return;
     MipBlock sum, difference;
     mip_sample_probe(&sum, &difference, &probe, args->sampling.depth, item);
-    const bool changes = mip_activity(&difference, item) > 0;
+    const int change = mip_activity(&difference, item);
     const int rank = mip_rank_of(mip_activity(&sum, item));
     if (item.lane != 0)
         return;
-    args->survey->probe_ranks[item.z][item.y][item.x] = (uint8_t)(changes ? rank : MIP_UNCHANGING);
-    if (changes) {
+    args->survey->probe_ranks[item.z][item.y][item.x] = (uint8_t)(change ? rank : MIP_UNCHANGING);
+    if (change) {
+        mip_atomic_add(&args->survey->change_ranks[item.z][probe.shade][mip_rank_of(change)], 1);
         mip_atomic_add(&args->survey->ranks[item.z][probe.shade][rank], 1);
         mip_atomic_add(&args->survey->ranks[item.z][MIP_SHADES][rank], 1);
     }
@@ -167,20 +173,25 @@ MIP_SHARED bool mip_is_among_flattest(const uint64_t *ranks, int rank, MipItem i
     return mip_team_sum(item, lack) > 0;
 }
 
+/* The flattest probes of a shade may all show texture. They count only if they are as flat as any in the
+ * picture, or hardly busier than the shade's noise. */
+MIP_SHARED bool mip_shows_noise(const MipNoiseSurvey *survey, int shade, MipItem item)
+{
+    const int rank = survey->probe_ranks[item.z][item.y][item.x];
+    return rank != MIP_UNCHANGING && mip_is_among_flattest(survey->ranks[item.z][shade], rank, item) &&
+           (mip_is_among_flattest(survey->ranks[item.z][MIP_SHADES], rank, item) ||
+            mip_is_among_flattest(survey->change_ranks[item.z][shade], rank - MIP_RANKS_OVER_NOISE, item));
+}
+
 MIP_SHARED void mip_pass_tally_probes(const MipNoiseProbeArgs *args, MipItem item)
 {
     MipNoiseProbe probe;
-    if (!mip_place_probe(args, item, &probe))
-        return;
-    MipNoiseSurvey *survey = args->survey;
-    const int rank = survey->probe_ranks[item.z][item.y][item.x];
-    if (rank == MIP_UNCHANGING || !mip_is_among_flattest(survey->ranks[item.z][probe.shade], rank, item) ||
-        !mip_is_among_flattest(survey->ranks[item.z][MIP_SHADES], rank - MIP_MOST_EXTRA_RANKS, item))
+    if (!mip_place_probe(args, item, &probe) || !mip_shows_noise(args->survey, probe.shade, item))
         return;
     MipBlock sum, difference;
     mip_sample_probe(&sum, &difference, &probe, args->sampling.depth, item);
     mip_transform(&difference, item);
-    MipNoiseTally *tally = &survey->tallies[item.z];
+    MipNoiseTally *tally = &args->survey->tallies[item.z];
     MIP_EACH_HELD (i) {
         const int place = mip_place_in_block(i, item);
         const int across = mip_unsoftening[mip_abs(probe.half_fraction.x)][place / MIP_DCT_SIDE];

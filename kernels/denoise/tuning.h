@@ -29,8 +29,8 @@ enum {
 
     /* Noise is measured on the flattest of so many blocks, where wrong motion leaves the least. */
     MIP_PROBED_SHARE = 12,
-    /* A brightness whose flattest blocks are this many ranks busier than the picture's has only texture. */
-    MIP_MOST_EXTRA_RANKS = 1,
+    /* A flat block's sum may be this many ranks busier than its noise, each about a fifth. */
+    MIP_RANKS_OVER_NOISE = 1,
     /* A brightness needs this many blocks before they count as much as the rest of the picture. */
     MIP_PRIOR_PROBES = 16,
 };
