@@ -8,7 +8,7 @@
 
 enum {
     MIP_SPAN_BINS = 256,
-    MIP_SPAN_BITS = 8,       /* of the fraction of a steady span */
+    MIP_STEADY_BITS = 8,       /* of the fraction of a steady span */
     MIP_SPAN_HISTORY = 128,  /* frames in the ring of spans */
     MIP_CURVE_STRETCH = 256, /* entries in one item */
 };
@@ -167,8 +167,8 @@ MIP_SHARED void mip_pass_steady_span(const MipSteadyArgs *args, MipItem item)
         dark -= mip_reach_of_spans(args, from, to, false);
         bright += mip_reach_of_spans(args, from, to, true);
     }
-    const MipSpan steady = {(mip_team_sum(item, dark) << MIP_SPAN_BITS) / (MIP_RAMP_FRAMES + 1),
-                            (mip_team_sum(item, bright) << MIP_SPAN_BITS) / (MIP_RAMP_FRAMES + 1), false};
+    const MipSpan steady = {(mip_team_sum(item, dark) << MIP_STEADY_BITS) / (MIP_RAMP_FRAMES + 1),
+                            (mip_team_sum(item, bright) << MIP_STEADY_BITS) / (MIP_RAMP_FRAMES + 1), false};
     if (item.lane == 0)
         *args->steady = steady;
 }
@@ -199,7 +199,7 @@ MIP_SHARED int64_t mip_stretched(int64_t luma, int64_t dark, int64_t bright, int
 /* An item is MIP_CURVE_STRETCH entries of the curve. */
 MIP_SHARED void mip_pass_stretch_curve(const MipStretchArgs *args, MipItem item)
 {
-    const int one = 1 << MIP_SPAN_BITS, black = args->black * one, white = args->white * one - black;
+    const int one = 1 << MIP_STEADY_BITS, black = args->black * one, white = args->white * one - black;
     const int dark = mip_clamp(args->steady->dark - black, 0, white),
               bright = mip_clamp(args->steady->bright - black, 0, white);
     MIP_SHARE (luma, item, item.y * MIP_CURVE_STRETCH, (item.y + 1) * MIP_CURVE_STRETCH) {
@@ -207,7 +207,7 @@ MIP_SHARED void mip_pass_stretch_curve(const MipStretchArgs *args, MipItem item)
         const int fraction = place % one;
         const uint16_t *below = args->plain + place / one;
         args->curve[luma] = (uint16_t)mip_round_shift(
-            (one - fraction) * below[0] + fraction * below[fraction > 0], MIP_SPAN_BITS);
+            (one - fraction) * below[0] + fraction * below[fraction > 0], MIP_STEADY_BITS);
     }
 }
 

@@ -6,7 +6,7 @@
 #include "cuda/driver.h"
 #include "cuda/graph.h"
 
-enum { MIP_MAX_MODULES = 16 };
+enum { MIP_MAX_MODULES = 32 };
 
 /* What the application's graph capture means for the compute stream. */
 typedef enum MipCapture {
