@@ -12,7 +12,6 @@ typedef struct Arguments {
 } Arguments;
 
 static const Choice rates[] = {{"field", MOTIONINTERP_RATE_FIELD}, {"frame", MOTIONINTERP_RATE_FRAME}, {0}};
-static const MotioninterpRational same_rate = {1, 1}, field_rate = {2, 1}, film_rate = {4, 5};
 
 static bool check(const void *opaque)
 {
@@ -31,7 +30,7 @@ static void plan_film(Deinterlacing *how, const VideoReader *reader, const Field
                             : survey->findings.pulldown == MOTIONINTERP_PULLDOWN_3_2;
     how->options.mode = MOTIONINTERP_DEINTERLACE_FILM;
     how->options.pulldown = is_3_2 ? MOTIONINTERP_PULLDOWN_3_2 : MOTIONINTERP_PULLDOWN_2_2;
-    how->multiple = is_3_2 ? film_rate : same_rate;
+    how->pace = is_3_2 ? PACE_OF_3_2 : PACE_OF_FRAMES;
     how->doubts_flags = true;
     if (content == CONTENT_VIDEO)
         warning("%s starts as interlaced video, of which --film leaves out half of the fields or more",
@@ -68,9 +67,9 @@ static void plan_video(Deinterlacing *how, const Arguments *arguments, const Vid
 {
     how->options.rate =
         arguments->has_rate || !survey->is_flagged_progressive ? arguments->rate : MOTIONINTERP_RATE_FRAME;
-    how->multiple = how->options.rate == MOTIONINTERP_RATE_FIELD ? field_rate
-                    : video_reader_info(reader)->is_pulled_down  ? film_rate
-                                                                 : same_rate;
+    how->pace = how->options.rate == MOTIONINTERP_RATE_FIELD ? PACE_OF_FIELDS
+                : video_reader_info(reader)->is_pulled_down  ? PACE_OF_3_2
+                                                             : PACE_OF_FRAMES;
     how->unstated = survey->findings.order == MOTIONINTERP_FIELDS_BOTTOM_FIRST ? 'b' : 't';
     advise_on_video(how, reader, survey, how->options.order != 0);
 }

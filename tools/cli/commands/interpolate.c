@@ -13,6 +13,7 @@ typedef struct Task {
     const Request *request;
     Conversion *conversion;
     RetimeJob job;
+    MotioninterpRational rate; /* the input's, for --factor; 0 if it states none */
     LoopedPart loop;
 } Task;
 
@@ -48,7 +49,9 @@ static bool choose_rates(Task *task, const VideoInfo *source, VideoInfo *output)
     options->time_base = source->time_base;
     /* Any rate gives the same frames; this one keeps `max_gap` meaningful. */
     options->input_rate = is_stated ? source->rate : (MotioninterpRational){ASSUMED_RATE, 1};
-    MotioninterpRational rate = options->output_rate.num ? options->output_rate : options->input_rate;
+    MotioninterpRational rate = options->output_rate.num ? options->output_rate
+                                : is_stated              ? task->rate
+                                                         : options->input_rate;
     if (!multiply_rate(&rate, request->factor) ||
         (is_stated && request->factor.num && !check_output_rate(rate)))
         return false;
@@ -140,7 +143,7 @@ static bool convert(const void *opaque, Conversion *conversion)
 {
     const Request *request = opaque;
     Task task = {request, conversion, {request->options, .cuts = request->cuts_path ? &request->cuts : NULL}};
-    const bool kept = add_deinterlacer(request, conversion) && open_outputs(&task) && run(&task);
+    const bool kept = add_deinterlacer(request, conversion, &task.rate) && open_outputs(&task) && run(&task);
     return task.job.found_cuts ? output_close(task.job.found_cuts, kept) : kept;
 }
 

@@ -12,25 +12,29 @@ static uint32_t preset_of(const Request *request)
                                                                : MOTIONINTERP_PRESET_BEST;
 }
 
-static void announce(const char *name, const FieldSurvey *survey, MotioninterpRational rate)
+static void announce(const char *name, const FieldSurvey *survey, bool has_fields, MotioninterpRational rate)
 {
     const Content content = survey->content;
-    if (content == CONTENT_VIDEO)
+    if (has_fields && content == CONTENT_VIDEO)
         note("%s starts as %s, %s field first. It is deinterlaced, to %.5g frames a second.", name,
              content_name(content), field_order_name(survey->findings.order), rational_value(rate));
-    else if (content == CONTENT_TELECINED || content == CONTENT_SHIFTED)
+    else if (has_fields && (content == CONTENT_TELECINED || content == CONTENT_SHIFTED))
         note("%s starts as %s. Its %.5g frames a second are recovered.", name, content_name(content),
              rational_value(rate));
-    else
-        note("%s starts as %s, and counts as %.5g frames a second. Any fields that move are deinterlaced.",
-             name, content_name(content), rational_value(rate));
+    else if (has_fields || content == CONTENT_SOFT_TELECINED)
+        note("%s starts as %s, and counts as %.5g frames a second.", name, content_name(content),
+             rational_value(rate));
+    else if (content == CONTENT_VIDEO || content == CONTENT_SHIFTED)
+        warning("%s looks like %s, although it is flagged progressive; if it is combed, give --deinterlace",
+                name, content_name(content));
 }
 
-bool add_deinterlacer(const Request *request, Conversion *conversion)
+bool add_deinterlacer(const Request *request, Conversion *conversion, MotioninterpRational *rate)
 {
     Route *route = &conversion->route;
     const VideoInfo *source = video_reader_info(route->reader);
     const char *name = video_reader_name(route->reader);
+    *rate = source->rate;
     if (request->allows_interlaced)
         return true;
     if (!request->deinterlaces && !is_interlaced(source->interlace) && !source->may_be_interlaced) {
@@ -45,27 +49,22 @@ bool add_deinterlacer(const Request *request, Conversion *conversion)
         !survey_fields(route->context, route->reader, false, &survey))
         return false;
     /* Nothing but telecine repeats every fifth field, so that outweighs the flags. */
-    Deinterlacing how = {MOTIONINTERP_DEINTERLACER_OPTIONS(.preset = preset_of(request),
-                                                           .mode = MOTIONINTERP_DEINTERLACE_AUTO,
-                                                           .pulldown = survey.findings.pulldown),
-                         {1, 1},
-                         .doubts_flags = request->deinterlaces || survey.content == CONTENT_TELECINED};
-    const bool has_fields = how.doubts_flags || !survey.is_flagged_progressive;
-    if (has_fields && survey.content == CONTENT_VIDEO)
-        how.multiple = (MotioninterpRational){2, 1};
-    else if (survey.content == CONTENT_TELECINED)
-        how.multiple = (MotioninterpRational){4, 5};
+    const bool doubts_flags = request->deinterlaces || survey.content == CONTENT_TELECINED,
+               has_fields = doubts_flags || !survey.is_flagged_progressive,
+               is_video = has_fields && survey.content == CONTENT_VIDEO,
+               is_soft = survey.content == CONTENT_SOFT_TELECINED;
+    const Deinterlacing how = {MOTIONINTERP_DEINTERLACER_OPTIONS(.preset = preset_of(request),
+                                                                 .mode = MOTIONINTERP_DEINTERLACE_AUTO,
+                                                                 .pulldown = survey.findings.pulldown),
+                               is_video                                         ? PACE_OF_FIELDS
+                               : is_soft || survey.content == CONTENT_TELECINED ? PACE_OF_3_2
+                                                                                : PACE_OF_FRAMES,
+                               doubts_flags};
     if (!chain_add(&route->chain, deinterlacing_stage(route->context, source, &how)))
         return false;
-    if (has_fields) {
-        announce(name, &survey, route->chain.info.rate);
-        return true;
-    }
-    route->chain.info.rate = source->rate;
-    route->chain.info.frames = source->frames;
-    if (survey.content == CONTENT_VIDEO || survey.content == CONTENT_SHIFTED)
-        warning("%s looks like %s, although it is flagged progressive; if it is combed, give --deinterlace",
-                name, content_name(survey.content));
+    if (is_video || survey.content == CONTENT_TELECINED)
+        *rate = route->chain.info.rate;
+    announce(name, &survey, has_fields, *rate);
     return true;
 }
 

@@ -163,6 +163,8 @@ static void release(Stage *base)
 
 static bool start(DeinterlacingStage *stage, const VideoInfo *source)
 {
+    static const MotioninterpRational multiples[] = {
+        [PACE_OF_FRAMES] = {1, 1}, [PACE_OF_FIELDS] = {2, 1}, [PACE_OF_3_2] = {4, 5}};
     Stage *base = &stage->base;
     MotioninterpDeinterlacerOptions options = stage->how.options;
     TAKE_SHAPE(&options, source);
@@ -187,7 +189,7 @@ static bool start(DeinterlacingStage *stage, const VideoInfo *source)
     info->first_timestamp = 0;
     info->interlace = 'p';
     info->may_be_interlaced = info->is_pulled_down = false;
-    if (!rational_multiply(options.input_rate, stage->how.multiple, &info->rate))
+    if (!rational_multiply(options.input_rate, multiples[stage->how.pace], &info->rate))
         return fail("%d/%d frames a second are too odd a rate to deinterlace; give a rounder --input-rate",
                     options.input_rate.num, options.input_rate.den);
     const double seconds =

@@ -24,11 +24,14 @@ const char *field_order_name(uint32_t order);
 /* Frames a second, at two fields each. Without a stated rate, that of NTSC. */
 MotioninterpRational field_pair_rate(const VideoInfo *source);
 
+/* The output's nominal rate, against that of the pairs of fields. */
+typedef enum OutputPace { PACE_OF_FRAMES, PACE_OF_FIELDS, PACE_OF_3_2 } OutputPace;
+
 typedef struct Deinterlacing {
     MotioninterpDeinterlacerOptions options; /* without the shape and the times */
-    MotioninterpRational multiple;           /* the output's nominal rate, in pairs of fields */
-    bool doubts_flags;                       /* frames that are flagged progressive are examined too */
-    char unstated;                           /* the `interlace` of frames that state none; may be 0 */
+    OutputPace pace;
+    bool doubts_flags; /* frames that are flagged progressive are examined too */
+    char unstated;     /* the `interlace` of frames that state none; may be 0 */
 } Deinterlacing;
 
 /* Its timestamps count from 0. A pull without a picture only skips the frame. NULL after a failure. */

@@ -47,7 +47,6 @@ bool survey_fields(MotioninterpContext *context, VideoReader *reader, bool expec
     const Deinterlacing how = {MOTIONINTERP_DEINTERLACER_OPTIONS(.preset = MOTIONINTERP_PRESET_FAST,
                                                                  .mode = MOTIONINTERP_DEINTERLACE_AUTO,
                                                                  .pulldown = expects_film ? 0 : flagged),
-                               {1, 1},
                                .doubts_flags = true};
     *survey = (FieldSurvey){.is_flagged_progressive = source->interlace == 'p' || source->interlace == 'm'};
     MotioninterpPicture picture = video_picture(source);
