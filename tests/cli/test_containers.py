@@ -54,10 +54,12 @@ class Containers(MediaTest):
         levels = iter(range(400, 405))
         Path("in.hevc").write_bytes(re.sub(b"\0\0\1[\0-\x3f]", lambda slice_: message(next(levels)) + slice_[0], coded))
         ffmpeg("-i in.hevc -c copy in.mp4")
-        self.interpolate("in.mp4", "out.mkv", *TWICE)
-        found = [data[key] for frame in probe("out.mkv", "-show_frames")["frames"] for data in frame["side_data_list"]
-                 for key in data if key == "targeted_system_display_maximum_luminance"]
-        self.assertEqual(found, [f"{400 + n // 2}/1" for n in range(10)])
+        for factor, name, *options in (2, "interpolate", *TWICE), (1, "enhance"):
+            self.command(name, "in.mp4", "out.mkv", "-y", *options)
+            frames = probe("out.mkv", "-show_frames")["frames"]
+            found = [data[key] for frame in frames for data in frame["side_data_list"]
+                     for key in data if key == "targeted_system_display_maximum_luminance"]
+            self.assertEqual(found, [f"{400 + n // factor}/1" for n in range(5 * factor)])
 
     def test_frames_are_turned_where_the_output_has_no_rotation(self) -> None:
         ffmpeg(f"{PICTURE} -frames:v 2 in.mp4")

@@ -82,6 +82,11 @@ class Film(ProgramTest):
                 self.assertEqual([frame for part in parts for frame in part], whole, (mode, lines))
             self.assertEqual(self.piped("deinterlace", clip, *FAST, *mode, *lines[1].split())[0].frames, parts[1])
 
+    def test_film_without_a_stated_rate(self) -> None:
+        result, messages = self.piped("deinterlace", clip_of(telecined(FILM), "0:0", "t"), "--film", "--range", "4:8")
+        self.assertEqual((result.tag("F"), result.frames), ("0:0", FILM[4:12]))
+        self.assertNotIn("warning", messages)
+
     def test_one_frame_of_an_odd_size(self) -> None:
         for mode, count in ((), 2), (("--film",), 1):
             clip = Y4m(["W3", "H3", "F25:1", "It"], [bytes([90]) * 17])
@@ -100,6 +105,14 @@ class Containers(MediaTest):
             self.assertLess(worst_error(frames_of("out.mov"), truth), 6)
             self.assertEqual([round(time * rate / 1.001, 2) for time in times_of("out.mov")], list(range(len(truth))))
             self.assertAlmostEqual(tone_start("out.mov"), 0.5, delta=0.003)
+
+    def test_a_hole_stays_and_is_mentioned_where_it_breaks_the_numbers(self) -> None:
+        Path("in.y4m").write_bytes(clip_of(interlaced(INSTANTS), interlace="t").encode())
+        ffmpeg("-i in.y4m -vf select=not(between(n\\,3\\,5)) -fps_mode vfr -c:v ffv1 in.mkv")
+        self.command("deinterlace", "in.mkv", "out.mp4", *FAST)
+        self.assertEqual([round(time * 50, 2) for time in times_of("out.mp4")], [*range(6), *range(12, 24)])
+        messages = self.command("deinterlace", "in.mkv", "%d.yuv", *FAST, "--range", "0:14").messages
+        self.assertIn("8 frames in the time of 14", messages)
 
     def test_fields_are_not_turned_into_columns(self) -> None:
         Path("in.y4m").write_bytes(clip_of(interlaced(INSTANTS), interlace="t").encode())

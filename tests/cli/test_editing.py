@@ -180,3 +180,6 @@ class SoftTelecine(MediaTest):
             self.assertEqual(len(levels), 48)
             # FFmpeg guesses the last frame's timestamp.
             self.assertEqual(levels[:45], [20 + 4 * n for n in range(45)])
+            result = self.command("enhance", name, "-")
+            self.assertEqual(result.out.count(b"FRAME\n"), 24)
+            self.assertIn(b" F24000:1001 ", result.out)

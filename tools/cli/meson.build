@@ -67,6 +67,7 @@ cli_base_sources = files(
   'io/writer.c',
   'io/y4m.c',
   'pipeline/chain.c',
+  'pipeline/content.c',
   'pipeline/context.c',
   'pipeline/deinterlacing.c',
   'pipeline/denoising.c',

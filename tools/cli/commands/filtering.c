@@ -1,8 +1,10 @@
 #include "commands/filtering.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "image/fields.h"
+#include "io/formats.h"
 #include "pipeline/filter.h"
 #include "pipeline/settings.h"
 
@@ -14,7 +16,6 @@ bool filtering_command(Order *order, Usage usage, int argc, char **argv, bool (*
 {
     bool done = order_read(order, usage, argc, argv) && (!check || check(opaque));
     order->common.input.numbers_frames = order->first > 0 && order->start == 0;
-    order->common.output.is_timed = true;
     done = done && order_carry_out(order, convert, opaque);
     order_free(order);
     return done;
@@ -47,12 +48,28 @@ bool filtering_add_stage(Conversion *conversion, StageMaker *make, const void *o
     return chain_add(&route->chain, stage_for_fields(info, top, bottom));
 }
 
+/* The next range numbers its images as if this one had as many as it was asked for. */
+static void warn_of_misnumbering(const Conversion *conversion)
+{
+    const Order *order = conversion->order;
+    const Route *route = &conversion->route;
+    const bool is_cut_short =
+        route->written < order->count && (route->input_ended || route->input_failed || isfinite(order->end));
+    if (order->count && route->written != order->count && !is_cut_short &&
+        is_sequence_pattern(conversion->out))
+        warning("the range has %" PRId64 " frames in the time of %" PRId64
+                ", so its images and those of the next range do not follow one another by number; give each "
+                "range a folder of its own",
+                route->written, order->count);
+}
+
 bool filtering_run(Conversion *conversion, const VideoInfo *output, bool counts_periods)
 {
     const Order *order = conversion->order;
     Route *route = &conversion->route;
     const VideoInfo *source = video_reader_info(route->reader);
-    if (!source->rate.num && !source->time_base.num && (order->start > 0 || isfinite(order->end)))
+    conversion->common.output.is_timed = source->rate.num || source->time_base.num;
+    if (!conversion->common.output.is_timed && (order->start > 0 || isfinite(order->end)))
         return fail_usage(
             "%s states no frame rate, which %s needs: give the input rate with --input-rate RATE",
             video_reader_name(route->reader), order->start > 0 ? "--start" : "--end");
@@ -66,7 +83,10 @@ bool filtering_run(Conversion *conversion, const VideoInfo *output, bool counts_
         (Edit){&speeds, filter_grid_time(&info, order->start), filter_grid_time(&info, order->end)};
     const Selection selection = {order->start, order->end,     order->first,
                                  order->count, counts_periods, order->range != NULL};
-    return conversion_open_output(conversion, &info) &&
-           conversion_close_output(conversion,
-                                   conversion_start_backend(conversion) && filter(route, &selection), "");
+    if (!conversion_open_output(conversion, &info) ||
+        !conversion_close_output(conversion,
+                                 conversion_start_backend(conversion) && filter(route, &selection), ""))
+        return false;
+    warn_of_misnumbering(conversion);
+    return true;
 }

@@ -1,8 +1,6 @@
 #include "pipeline/deinterlacing.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "args/rational.h"
 #include "console/report.h"
@@ -16,38 +14,6 @@ typedef struct DeinterlacingStage {
     bool is_rounded;    /* its clock */
     bool has_started;
 } DeinterlacingStage;
-
-int64_t content_frames(const MotioninterpDeinterlacerFindings *findings, Content content)
-{
-    const int64_t counts[CONTENT_COUNT] = {findings->still,       findings->video,
-                                           findings->telecined,   findings->soft_telecined,
-                                           findings->progressive, findings->shifted};
-    return counts[content];
-}
-
-Content content_found_most(const MotioninterpDeinterlacerFindings *findings)
-{
-    Content most = CONTENT_VIDEO;
-    for (Content content = most; content < CONTENT_COUNT; content++)
-        most = content_frames(findings, content) > content_frames(findings, most) ? content : most;
-    return content_frames(findings, most) ? most : CONTENT_UNKNOWN;
-}
-
-const char *content_name(Content content)
-{
-    static const char *const names[CONTENT_COUNT] = {"still pictures",
-                                                     "interlaced video",
-                                                     "telecined film (3:2)",
-                                                     "soft-telecined film",
-                                                     "whole pictures (2:2 or progressive)",
-                                                     "film with shifted fields (2:2)"};
-    return names[content];
-}
-
-const char *field_order_name(uint32_t order)
-{
-    return order == MOTIONINTERP_FIELDS_BOTTOM_FIRST ? "bottom" : "top";
-}
 
 MotioninterpRational field_pair_rate(const VideoInfo *source)
 {
@@ -133,27 +99,12 @@ MotioninterpDeinterlacerFindings deinterlacing_findings(const Stage *stage)
 
 static void summarise(const Stage *base)
 {
-    const DeinterlacingStage *stage = (const DeinterlacingStage *)base;
+    const uint32_t mode = ((const DeinterlacingStage *)base)->how.options.mode;
     const MotioninterpDeinterlacerFindings findings = deinterlacing_findings(base);
-    const bool was_idle =
-        stage->how.options.mode == MOTIONINTERP_DEINTERLACE_AUTO && !findings.order && !findings.still;
-    char list[512] = "";
-    int used = 0, kinds = 0;
-    for (Content content = CONTENT_VIDEO; content <= CONTENT_COUNT; content++) {
-        const Content each = content % CONTENT_COUNT;
-        const int64_t frames = content_frames(&findings, each);
-        kinds += frames && each != CONTENT_UNKNOWN;
-        if (frames)
-            used += snprintf(list + used, sizeof list - (size_t)used, "%s%s in %" PRId64 " frames",
-                             used ? ", " : "", content_name(each), frames);
-    }
-    if (findings.order)
-        (void)snprintf(list + used, sizeof list - (size_t)used, "; %s field first%s",
-                       field_order_name(findings.order),
-                       findings.overruled ? ", in part against the flags" : "");
-    if (used && !was_idle)
-        note("%s %s%s.", stage->how.options.mode == MOTIONINTERP_DEINTERLACE_VIDEO ? "Taken for" : "Found",
-             kinds > 1 ? "mixed content: " : "", list);
+    const bool had_nothing_to_do =
+        mode == MOTIONINTERP_DEINTERLACE_AUTO && !findings.order && !findings.still;
+    if (!had_nothing_to_do)
+        note_findings(mode == MOTIONINTERP_DEINTERLACE_VIDEO ? "Taken for" : "Found", &findings);
 }
 
 static void release(Stage *base)

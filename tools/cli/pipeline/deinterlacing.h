@@ -1,25 +1,9 @@
-/* The deinterlacer as a stage, and the words for what it finds. */
+/* The deinterlacer as a stage. */
 #ifndef CLI_PIPELINE_DEINTERLACING_H
 #define CLI_PIPELINE_DEINTERLACING_H
 
+#include "pipeline/content.h"
 #include "pipeline/stage.h"
-
-typedef enum Content {
-    CONTENT_UNKNOWN, /* too little moves */
-    CONTENT_VIDEO,
-    CONTENT_TELECINED,
-    CONTENT_SOFT_TELECINED,
-    CONTENT_PROGRESSIVE,
-    CONTENT_SHIFTED,
-    CONTENT_COUNT
-} Content;
-
-int64_t content_frames(const MotioninterpDeinterlacerFindings *findings, Content content);
-/* That of the most frames. */
-Content content_found_most(const MotioninterpDeinterlacerFindings *findings);
-const char *content_name(Content content);
-/* "top" or "bottom", for a MotioninterpFieldOrder. */
-const char *field_order_name(uint32_t order);
 
 /* Frames a second, at two fields each. Without a stated rate, that of NTSC. */
 MotioninterpRational field_pair_rate(const VideoInfo *source);

@@ -7,15 +7,6 @@
 /* Frames. Films often open with black, or with a still title. */
 enum { TELLING_FRAMES = 60, MOST_FRAMES = 750, LEAST_AGAINST_FLAGS = 10 };
 
-static int64_t telling_frames(const Stage *stage)
-{
-    const MotioninterpDeinterlacerFindings findings = deinterlacing_findings(stage);
-    int64_t frames = 0;
-    for (Content content = CONTENT_VIDEO; content < CONTENT_COUNT; content++)
-        frames += content_frames(&findings, content);
-    return frames;
-}
-
 static bool skip_all(Stage *stage)
 {
     MotioninterpStatus status;
@@ -32,8 +23,9 @@ static bool examine(Stage *stage, VideoReader *scout, const MotioninterpPicture 
         if (!library_ok(stage->context, stage->push(stage, picture, &stamp)) || !skip_all(stage))
             return false;
         stage->latest = stamp;
+        const MotioninterpDeinterlacerFindings findings = deinterlacing_findings(stage);
         /* A still picture that says it is progressive is not worth waiting for. */
-        if ((survey->is_flagged_progressive ? i : telling_frames(stage)) >= TELLING_FRAMES)
+        if ((survey->is_flagged_progressive ? i : telling_frames(&findings)) >= TELLING_FRAMES)
             break;
     }
     return library_ok(stage->context, stage->flush(stage)) && skip_all(stage);

@@ -178,7 +178,8 @@ static void warn_of_lost_times(const Run *run)
 
 bool filter(Route *route, const Selection *selection)
 {
-    Run run = {route, selection, video_reader_info(route->reader), period_of(&route->output)};
+    Run run = {route, selection, video_reader_info(route->reader),
+               period_of(route->output.rate.num ? &route->output : &route->chain.info)};
     choose_frames(&run);
     if (run.from >= run.until)
         return true;

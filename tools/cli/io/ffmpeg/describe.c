@@ -66,26 +66,28 @@ Orientation stated_orientation(const AVStream *video, const AVFrame *frame, Turn
     return orientation_turns(stated) ? stated : orientation_of_frame(frame);
 }
 
-/* FFmpeg writes TB for top first and BT for bottom first, whatever its names say. */
+/* FFmpeg writes TB for top first and BT for bottom first, whatever its names say. Broadcast formats state no
+ * order of their own. */
 char stated_interlace(const Demuxer *demuxer, const AVFrame *frame)
 {
     const AVCodecParameters *video = demuxer->video->codecpar;
     if (demuxer_holds_images(demuxer))
         return 0;
     if (frame_interlace(frame) != 'p' || codec_flags_fields(video->codec_id) ||
-        video->field_order <= AV_FIELD_PROGRESSIVE)
+        demuxer_is_broadcast(demuxer) || video->field_order <= AV_FIELD_PROGRESSIVE)
         return frame_interlace(frame);
     return video->field_order == AV_FIELD_TT || video->field_order == AV_FIELD_TB ? 't' : 'b';
 }
 
-/* Discs and broadcasts flag each frame by itself. They have 50 or 60 fields a second. */
+/* Discs and broadcasts flag each frame by itself. They have 50 or 60 fields a second, and at most the rows of
+ * HD. */
 static bool may_be_interlaced(const Demuxer *demuxer, const VideoInfo *info)
 {
     const double rate = info->rate.num ? rational_value(info->rate) : 0;
     const enum AVCodecID codec = demuxer->video->codecpar->codec_id;
     return (codec == AV_CODEC_ID_MPEG2VIDEO ||
             (codec_flags_fields(codec) && demuxer_is_broadcast(demuxer))) &&
-           (rate >= 25 || info->is_pulled_down) && rate <= 30;
+           (rate >= 25 || info->is_pulled_down) && rate <= 30 && info->height <= 1152;
 }
 
 void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, VideoInfo *info)
