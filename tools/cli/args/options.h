@@ -25,6 +25,7 @@ typedef struct Option {
     const char *value; /* what the help calls the value, such as "N"; NULL for a flag or a choice */
     const char *help;  /* one sentence with the default; it is wrapped for you */
     char letter;       /* the short form of a flag, if any */
+    NumberForm form;   /* of a `number` */
 
     bool *flag;
     const char **text;
@@ -35,7 +36,6 @@ typedef struct Option {
 
     void *target; /* passed to `parse` */
     double min, max;
-    NumberForm form;
     const Choice *choices;
     bool *given; /* optional: set when the option appears */
 } Option;
