@@ -11,15 +11,19 @@ typedef enum MipVote {
     MIP_DIFFERS_AFTER,
     MIP_FAINTLY_DIFFERS_BEFORE, /* or clearly */
     MIP_FAINTLY_DIFFERS_AFTER,
-    MIP_IS_VIDEO, /* both clearly do */
+
     MIP_VOTE_COUNT,
 } MipVote;
+
+/* After the two in which the later frame's even or odd rows go with the earlier frame's other rows. */
+enum { MIP_EARLIER_WEAVE = 2, MIP_LATER_WEAVE, MIP_WEAVES };
 
 typedef struct MipEvidence {
     uint64_t change[2];   /* by parity: the sum of absolute differences of all components */
     uint64_t is_first[2]; /* by parity: the cells in which that field of a frame seems the earlier one */
     /* Cells, by the parity that is taken to come first; then for the second and the third of the fields. */
     uint64_t votes[2][2][MIP_VOTE_COUNT];
+    uint64_t combed[MIP_WEAVES]; /* cells */
 } MipEvidence;
 
 /* A field between its neighbours, in one cell. */
@@ -49,17 +53,24 @@ MIP_SHARED bool mip_differs_more(int mismatch, int other, int least_mismatch)
     return mismatch > MIP_MISMATCH_RATIO * other + mip_cell_energy(least_mismatch);
 }
 
+/* A codec blurs slight differences between the fields of a frame, and keeps strong ones. */
+MIP_SHARED int mip_weight_of(int mismatch)
+{
+    return mismatch > mip_cell_energy(MIP_STRONG_MISMATCH) ? MIP_STRONG_VOTES : 1;
+}
+
 MIP_SHARED void mip_cast_votes(MipTriple field, int *votes)
 {
     const bool video = mip_shows_video(field, MIP_CLEAR_MISMATCH),
                faint_video = mip_shows_video(field, MIP_FAINT_MISMATCH);
-    votes[MIP_DIFFERS_BEFORE] += video || mip_differs_more(field.before, field.after, MIP_CLEAR_MISMATCH);
-    votes[MIP_DIFFERS_AFTER] += video || mip_differs_more(field.after, field.before, MIP_CLEAR_MISMATCH);
+    if (video || mip_differs_more(field.before, field.after, MIP_CLEAR_MISMATCH))
+        votes[MIP_DIFFERS_BEFORE] += mip_weight_of(field.before);
+    if (video || mip_differs_more(field.after, field.before, MIP_CLEAR_MISMATCH))
+        votes[MIP_DIFFERS_AFTER] += mip_weight_of(field.after);
     votes[MIP_FAINTLY_DIFFERS_BEFORE] +=
         faint_video || mip_differs_more(field.before, field.after, MIP_FAINT_MISMATCH);
     votes[MIP_FAINTLY_DIFFERS_AFTER] +=
         faint_video || mip_differs_more(field.after, field.before, MIP_FAINT_MISMATCH);
-    votes[MIP_IS_VIDEO] += video;
 }
 
 MIP_SHARED void mip_add_up(MipItem item, uint64_t *total, int share)

@@ -7,11 +7,18 @@ enum {
      * first, and rounding never reaches the second. */
     MIP_CLEAR_MISMATCH = 48,
     MIP_FAINT_MISMATCH = 6,
+    /* A cell that differs by this much has so many votes. */
+    MIP_STRONG_MISMATCH = 112,
+    MIP_STRONG_VOTES = 4,
     /* A mismatch counts if its energy is this many times that with the field on the other side, or that of
      * the fields' own finest detail. White noise gets there in about one cell of a hundred. */
     MIP_MISMATCH_RATIO = 4,
-    /* Near video, a sample of the sketches that differs by this many 1/16 levels is deinterlaced. */
-    MIP_MASK_MISMATCH = 32,
+    /* A cell combs if so many of its 256 pixels do, by more than so many levels. In sharp progressive footage
+     * a frame has at most one such cell, and a line of small lettering has some forty. */
+    MIP_COMB_STEP = 6,
+    MIP_COMBED_PIXELS = 8,
+    MIP_LEAST_COMBED_CELLS = 2,
+    MIP_MASK_MISMATCH = 24, /* of a sample of the sketches in a combed cell, in 1/16 level */
 };
 
 #endif

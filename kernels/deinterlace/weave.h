@@ -1,55 +1,9 @@
-/* Weaving two fields into a film frame, and the mask of the places where video lies over it. */
+/* Weaving two fields into a film frame. */
 #ifndef MIP_KERNELS_DEINTERLACE_WEAVE_H
 #define MIP_KERNELS_DEINTERLACE_WEAVE_H
 
-#include "kernels/deinterlace/evidence.h"
+#include "kernels/deinterlace/sketch.h"
 #include "kernels/frame/transfer.h"
-
-typedef struct MipMaskArgs {
-    /* Sketches in the order of time. The middle two are woven; a missing outer one is its neighbour again. */
-    MipSurface fields[4];
-    MipSurface video; /* a byte for each cell */
-    MipSurface mask;  /* a byte for each sample of a sketch */
-} MipMaskArgs;
-
-MIP_SHARED MipTriple mip_triple_around(const MipSurface *field, MipVector cell)
-{
-    const MipTriple triple = {mip_cell_mismatch(field[-1], field[0], cell),
-                              mip_cell_mismatch(field[0], field[1], cell),
-                              mip_cell_mismatch(field[-1], field[1], cell), mip_cell_detail(field[0], cell)};
-    return triple;
-}
-
-/* Marks the cells in which the woven fields show two instants. An item is a row of them. */
-MIP_SHARED void mip_pass_mark_video(const MipMaskArgs *args, MipItem item)
-{
-    MIP_SHARE (x, item, 0, args->video.width) {
-        const MipVector cell = mip_vector(x, item.y);
-        mip_surface_row(args->video, item.y)[x] =
-            mip_shows_video(mip_triple_around(&args->fields[1], cell), MIP_CLEAR_MISMATCH) ||
-            mip_shows_video(mip_triple_around(&args->fields[2], cell), MIP_CLEAR_MISMATCH);
-    }
-}
-
-/* Cells are sure of video but coarse, and miss some. So the mask is whatever combs in them and beside them.
- */
-MIP_SHARED void mip_pass_mask_video(const MipMaskArgs *args, MipItem item)
-{
-    const MipSurface mask = args->mask;
-    MIP_SHARE_STRETCH (x, item, mask.width) {
-        int near_video = 0, mismatch = 0;
-        for (int dy = -1; dy <= 1; dy++) {
-            const int y = mip_clamp(item.y + dy, 0, mask.height - 1);
-            for (int dx = -2; dx <= 2; dx++) {
-                const int at = mip_clamp(x + dx, 0, mask.width - 1);
-                near_video |= mip_pixel(args->video, x / MIP_SKETCH_CELL + dx, item.y / MIP_SKETCH_CELL + dy);
-                mismatch = mip_max(mismatch, mip_abs(mip_sketch_row(args->fields[1], y)[at].level -
-                                                     mip_sketch_row(args->fields[2], y)[at].level));
-            }
-        }
-        mip_surface_row(mask, item.y)[x] = near_video && mismatch > MIP_MASK_MISMATCH;
-    }
-}
 
 typedef struct MipWeaveArgs {
     MipPictureView picture;

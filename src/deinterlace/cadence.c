@@ -7,6 +7,7 @@ enum {
     /* Well below a clear mismatch, so that no cadence is kept at the price of a combed frame. */
     BREAK = MIP_CERTAIN * 2 / 5,
     UNEXPECTED = MIP_CERTAIN / 32, /* a field that is not in the assumed pulldown */
+    SHIFTED = MIP_CERTAIN / 128,   /* a field of 2:2 across frames, which grain must not suggest */
     /* Film pays so many sixteenths of `restless`. FILM then holds on to it until video has four fifths of the
      * motion, and AUTO until it has half. */
     RESTLESS_IN_FILM = 3,
@@ -51,7 +52,7 @@ static int rank_of_phase(const Search *search, int field, State state)
 {
     if (states[state].pulldown == MOTIONINTERP_PULLDOWN_3_2)
         return (search->first_phase + field + PAIR_0 - (int)state) % PAIR_0;
-    return state != VIDEO && field % 2 != states[state].joins;
+    return state != VIDEO && field % 2 != states[state].joins ? SHIFTED : 0;
 }
 
 static int cost_of_state(const Search *search, int field, State state)
@@ -82,7 +83,7 @@ static Step best_step(const Search *search, int field, State state)
     const Step steady = {earlier[follows].cost + (joins ? link.parted : 0) -
                              (state == LONG_2 ? link.repeats : 0),
                          follows, joins};
-    const Step broken = {earlier[any].cost + BREAK, any, false};
+    const Step broken = {earlier[any].cost + BREAK + link.joined / 2, any, false};
     return steady.cost <= broken.cost ? steady : broken;
 }
 
@@ -112,6 +113,9 @@ static MipRole role_of(const Search *search, const State *path, int field)
     while (end < links->count && search->steps[end][path[end]].joins)
         end++;
     role.length = end - field;
+    if (role.length == 1 &&
+        (path[mip_max(field - 1, 0)] == VIDEO || path[mip_min(end, links->count - 1)] == VIDEO))
+        role.pulldown = MOTIONINTERP_PULLDOWN_NONE;
     role.has_video = role.length > 1 && links->links[field + 1].has_video;
     return role;
 }

@@ -1,13 +1,18 @@
 #include "deinterlace/links.h"
 
 enum {
-    ORDER_RADIUS = 2,   /* frames; few, so that the order may change at an edit */
+    ORDER_RADIUS = 3,   /* frames: just over a cycle, so that the order may change at an edit */
     ORDER_MAJORITY = 3, /* to one, to overrule the hint */
     LEAST_ORDER_CELLS = 8,
-    DOUBTED_CELLS = 2, /* so many votes count half */
-    FAINT_SHARE = 4,   /* faint signs weigh one part in so many: a codec makes them too */
-    CYCLE = 5,         /* fields of 3:2 */
-    LEAST_VIDEO_CELLS = 2,
+    /* Motion leaves a stray vote on the joined link beside it for so many on its own. */
+    VOTES_FOR_ONE_STRAY = 128,
+    DOUBTED_VOTES = 2,                     /* so many count half */
+    PIXELS_FOR_ONE_FAINT_DOUBT = 32 * 256, /* noise casts faint votes in about one cell of a hundred */
+    /* Faint signs weigh one part in so many. Between two frames a codec makes them in any still, so there
+     * they must not outweigh the assumed pulldown. */
+    FAINT_SHARE_WITHIN_FRAME = 4,
+    FAINT_SHARE_BETWEEN_FRAMES = 16,
+    CYCLE = 5, /* fields of 3:2 */
     UNKNOWN = -1,
 };
 
@@ -81,18 +86,27 @@ static int64_t votes_of(const MipReel *reel, const MipLinks *links, int field, M
 
 static Series differing_cells(const MipReel *reel, const MipLinks *links, MipVote before, MipVote after)
 {
-    Series cells = {.count = links->count};
+    Series votes = {.count = links->count};
     for (int field = 0; field < links->count; field++)
-        cells.at[field] =
+        votes.at[field] =
             greater(votes_of(reel, links, field, before), votes_of(reel, links, field - 1, after));
+    Series cells = votes;
+    for (int field = 1; field < links->count; field++) {
+        const int64_t beside = greater(value_at(&votes, field - 1), value_at(&votes, field + 1));
+        cells.at[field] =
+            greater(votes.at[field] - (beside + VOTES_FOR_ONE_STRAY - 1) / VOTES_FOR_ONE_STRAY, 0);
+    }
     return cells;
 }
 
-static Series video_cells(const MipReel *reel, const MipLinks *links)
+static Series combed_cells(const MipReel *reel, const MipLinks *links)
 {
-    Series cells = {.count = links->count};
-    for (int field = 0; field < links->count; field++)
-        cells.at[field] = votes_of(reel, links, field, MIP_IS_VIDEO);
+    const MipEvidence *first_pair = &mip_reel_frame(reel, links->first_frame + 1)->evidence;
+    Series cells = {{UNKNOWN, (int64_t)first_pair->combed[MIP_EARLIER_WEAVE]}, links->count};
+    for (int field = 2; field < links->count; field++) {
+        const MipWovenFrame *frame = mip_reel_frame(reel, links->first_frame + field / 2);
+        cells.at[field] = (int64_t)frame->evidence.combed[field % 2 ? MIP_LATER_WEAVE : links->first_parity];
+    }
     return cells;
 }
 
@@ -107,28 +121,44 @@ static Series changes_of(const MipReel *reel, const MipLinks *links)
     return changes;
 }
 
+/* The greater of two links in succession, if there are both. */
+static int64_t busier_of_two(const Series *cells, int first)
+{
+    const int64_t a = value_at(cells, first), b = value_at(cells, first + 1);
+    return a == UNKNOWN || b == UNKNOWN ? UNKNOWN : greater(a, b);
+}
+
 /* In film, any five links hold both a joined and a parted one. A busy side alone, as where motion starts,
  * does not make a link seem joined. */
-static MipLink weigh(const Series *cells, int field, int weight)
+static MipLink weigh(const Series *cells, int field, int weight, int doubted)
 {
     const int64_t own = cells->at[field], least = least_of(cells, field - 2, field + 2);
     const int64_t most =
-        greater(own, lesser(greater(value_at(cells, field - 2), value_at(cells, field - 1)),
-                            greater(value_at(cells, field + 1), value_at(cells, field + 2))));
-    return (MipLink){.parted = (int)(weight * (own - least) / (most + DOUBTED_CELLS)),
-                     .joined = (int)(weight * (most - own) / (most + DOUBTED_CELLS)),
-                     .restless = (int)(weight * least / (most + DOUBTED_CELLS))};
+        greater(own, lesser(busier_of_two(cells, field - 2), busier_of_two(cells, field + 1)));
+    /* Squared, since a codec smears a frame's two fields into each other and so blurs the pattern. */
+    const int64_t rise = most > least ? weight * (own - least) / (most - least) : 0;
+    return (MipLink){.parted = (int)(rise * (own - least) / (most + doubted)),
+                     .joined = (int)(weight * (most - own) / (most + doubted)),
+                     .restless = (int)(weight * least / (most + doubted))};
 }
 
-static int weigh_repeat(const Series *changes, int field)
+static int weigh_dip(const Series *changes, int field)
 {
-    const int64_t own = changes->at[field];
+    const int64_t own = value_at(changes, field);
     const int64_t others =
         lesser(least_of(changes, field - 2, field - 1), least_of(changes, field + 1, field + 2));
     if (own == UNKNOWN || own >= others)
         return 0;
     const int64_t dip = MIP_CERTAIN * (others - own) / others;
     return (int)(dip * dip / MIP_CERTAIN);
+}
+
+/* Motion that turns back makes a field like the one before the last too, but not again a cycle later. */
+static int weigh_repeat(const Series *changes, int field)
+{
+    const int dip = weigh_dip(changes, field);
+    const int again = mip_max(weigh_dip(changes, field - CYCLE), weigh_dip(changes, field + CYCLE));
+    return dip / 4 + 3 * mip_min(dip, again);
 }
 
 /* A new picture changes its first two fields. Beside a field that does not change at all, that shows however
@@ -139,13 +169,27 @@ static bool begins_exactly(const Series *changes, int field)
     return (rises || falls) && changes->at[field] != 0 && value_at(changes, field + 1) != 0;
 }
 
-/* It must last for a cycle, so that film which is combed in itself is told by its repeated field. */
-static bool has_video(const Series *cells, int field)
+/* Film may have been combed before it was spread over the fields. A field that repeats exactly shows how
+ * much, and so much says nothing about the cadence. */
+static bool combs_as_film_does(const Series *combed, const Series *changes, int field)
 {
-    const int last_start = mip_max(cells->count - 1 - CYCLE, 1);
-    for (int first = field - CYCLE; first <= field; first++) {
-        const int start = mip_clamp(first, 1, last_start);
-        if (least_of(cells, start, start + CYCLE - 1) >= LEAST_VIDEO_CELLS)
+    for (int repeat = field - CYCLE; repeat <= field + CYCLE; repeat++) {
+        const int64_t inherent = greater(value_at(combed, repeat - 1), value_at(combed, repeat));
+        const bool recurs = value_at(changes, repeat - CYCLE) == 0 || value_at(changes, repeat + CYCLE) == 0;
+        if (value_at(changes, repeat) == 0 && recurs && inherent >= MIP_LEAST_COMBED_CELLS &&
+            combed->at[field] <= 3 * inherent)
+            return true;
+    }
+    return false;
+}
+
+/* All links of a cycle around this one comb. An exact repeat rules video out. */
+static bool has_video(const Series *combed, const Series *changes, int field)
+{
+    const int last_start = mip_max(combed->count - CYCLE, 2);
+    for (int first = field - CYCLE + 1; first <= field; first++) {
+        const int start = mip_clamp(first, 2, last_start), end = start + CYCLE - 1;
+        if (least_of(combed, start, end) >= MIP_LEAST_COMBED_CELLS && least_of(changes, start, end) > 0)
             return true;
     }
     return false;
@@ -161,20 +205,28 @@ void mip_find_links(const MipReel *reel, int64_t frame, MipLinks *links)
     *links = (MipLinks){first, first_parity(reel, frame, first, last), 2 * (int)(last - first + 1)};
     if (first == last)
         return;
-    const Series clear = differing_cells(reel, links, MIP_DIFFERS_BEFORE, MIP_DIFFERS_AFTER),
-                 faint = differing_cells(reel, links, MIP_FAINTLY_DIFFERS_BEFORE, MIP_FAINTLY_DIFFERS_AFTER),
-                 video = video_cells(reel, links), changes = changes_of(reel, links);
+    const Series faint = differing_cells(reel, links, MIP_FAINTLY_DIFFERS_BEFORE, MIP_FAINTLY_DIFFERS_AFTER),
+                 combed = combed_cells(reel, links), changes = changes_of(reel, links);
+    /* Fine texture in fast motion leaves all sketches equally unlike, but it combs. */
+    Series clear = differing_cells(reel, links, MIP_DIFFERS_BEFORE, MIP_DIFFERS_AFTER);
+    for (int field = 1; field < links->count; field++)
+        clear.at[field] = greater(clear.at[field], combed.at[field] - 1);
+    const MipShape shape = reel->plan->shape;
+    const int faint_doubts = DOUBTED_VOTES + (int)(shape.width * shape.height / PIXELS_FOR_ONE_FAINT_DOUBT);
     for (int field = 1; field < links->count; field++) {
-        const MipLink clearly = weigh(&clear, field, MIP_CERTAIN),
-                      faintly = weigh(&faint, field, MIP_CERTAIN / FAINT_SHARE);
+        const int trust = combs_as_film_does(&combed, &changes, field) ? 0 : MIP_CERTAIN;
+        const MipLink clearly = weigh(&clear, field, trust, DOUBTED_VOTES);
+        const int doubt = mip_max(trust - clearly.parted - clearly.joined - clearly.restless, 0);
+        const int share = field % 2 ? FAINT_SHARE_WITHIN_FRAME : FAINT_SHARE_BETWEEN_FRAMES;
+        const MipLink faintly = weigh(&faint, field, doubt / share, faint_doubts);
         const bool begins = begins_exactly(&changes, field);
         links->links[field] = (MipLink){
-            .parted = clearly.parted + (begins ? MIP_CERTAIN / FAINT_SHARE : faintly.parted),
+            .parted = clearly.parted + (begins ? MIP_CERTAIN / share : faintly.parted),
             .joined = clearly.joined + faintly.joined,
             .restless = clearly.restless + faintly.restless,
             .repeats = weigh_repeat(&changes, field),
-            .is_new = clear.at[field] > 0 || begins,
-            .has_video = has_video(&video, field),
+            .is_new = clear.at[field] > 0 || (begins && field % 2),
+            .has_video = has_video(&combed, &changes, field),
         };
     }
 }

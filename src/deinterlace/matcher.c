@@ -8,16 +8,16 @@ static void lay_out(void *owner, MipCarver *carver)
 {
     MipMatcher *matcher = owner;
     const MipShape shape = matcher->frames->shape;
-    const int side = MIP_SKETCH_STEP * MIP_SKETCH_CELL;
-    const MipVector cells =
-        mip_vector(mip_ceil_div((int)shape.width, side), mip_ceil_div((int)shape.height, side));
+
+    const MipVector cells = mip_vector(mip_ceil_div((int)shape.width, MIP_CELL_SIDE),
+                                       mip_ceil_div((int)shape.height, MIP_CELL_SIDE));
     const MipVector samples = mip_vector(cells.x * MIP_SKETCH_CELL, cells.y * MIP_SKETCH_CELL);
     for (int slot = 0; slot < matcher->frames->slot_count; slot++) {
         for (int parity = 0; parity < 2; parity++)
             matcher->slots[slot].sketches[parity] =
                 mip_carve_surface(carver, samples, sizeof(MipSketchSample));
     }
-    matcher->video = mip_carve_surface(carver, cells, 1);
+    matcher->combed = mip_carve_surface(carver, cells, 1);
     matcher->mask = mip_carve_surface(carver, samples, 1);
     matcher->evidence = mip_carve(carver, sizeof *matcher->evidence);
 }
@@ -75,7 +75,15 @@ static void compare(const MipMatcher *matcher, int earlier, int later)
                  (MipExtent){1, (int)frames->shape.height, frames->sampling.components});
     mip_pass_run(&matcher->passes[MIP_PASS_vote], MIP_STREAM_SIDE,
                  &(MipVoteArgs){{a[0], a[1]}, {b[0], b[1]}, matcher->evidence},
-                 (MipExtent){1, matcher->video.height, 2});
+                 (MipExtent){1, matcher->combed.height, 2});
+    const MipSurface old = frames->slots[earlier].luma[0], new = frames->slots[later].luma[0];
+    const MipCountCombsArgs combs = {{{{new, old}, {old, new}},
+                                      {{old, new}, {new, old}},
+                                      {{old, old}, {new, new}},
+                                      {{new, new}, {old, old}}},
+                                     matcher->evidence};
+    mip_pass_run(&matcher->passes[MIP_PASS_count_combs], MIP_STREAM_SIDE, &combs,
+                 (MipExtent){matcher->combed.width, matcher->combed.height, MIP_WEAVES});
     mip_frames_release(frames, earlier);
 }
 
@@ -103,13 +111,16 @@ MipEvidence mip_matcher_evidence(const MipMatcher *matcher, int later)
 
 static void mask_video(const MipMatcher *matcher, const MipFieldPlace *woven)
 {
-    MipMaskArgs args = {.video = matcher->video, .mask = matcher->mask};
-    for (int i = -1; i <= 2; i++) {
-        const MipFieldPlace field = woven[i].slot == MIP_NO_SLOT ? woven[i > 0] : woven[i];
-        args.fields[i + 1] = matcher->slots[field.slot].sketches[field.parity];
+    const MipStoredFrame *stored = matcher->frames->slots;
+    MipMaskArgs args = {.combed = matcher->combed, .mask = matcher->mask};
+    for (int i = 0; i < 2; i++) {
+        const MipFieldPlace field = woven[i], other = woven[i ? -1 : 2];
+        args.woven.fields[field.parity] = stored[field.slot].luma[0];
+        args.woven.others[field.parity] = stored[other.slot == MIP_NO_SLOT ? field.slot : other.slot].luma[0];
+        args.sketches[i] = matcher->slots[field.slot].sketches[field.parity];
     }
-    mip_pass_run(&matcher->passes[MIP_PASS_mark_video], MIP_STREAM_COMPUTE, &args,
-                 (MipExtent){1, args.video.height, 1});
+    mip_pass_run(&matcher->passes[MIP_PASS_mark_combs], MIP_STREAM_COMPUTE, &args,
+                 (MipExtent){args.combed.width, args.combed.height, 1});
     mip_pass_run(&matcher->passes[MIP_PASS_mask_video], MIP_STREAM_COMPUTE, &args,
                  stretches_of(args.mask, 1));
 }

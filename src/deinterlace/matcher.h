@@ -15,7 +15,7 @@ typedef struct MipMatcher {
     const MipFrameStore *frames;
     MipMatcherSlot *slots;
     MipEvidence *evidence; /* the latest */
-    MipSurface video, mask;
+    MipSurface combed, mask;
     MipBuffer memory, fetched; /* the second has the evidence of each slot */
     MipPass passes[MIP_MATCHER_PASS_COUNT];
 } MipMatcher;

@@ -1,6 +1,7 @@
 #include "deinterlace/schedule.h"
 
 enum {
+    LONGEST_PICTURE = 3, /* fields */
     FILM_PERIOD = 5,     /* of 3:2, in half fields */
     REGULAR_PARTS = 8,   /* a regular field lasts as `input_rate` says, within one part in so many */
     FIELDS_IN_REACH = 3, /* a lone field may want the period of a picture that begins so much later */
@@ -114,16 +115,48 @@ static void schedule_video_frame(MipSchedulerState *state, const MipReel *reel, 
     }
 }
 
-/* Nothing shows the phase of a still, so its pictures may come too early or too late for their periods. */
-static void fill_period_before(MipSchedulerState *state, const MipReel *reel, MipScheduled output,
-                               MipTime wish)
+/* Whether the fields before this one have all been alike for longer than any film frame lasts. */
+static bool ends_still(const MipReel *reel, int64_t field)
 {
-    const MipTime earlier = period_by(reel, wish, -2);
-    if (index_of(reel, period_by(reel, earlier, -2)) + 1 < state->free_index)
+    for (int64_t earlier = field - LONGEST_PICTURE; earlier < field; earlier++) {
+        if (earlier < 0 || role_of(reel, earlier).is_new)
+            return false;
+    }
+    return true;
+}
+
+/* Nothing shows the phase of a still, so neighbouring verdicts may disagree and leave a period of it empty.
+ */
+static void fill_period_before(MipSchedulerState *state, const MipReel *reel, int64_t field, MipTime wish)
+{
+    const MipRole role = role_of(reel, field);
+    if (wish == 0 || !is_regular(reel, field / 2) || mip_reel_frame(reel, field / 2)->follows_gap ||
+        (role.is_new && !ends_still(reel, field)))
         return;
-    output.index = index_of(reel, earlier);
+    const MipTime earlier =
+        role.pulldown == MOTIONINTERP_PULLDOWN_3_2 ? period_by(reel, wish, -2) : wish - reel->clock->nominal;
+    if (earlier < 0 || index_of(reel, earlier - (wish - earlier) * 3 / 4) < state->free_index - 1)
+        return;
+    MipScheduled output = output_of(reel, role.is_new ? field - 2 : field, MIP_WEAVE, earlier);
     output.info.kind = MOTIONINTERP_FRAME_HELD;
     offer(state, output);
+}
+
+/* After the latest output, by half the time since the picture before began, and at most by a field. */
+static MipWide pushed_aside(const MipSchedulerState *state, const MipReel *reel, MipTime start,
+                            MipTime field_duration)
+{
+    const MipTime half = (start - state->last_start) / 2;
+    return state->free_index
+               ? state->free_index - 1 + (half < field_duration ? half : field_duration) / reel->clock->period
+               : 0;
+}
+
+static MipMaking making_of(const MipWovenFrame *frame, MipRole role)
+{
+    if (frame->is_progressive)
+        return MIP_COPY;
+    return role.length == 1 ? MIP_FILL : role.has_video ? MIP_MERGE : MIP_WEAVE;
 }
 
 static void schedule_field(MipSchedulerState *state, const MipReel *reel, int64_t field)
@@ -135,26 +168,18 @@ static void schedule_field(MipSchedulerState *state, const MipReel *reel, int64_
     const MotioninterpPulldown rate =
         role.pulldown == MOTIONINTERP_PULLDOWN_NONE ? reel->plan->of_video : role.pulldown;
     const bool is_lone = role.length == 1;
-    const MipTime wish = is_lone ? wish_of_lone_field(reel, field, rate) : wish_of_picture(reel, field, role);
-    const MipMaking making = frame->is_progressive ? MIP_COPY
-                             : is_lone             ? MIP_FILL
-                             : role.has_video      ? MIP_MERGE
-                                                   : MIP_WEAVE;
-    MipScheduled output = output_of(reel, field, making, wish);
+    const MipTime start = field_time(frame, (int)(field % 2)),
+                  wish = is_lone ? wish_of_lone_field(reel, field, rate) : wish_of_picture(reel, field, role);
+    MipScheduled output = output_of(reel, field, making_of(frame, role), wish);
     /* Of three fields, the two that were coded together agree best. */
-    output.field += making == MIP_WEAVE && role.length == 3 && field % 2;
-
-    const MipTime start = field_time(frame, (int)(field % 2)), half_since = (start - state->last_start) / 2;
-    const MipTime spacing = half_since < frame->field_duration ? half_since : frame->field_duration;
+    output.field += output.making == MIP_WEAVE && role.length == LONGEST_PICTURE && field % 2;
+    if (!is_lone && !frame->is_progressive)
+        fill_period_before(state, reel, field, wish);
+    const bool must_come = is_lone ? rate == MOTIONINTERP_PULLDOWN_NONE : role.is_new;
+    const MipWide earliest = pushed_aside(state, reel, start, frame->field_duration);
+    if (must_come && output.index < earliest)
+        output.index = earliest;
     state->last_start = start;
-    if (is_lone ? rate == MOTIONINTERP_PULLDOWN_NONE : role.is_new) {
-        if (state->free_index) {
-            const MipWide earliest = state->free_index - 1 + spacing / reel->clock->period;
-            output.index = output.index > earliest ? output.index : earliest;
-        }
-    } else if (!is_lone && rate == MOTIONINTERP_PULLDOWN_3_2 && is_regular(reel, field / 2) && wish > 0) {
-        fill_period_before(state, reel, output, wish);
-    }
     offer(state, output);
 }
 
