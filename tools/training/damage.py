@@ -13,7 +13,8 @@ BLOCK = 8
 
 def blurred(planes: Tensor) -> Tensor:
     padded = functional.pad(planes, (1, 1, 1, 1), "replicate")
-    return functional.avg_pool2d(functional.avg_pool2d(padded, 2, 1), 2, 1)
+    rows = (padded[..., :-2, :] + padded[..., 2:, :]).add_(padded[..., 1:-1, :], alpha=2)
+    return (rows[..., :-2] + rows[..., 2:]).add_(rows[..., 1:-1], alpha=2).div_(16)
 
 
 def focused(planes: Tensor, dice: Dice) -> Tensor:

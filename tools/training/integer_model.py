@@ -1,7 +1,9 @@
 """The network in integers: its layers, the file of its weights, and the picture that the library must compute."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +68,14 @@ class Layer:
         weights = (shape.side, shape.side, shape.inputs // GROUP, GROUP // 4, GROUP, 4)
         return np.dtype([("biases", "<i4", GROUP), ("shifts", "<i4", GROUP), ("weights", "i1", weights)])
 
+    @staticmethod
+    def read(shape: Shape, file: BinaryIO) -> "Layer":
+        record = Layer.record(shape)
+        records = np.frombuffer(file.read(shape.filters // GROUP * record.itemsize), record)
+        weights = np.moveaxis(records["weights"], 5, 1).reshape(shape.filters, shape.side, shape.side, -1)
+        fields = weights, records["biases"].ravel(), records["shifts"].ravel()
+        return Layer(shape, *(field.astype(np.int64) for field in fields))
+
     def to_bytes(self) -> bytes:
         records = np.zeros(self.shape.filters // GROUP, self.record(self.shape))
         records["biases"], records["shifts"] = self.biases.reshape(-1, GROUP), self.shifts.reshape(-1, GROUP)
@@ -85,6 +95,14 @@ class Layer:
             split = shifted.reshape(rows, columns, -1, 2, 2, GROUP)
             return split.transpose(0, 3, 1, 4, 2, 5).reshape(2 * rows, 2 * columns, -1)
         return shifted
+
+
+def read_layers(shapes: Sequence[Shape], file: BinaryIO) -> list[Layer]:
+    """They must take the rest of the file."""
+    layers = [Layer.read(shape, file) for shape in shapes]
+    if rest := file.read():
+        raise ValueError(f"{file.name} has {len(rest)} bytes more than the layers take")
+    return layers
 
 
 def fits(weights: Integers) -> NDArray[np.bool_]:
@@ -125,18 +143,9 @@ class IntegerModel:
 
     @staticmethod
     def load(path: Path) -> "IntegerModel":
-        data = path.read_bytes()
-        lead_biases = np.frombuffer(data, "<i4", LEADS * SEEING[0].outputs)
-        layers, used = [], lead_biases.nbytes
-        for shape in SHAPES:
-            records = np.frombuffer(data, Layer.record(shape), shape.filters // GROUP, used)
-            used += records.nbytes
-            weights = np.moveaxis(records["weights"], 5, 1).reshape(shape.filters, shape.side, shape.side, -1)
-            fields = weights, records["biases"].ravel(), records["shifts"].ravel()
-            layers.append(Layer(shape, *(field.astype(np.int64) for field in fields)))
-        if used != len(data):
-            raise ValueError(f"{path} has {len(data)} bytes, but the layers take {used}")
-        return IntegerModel(lead_biases.reshape(LEADS, -1).astype(np.int64), layers)
+        with path.open("rb") as file:
+            lead_biases = np.frombuffer(file.read(4 * LEADS * SEEING[0].outputs), "<i4")
+            return IntegerModel(lead_biases.reshape(LEADS, -1).astype(np.int64), read_layers(SHAPES, file))
 
     def luma(self, findings: dict[str, Integers], t: int) -> Integers:
         """The picture's luma, in whole tiles."""

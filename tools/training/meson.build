@@ -11,7 +11,7 @@ lab_image = custom_target('lab_image.c',
   output: 'lab_image.c',
   command: [embed, 'lab', '@OUTPUT@', embed_flags, lab_fatbin_flags],
 )
-shared_module('lab', 'lab/lab.c', lab_image, kernel_images,
+shared_module('lab', 'lab/fields.c', 'lab/lab.c', lab_image, kernel_images,
   link_whole: library_parts,
   include_directories: internal_include,
   dependencies: library_deps,

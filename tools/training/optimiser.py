@@ -3,15 +3,14 @@
 import torch
 from torch import Tensor
 
-from model import Chooser
-
 MOMENTUM = 0.95
 DECAY = 0.03
 
 
 def orthogonalised(matrices: Tensor) -> Tensor:
     """Pushes the singular values of each matrix towards 1, by a Newton-Schulz iteration."""
-    result = (matrices / (matrices.square().sum((1, 2), keepdim=True).sqrt() + 1e-9)).bfloat16()
+    result = matrices / (matrices.square().sum((1, 2), keepdim=True).sqrt() + 1e-9)
+    result = result.bfloat16() if result.is_cuda else result
     for _ in range(5):
         gram = result @ result.mT
         result = 3.4445 * result + (2.0315 * gram @ gram - 4.775 * gram) @ result
@@ -19,8 +18,8 @@ def orthogonalised(matrices: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, model: Chooser) -> None:
-        self.hidden = [layer.weight for layer in model.layers[:-1]]
+    def __init__(self, model: torch.nn.Module, hidden: list[Tensor]) -> None:
+        self.hidden = hidden
         rest = [each for each in model.parameters() if all(each is not weight for weight in self.hidden)]
         self.rate = torch.zeros(())
         self.adam = torch.optim.Adam(

@@ -165,17 +165,24 @@ CAST: tuple[tuple[Callable[[Stage], Layers], float], ...] = (
 )
 
 
-def scene(seed: int, number: int, textures: int) -> Scene:
-    dice = Dice(seed, number)
-    chosen = FORMATS[dice.generator.choice(len(FORMATS), p=[each.share for each in FORMATS])]
-    t = T_ONE // 2 if dice.chance(0.35) else int(dice.uniform(0.04, 0.96) * T_ONE)
-    stage = Stage(dice, complex(chosen.width, chosen.height), chosen.zoom, t / T_ONE, textures)
-    cast = [make(stage) for make, mean in CAST for _ in range(dice.count(mean * dice.spread(0.4, 1.9)))]
-    front = [overlay(stage) for _ in range(dice.count(2) * dice.chance(0.12))]
+def staged(stage: Stage, density: float, lettering: float) -> NDArray[np.void]:
+    """A record for the renderer. `lettering` is the chance of overlays."""
+    dice = stage.dice
+    cast = [make(stage) for make, mean in CAST for _ in range(dice.count(mean * density * dice.spread(0.4, 1.9)))]
+    front = [overlay(stage) for _ in range(dice.count(2) * dice.chance(lettering))]
     ordered = front + [cast[i] for i in dice.generator.permutation(len(cast))]
     layers = [each for member in ordered for each in member][: MAX_LAYERS - 1] + backdrop(stage)
     record = np.zeros(1, SCENE)
     record["times"], record["shutter"], record["count"] = stage.frame_times, stage.shutter, len(layers)
     record["aperture"] = dice.uniform(0.6, 1.6)
     record["layers"][0, : len(layers)] = np.stack(layers)
+    return record
+
+
+def scene(seed: int, number: int, textures: int) -> Scene:
+    dice = Dice(seed, number)
+    chosen = FORMATS[dice.generator.choice(len(FORMATS), p=[each.share for each in FORMATS])]
+    t = T_ONE // 2 if dice.chance(0.35) else int(dice.uniform(0.04, 0.96) * T_ONE)
+    stage = Stage(dice, complex(chosen.width, chosen.height), chosen.zoom, [-1, 0, 1, 2, t / T_ONE], textures)
+    record = staged(stage, 1, 0.12)
     return Scene(chosen, record, t, (dice.chance(0.82), dice.chance(0.8)), stage.is_hopeless)

@@ -6,12 +6,15 @@ from layers import FRAMES, Dice, Look, Pose, Track
 
 
 class Stage:
-    """`zoom` scales sizes and speeds, since large pictures show the same world in more pixels."""
+    """`zoom` scales sizes and speeds, since large pictures show the same world in more pixels. Paths are centred on
+    the time 0.5, and `pace` is the time from one frame to the next."""
 
-    def __init__(self, dice: Dice, size: complex, zoom: float, t: float, textures: int) -> None:
+    def __init__(
+        self, dice: Dice, size: complex, zoom: float, frame_times: list[float], textures: int, pace: float = 1
+    ) -> None:
         self.dice, self.size, self.zoom, self.textures = dice, size, zoom, textures
-        self.frame_times = np.array([-1, 0, 1, 2, t])
-        self.shutter = dice.uniform(0, 0.5) * dice.chance(0.8)
+        self.frame_times = np.array(frame_times)
+        self.shutter = dice.uniform(0, 0.5) * dice.chance(0.8) * pace
         self.times = self.frame_times[:, None] - 0.5 + np.array([-0.5, 0.5]) * self.shutter
         self.speed = dice.spread(2.2, 20) * zoom
         self.jerkiness = dice.spread(0.02, 0.25)

@@ -39,7 +39,8 @@ def as_graph(step: Callable[[], None]) -> Callable[[], None]:
 
 
 def train(model: Chooser, pool: Pool, scenes: Iterator[Scene], steps: int, batch_size: int, renewal: float) -> None:
-    optimiser, filters, gain = Optimiser(model), edge_filters(), torch.zeros(())
+    optimiser = Optimiser(model, [layer.weight for layer in model.layers[:-1]])
+    filters, gain = edge_filters(), torch.zeros(())
 
     def step() -> None:
         batch = pool.batch(batch_size)

@@ -4,9 +4,13 @@
 
 #include "core/pass.h"
 #include "kernels/deinterlace/filler/passes.h"
+#include "network/dsp.h"
+#include "warp/dsp.h"
 
 typedef struct MipFillerDsp {
     MipPassRow passes[MIP_FILLER_PASS_COUNT];
+    MipWarpDsp warp;
+    MipNetworkDsp network;
 } MipFillerDsp;
 
 MipFillerDsp mip_filler_dsp(MotioninterpCpuLevel level);

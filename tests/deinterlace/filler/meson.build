@@ -1,1 +1,6 @@
-# The filler's suites.
+foreach name : ['equality']
+  suites += {
+    'name': 'filler_' + name,
+    'sources': files('test_' + name + '.c', 'filling.c', '../../interpolate/scene.c'),
+  }
+endforeach

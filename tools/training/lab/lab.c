@@ -4,6 +4,7 @@
 #include "interpolate/foreground.h"
 #include "interpolate/options.h"
 #include "passes.h"
+#include "pictures.h"
 
 extern const MipImage mip_image_lab;
 
@@ -117,27 +118,13 @@ MotioninterpStatus lab_render(Lab *lab, const LabScene *scene, const int8_t *tex
     return mip_leave(lab->job.context, status);
 }
 
-static MotioninterpPicture picture_at(const Lab *lab, uint8_t *pictures, int index)
-{
-    const MipShape shape = lab->plan.shape;
-    const size_t luma = (size_t)shape.width * shape.height;
-    uint8_t *data = pictures + (size_t)index * luma * 3 / 2;
-    return (
-        MotioninterpPicture)MOTIONINTERP_PICTURE(.format = shape.format, .depth = shape.depth,
-                                                 .width = shape.width, .height = shape.height,
-                                                 .memory = lab->job.context->cuda ? MOTIONINTERP_MEMORY_DEVICE
-                                                                                  : MOTIONINTERP_MEMORY_HOST,
-                                                 .data = {data, data + luma, data + luma * 5 / 4},
-                                                 .stride = {shape.width, shape.width / 2, shape.width / 2});
-}
-
 static void draw(Lab *lab, uint8_t *sources, MipDrawRequest request, uint8_t *result,
                  const LabFindings *findings)
 {
     const int first = 1 - request.before_count, last = 2 + request.after_count;
     MipPair pairs[SOURCES] = {{0}};
     for (int slot = first; slot <= last; slot++) {
-        const MotioninterpPicture source = picture_at(lab, sources, slot);
+        const MotioninterpPicture source = lab_picture(&lab->frames, sources, slot);
         mip_frames_load(&lab->frames, slot, &source);
         pairs[slot] = (MipPair){slot - 1, slot, slot > first + 1, MOTIONINTERP_CUT_DETECT};
         if (slot > first)
@@ -146,7 +133,7 @@ static void draw(Lab *lab, uint8_t *sources, MipDrawRequest request, uint8_t *re
     request.before[0] = (MipAdjacentPair){pairs[1], MIP_SPAN_ONE};
     request.pair = pairs[2];
     request.after[0] = (MipAdjacentPair){pairs[3], MIP_SPAN_ONE};
-    const MotioninterpPicture picture = picture_at(lab, result, 0);
+    const MotioninterpPicture picture = lab_picture(&lab->frames, result, 0);
     mip_draw(&lab->drawing, &request, &picture);
     const LabExamineArgs args = {lab->drawing.refiner.evidence, *findings,
                                  lab->drawing.refiner.chooser.cells};

@@ -1,4 +1,7 @@
-#include "deinterlace/filler/dsp.h"
+#include "deinterlace/filler/x86/lines_avx2.h"
+
+#include "deinterlace/filler/cpu_fill.h"
+#include "deinterlace/filler/cpu_warp.h"
 
 MIP_FILLER_PASSES(MIP_DEFINE_PASS_ROW)
 
