@@ -5,6 +5,10 @@
 
 #include "kernels/denoise/noise.h"
 
+#ifndef MIP_SAMPLE_PATCH
+#define MIP_SAMPLE_PATCH mip_sample_patch
+#endif
+
 enum {
     MIP_NOISY = 0,
     MIP_PILOT = 1, /* a frame after the first stage */
@@ -47,79 +51,19 @@ MIP_SHARED MipVector mip_smooth_motion(MipField field, int direction, MipVector 
 {
     const int shift = mip_picture_shift(field.grid);
     const int x = (place.x >> shift) - MIP_PIXEL / 2, y = (place.y >> shift) - MIP_PIXEL / 2;
-    const MipVector own =
-        mip_vector_of(mip_block(field, direction, (x + MIP_PIXEL / 2) >> 4, (y + MIP_PIXEL / 2) >> 4));
+    MipVector around[4];
+    MIP_FLATTEN
+    for (int i = 0; i < 4; i++)
+        around[i] = mip_vector_of(mip_block(field, direction, (x >> 4) + i % 2, (y >> 4) + i / 2));
+    const MipVector own = y & 8 ? (x & 8 ? around[3] : around[2]) : (x & 8 ? around[1] : around[0]);
     MipVector sum = mip_vector(0, 0);
     MIP_FLATTEN
     for (int i = 0; i < 4; i++) {
-        const MipVector v = mip_vector_of(mip_block(field, direction, (x >> 4) + i % 2, (y >> 4) + i / 2));
         const int weight = (i % 2 ? x & 15 : 16 - (x & 15)) * (i / 2 ? y & 15 : 16 - (y & 15));
-        sum = mip_add(sum, mip_times(mip_distance(v, own) > MIP_SAME_MOTION ? own : v, weight));
+        sum =
+            mip_add(sum, mip_times(mip_distance(around[i], own) > MIP_SAME_MOTION ? own : around[i], weight));
     }
     return mip_scale(sum, 1 << field.grid.level, 8);
-}
-
-/* What a patch is filtered from. The CPU reads a column more, which fills its vectors. */
-enum { MIP_FOOTPRINT = MIP_PATCH + 3, MIP_FOOTPRINT_READ = MIP_FOOTPRINT + (MIP_HELD_COLUMNS > 1) };
-typedef struct MipFootprint {
-    int at[MIP_FOOTPRINT][MIP_FOOTPRINT_READ];
-} MipFootprint;
-
-MIP_SHARED_INLINE void mip_load_inner_footprint(MipFootprint *footprint, MipSurface plane, int depth,
-                                                MipVector first)
-{
-    MIP_FLATTEN
-    for (int y = 0; y < MIP_FOOTPRINT; y++) {
-        MIP_KEEP_LOOP
-        for (int x = 0; x < MIP_FOOTPRINT_READ; x++)
-            footprint->at[y][x] = mip_stored_sample(plane, depth, first.x + x, first.y + y);
-    }
-}
-
-MIP_SHARED_INLINE void mip_load_footprint(MipFootprint *footprint, MipSurface plane, int depth,
-                                          MipVector first)
-{
-    const MipRect whole = {0, 0, plane.width, plane.height};
-    if (!mip_holds_square(whole, first, MIP_FOOTPRINT)) {
-        MIP_FLATTEN
-        for (int x = 0; x < MIP_FOOTPRINT_READ; x++) {
-            MIP_FLATTEN
-            for (int y = 0; y < MIP_FOOTPRINT; y++)
-                footprint->at[y][x] =
-                    mip_stored_sample(plane, depth, mip_clamp(first.x + x, 0, plane.width - 1),
-                                      mip_clamp(first.y + y, 0, plane.height - 1));
-        }
-    } else if (depth > 8) {
-        mip_load_inner_footprint(footprint, plane, 16, first);
-    } else {
-        mip_load_inner_footprint(footprint, plane, 8, first);
-    }
-}
-
-/* As mip_filtered_sample(), but at the working depth. */
-MIP_SHARED_INLINE void mip_sample_patch(int16_t *out, int stride, MipSurface plane, int depth,
-                                        MipVector position)
-{
-    MipFootprint from;
-    mip_load_footprint(&from, plane, depth, mip_vector((position.x >> 4) - 1, (position.y >> 4) - 1));
-    const uint32_t taps_x = mip_taps[position.x & 15], taps_y = mip_taps[position.y & 15];
-    int down[MIP_PATCH * MIP_FOOTPRINT_READ];
-    MIP_FLATTEN
-    for (int y = 0; y < MIP_PATCH; y++) {
-        MIP_KEEP_LOOP
-        for (int x = 0; x < MIP_FOOTPRINT_READ; x++)
-            down[y * MIP_FOOTPRINT_READ + x] = mip_apply_taps(taps_y, from.at[y][x], from.at[y + 1][x],
-                                                              from.at[y + 2][x], from.at[y + 3][x]);
-    }
-    MIP_FLATTEN
-    for (int y = 0; y < MIP_PATCH; y++) {
-        MIP_KEEP_LOOP
-        for (int x = 0; x < MIP_PATCH; x++) {
-            const int *at = down + y * MIP_FOOTPRINT_READ + x;
-            out[y * stride + x] = (int16_t)mip_filtered_to_work_depth(
-                mip_apply_taps(taps_x, at[0], at[1], at[2], at[3]), depth);
-        }
-    }
 }
 
 MIP_SHARED_INLINE void mip_align_patch(const MipAlignArgs *args, int index, MipVector corner,
@@ -128,7 +72,7 @@ MIP_SHARED_INLINE void mip_align_patch(const MipAlignArgs *args, int index, MipV
     const MipVector position =
         mip_add(mip_times(corner, MIP_PIXEL), mip_subsample_offset(offset, args->subsampling));
     for (int kind = MIP_NOISY; kind <= MIP_PILOT && args->sources[kind][0].data; kind++)
-        mip_sample_patch(mip_stack_at(args->stacks[kind], index, corner), args->stacks[kind].stride,
+        MIP_SAMPLE_PATCH(mip_stack_at(args->stacks[kind], index, corner), args->stacks[kind].stride,
                          args->sources[kind][index], kind == MIP_PILOT ? MIP_WORK_DEPTH : args->depth,
                          position);
 }

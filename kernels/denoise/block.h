@@ -1,16 +1,15 @@
 /* Blocks of 8x8 and their transform. On the GPU a team of eight lanes holds a block, a column each; on the
- * CPU the team of one holds all columns, and the compiler turns the loops over them into vectors. */
+ * CPU the team of one holds all columns, and the compiler turns the loops over them into vectors. A header
+ * that has faster ways defines MIP_WIDEN_WORDS and MIP_TRANSPOSE_INTS and comes before this one. */
 #ifndef MIP_KERNELS_DENOISE_BLOCK_H
 #define MIP_KERNELS_DENOISE_BLOCK_H
 
 #include "kernels/common/pass.h"
-#include "kernels/warp/sampler.h"
+#include "kernels/denoise/patch.h"
 
 enum {
     MIP_DCT_SIDE = 8,
     MIP_DCT_AREA = MIP_DCT_SIDE * MIP_DCT_SIDE,
-    MIP_WORK_DEPTH = 14, /* samples of any depth are filtered at this one; coefficients stay below 2^21 */
-    MIP_WORK_LEVEL = 1 << (MIP_WORK_DEPTH - 8),
 #ifdef MIP_IN_KERNEL
     MIP_HELD_COLUMNS = 1,
 #else
@@ -25,7 +24,7 @@ typedef struct __attribute__((aligned(32))) MipBlock {
 } MipBlock;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the index is being declared */
-#define MIP_EACH_HELD(index) MIP_KEEP_LOOP for (int index = 0; index < MIP_HELD; index++)
+#define MIP_EACH_HELD(index) MIP_UNROLL for (int index = 0; index < MIP_HELD; index++)
 #define MIP_EACH_HELD_COLUMN(column) MIP_KEEP_LOOP for (int column = 0; column < MIP_HELD_COLUMNS; column++)
 #define MIP_EACH_ROW(row) MIP_FLATTEN for (int row = 0; row < MIP_DCT_SIDE; row++)
 /* NOLINTEND(bugprone-macro-parentheses) */
@@ -36,36 +35,34 @@ MIP_SHARED_INLINE int mip_place_in_block(int index, MipItem item)
     return index * (MIP_DCT_SIDE / MIP_HELD_COLUMNS) + item.lane;
 }
 
-MIP_SHARED_INLINE int mip_apply_taps(uint32_t taps, int a, int b, int c, int d)
-{
-    return mip_tap(taps, 0) * a + mip_tap(taps, 1) * b + mip_tap(taps, 2) * c + mip_tap(taps, 3) * d;
-}
-
-/* For taps that were applied both ways. Rounding to the source's depth, as the sampler does, would add noise.
- */
-MIP_SHARED_INLINE int mip_filtered_to_work_depth(int sum, int depth)
-{
-    return mip_clamp(mip_round_shift(sum, 2 * MIP_TAP_BITS + depth - MIP_WORK_DEPTH), 0,
-                     (1 << MIP_WORK_DEPTH) - 1);
-}
-
-/* dividend / divisor, for a dividend below 2^24 and a quotient up to 2^15. */
+/* dividend / divisor, for a quotient up to 2^15 and a dividend below 2^24; the second takes one below 2^30.
+ * CPUs divide only floating point in vectors. Within these bounds its rounding never reaches the next whole
+ * number. */
+#ifdef MIP_IN_KERNEL
+#define mip_quick_quotient mip_small_quotient
+#define mip_wide_quotient mip_small_quotient
+#else
 MIP_SHARED_INLINE int mip_quick_quotient(int dividend, int divisor)
 {
-#ifdef MIP_IN_KERNEL
-    return mip_small_quotient(dividend, divisor);
-#else
-    /* CPUs divide only floats in vectors. Below 2^24 their rounding never reaches the next whole number. */
     return (int)((float)dividend / (float)divisor);
-#endif
 }
+
+MIP_SHARED_INLINE int mip_wide_quotient(int dividend, int divisor)
+{
+    return (int)((double)dividend / divisor);
+}
+#endif
 
 /* `samples` is the block's corner, and `stride` counts samples. */
 MIP_SHARED_INLINE void mip_load_block(MipBlock *block, const int16_t *samples, int stride, MipItem item)
 {
     MIP_EACH_ROW (row) {
+#ifdef MIP_WIDEN_WORDS
+        MIP_WIDEN_WORDS(block->at + row * MIP_HELD_COLUMNS, samples + row * stride + item.lane);
+#else
         MIP_EACH_HELD_COLUMN (column)
             block->at[row * MIP_HELD_COLUMNS + column] = samples[row * stride + column + item.lane];
+#endif
     }
 }
 
@@ -99,11 +96,15 @@ MIP_SHARED void mip_transpose(MipBlock *block, MipItem item)
 MIP_SHARED_INLINE void mip_transpose(MipBlock *block, MipItem item)
 {
     (void)item;
+#ifdef MIP_TRANSPOSE_INTS
+    MIP_TRANSPOSE_INTS(block->at);
+#else
     const MipBlock rows = *block;
     MIP_EACH_HELD_COLUMN (column) {
         MIP_EACH_ROW (row)
             block->at[column * MIP_DCT_SIDE + row] = rows.at[row * MIP_DCT_SIDE + column];
     }
+#endif
 }
 
 #endif

@@ -16,15 +16,11 @@ typedef struct MipMergeArgs {
     int depth; /* of the picture */
 } MipMergeArgs;
 
-MIP_SHARED void mip_take_out_noise(const MipMergeArgs *args, int x, int y, int noise)
+MIP_SHARED_INLINE int mip_without_noise(const MipMergeArgs *args, int noisy, int noise)
 {
     enum { DEEPEST = 16 };
-    const int noisy = mip_stored_sample(args->source, args->source_depth, x, y)
-                      << (DEEPEST - args->source_depth);
-    const int clean =
-        mip_round_shift(noisy - noise * (1 << (DEEPEST - MIP_WORK_DEPTH)), DEEPEST - args->depth);
-    mip_put_sample(&args->picture, args->depth, args->component, x, y,
-                   mip_clamp(clean, 0, (1 << args->depth) - 1));
+    const int clean = (noisy << (DEEPEST - args->source_depth)) - noise * (1 << (DEEPEST - MIP_WORK_DEPTH));
+    return mip_clamp(mip_round_shift(clean, DEEPEST - args->depth), 0, (1 << args->depth) - 1);
 }
 
 /* The weights of all layers stay below 2^16, and their products with the noise below 2^30. */
@@ -42,11 +38,22 @@ MIP_SHARED_INLINE void mip_merge_run(const MipMergeArgs *args, MipVector first)
             totals[i] += weight;
         }
     }
+    MIP_KEEP_LOOP
+    for (int i = 0; i < MIP_MERGED; i++) {
+        /* Beyond the picture there may be no weights, and a stored plane has room to be read. */
+        const int size = mip_wide_quotient(mip_abs(sums[i]) + totals[i] / 2, mip_max(totals[i], 1));
+        sums[i] =
+            mip_without_noise(args, mip_stored_sample(args->source, args->source_depth, first.x + i, first.y),
+                              sums[i] < 0 ? -size : size);
+    }
+    /* Copies, which the stores cannot be taken to change. */
+    const MipPictureView picture = {
+        {args->picture.planes[args->component]}, {args->picture.steps[args->component]}, args->picture.shift};
+    const int count = args->source.width - first.x, depth = args->depth;
     MIP_UNROLL
     for (int i = 0; i < MIP_MERGED; i++) {
-        if (first.x + i < args->source.width)
-            mip_take_out_noise(args, first.x + i, first.y,
-                               (sums[i] + (sums[i] < 0 ? -totals[i] : totals[i]) / 2) / totals[i]);
+        if (i < count)
+            mip_put_sample(&picture, depth, 0, first.x + i, first.y, sums[i]);
     }
 }
 

@@ -1,3 +1,5 @@
+#include "denoise/x86/loops_avx2.h"
+
 #include "denoise/dsp.h"
 
 MIP_DENOISE_PASSES(MIP_DEFINE_PASS_ROW)
