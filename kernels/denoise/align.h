@@ -89,7 +89,7 @@ MIP_SHARED void mip_pass_align(const MipAlignArgs *args, MipItem item)
     MipVector offset = mip_vector(0, 0);
     for (int i = 0; i < count; i++) {
         if (!is_own)
-            offset = mip_add(offset, mip_smooth_motion(args->fields[item.z][i], item.z == MIP_BEFORE,
+            offset = mip_add(offset, mip_smooth_motion(args->fields[item.z][i], item.z == MIP_SIDE_BEFORE,
                                                        mip_add(centre, offset)));
         mip_align_patch(args, is_own ? 0 : mip_neighbour_index(item.z, i), corner, offset);
     }

@@ -7,12 +7,12 @@
 #include "kernels/motion/field.h"
 
 enum {
-    MIP_COLOURS = MIP_ALPHA, /* the components that are filtered */
-    MIP_SHADES = 16,         /* of brightness, each with noise of its own */
-    MIP_SHADE_LEVEL = 2,     /* of the pyramid: there the brightness is nearly free of noise */
-    MIP_MOST_NEIGHBOURS = 3, /* frames on each side */
-    MIP_BEFORE = 0,
-    MIP_AFTER = 1,
+    MIP_DENOISED = MIP_ALPHA, /* the components that are filtered */
+    MIP_SHADES = 16,          /* of brightness, each with noise of its own */
+    MIP_SHADE_LEVEL = 2,      /* of the pyramid: there the brightness is nearly free of noise */
+    MIP_MOST_NEIGHBOURS = 3,  /* frames on each side */
+    MIP_SIDE_BEFORE = 0,
+    MIP_SIDE_AFTER = 1,
 
     MIP_SIGMA_BITS = 4,  /* coefficients are weighed in units of 1/16 of their noise's RMS, */
     MIP_FAR_SIGMAS = 32, /* and all beyond this many count alike */
@@ -51,8 +51,8 @@ typedef struct MipNoiseScale {
 } MipNoiseScale;
 
 typedef struct MipNoiseProfile {
-    MipNoiseScale scales[MIP_COLOURS][MIP_SHADES];
-    int variances[MIP_COLOURS]; /* over the picture, at the working depth */
+    MipNoiseScale scales[MIP_DENOISED][MIP_SHADES];
+    int variances[MIP_DENOISED]; /* over the picture, at the working depth */
 } MipNoiseProfile;
 
 /* The pairs that lead away from a frame on each side, nearest first. NULL ends them. */

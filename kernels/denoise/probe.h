@@ -15,11 +15,12 @@ enum {
 
 /* It starts as zero. */
 typedef struct MipNoiseSurvey {
-    MipNoiseTally tallies[MIP_COLOURS];
+    MipNoiseTally tallies[MIP_DENOISED];
     /* How many probes have each rank: by their sums, with all shades together last, and by their differences.
      */
-    uint64_t ranks[MIP_COLOURS][MIP_SHADES + 1][MIP_RANKS], change_ranks[MIP_COLOURS][MIP_SHADES][MIP_RANKS];
-    uint8_t probe_ranks[MIP_COLOURS][MIP_PROBE_GRID][MIP_PROBE_GRID];
+    uint64_t ranks[MIP_DENOISED][MIP_SHADES + 1][MIP_RANKS],
+        change_ranks[MIP_DENOISED][MIP_SHADES][MIP_RANKS];
+    uint8_t probe_ranks[MIP_DENOISED][MIP_PROBE_GRID][MIP_PROBE_GRID];
 } MipNoiseSurvey;
 
 typedef struct MipNoiseProbeArgs {

@@ -91,7 +91,7 @@ static MipNeighbourhood neighbourhood(const MipWindow *window, int source, int r
         {mip_window_pairs_before(window, source, radius), mip_window_pairs_after(window, source, radius)}};
     for (int side = 0; side < 2; side++) {
         for (int i = 0; i < near.counts[side]; i++)
-            near.pairs[side][i] = window->sources[side == MIP_BEFORE ? source - i : source + 1 + i].pair;
+            near.pairs[side][i] = window->sources[side == MIP_SIDE_BEFORE ? source - i : source + 1 + i].pair;
     }
     return near;
 }
@@ -118,7 +118,7 @@ static void clean(MotioninterpDenoiser *self, int source, const MotioninterpPict
     if (self->frames.sampling.components > MIP_ALPHA)
         mip_frames_blend(&self->frames, (MipBlend){near.slot, near.slot}, output.view);
     if (plan->second.radius) {
-        make_pilots(self, source - near.counts[MIP_BEFORE], source + near.counts[MIP_AFTER]);
+        make_pilots(self, source - near.counts[MIP_SIDE_BEFORE], source + near.counts[MIP_SIDE_AFTER]);
         mip_run_second_stage(&self->stages, &near, &output.view);
     } else {
         mip_run_first_stage(&self->stages, &near, &output.view);

@@ -55,7 +55,7 @@ MotioninterpStatus mip_stages_init(MipStages *stages, const MipDenoisePlan *plan
                                    const MipAnalyser *analyser)
 {
     MotioninterpContext *context = frames->context;
-    *stages = (MipStages){plan, frames, analyser, mip_min(frames->sampling.components, MIP_COLOURS),
+    *stages = (MipStages){plan, frames, analyser, mip_min(frames->sampling.components, MIP_DENOISED),
                           mip_alloc(context, (size_t)frames->slot_count * sizeof *stages->slots)};
     if (!stages->slots)
         return MOTIONINTERP_ERR_MEMORY;
@@ -120,7 +120,7 @@ static MipSurroundings surroundings_of(const MipStages *stages, const MipNeighbo
 static void profile_noise(const MipStages *stages, const MipNeighbourhood *near)
 {
     const MipDenoiseSlot *own = &stages->slots[near->slot];
-    if (!near->counts[MIP_BEFORE] && !stages->plan->given_sigma)
+    if (!near->counts[MIP_SIDE_BEFORE] && !stages->plan->given_sigma)
         survey_noise(stages, (MipPair){MIP_NO_SLOT, near->slot}, MIP_STREAM_COMPUTE);
     MipProfileArgs args = {.around = surroundings_of(stages, near),
                            .own = own->survey,
@@ -138,7 +138,7 @@ static void profile_noise(const MipStages *stages, const MipNeighbourhood *near)
 MotioninterpNoise mip_stages_noise(const MipStages *stages, int slot)
 {
     MotioninterpContext *context = stages->frames->context;
-    int variances[MIP_COLOURS] = {0};
+    int variances[MIP_DENOISED] = {0};
     const MipRegion from =
         mip_array_region(stages->slots[slot].profile->variances, sizeof variances,
                          context->cuda ? MOTIONINTERP_MEMORY_DEVICE : MOTIONINTERP_MEMORY_HOST);
@@ -146,7 +146,7 @@ MotioninterpNoise mip_stages_noise(const MipStages *stages, int slot)
     mip_region_copy(context, &to, &from);
     MotioninterpNoise noise = {0};
     /* Stored RGB has green first. */
-    for (int c = 0; c < MIP_COLOURS; c++)
+    for (int c = 0; c < MIP_DENOISED; c++)
         noise.sigma[stages->frames->sampling.rgb && c < 2 ? !c : c] =
             sqrtf((float)variances[c]) / MIP_WORK_LEVEL;
     return noise;
@@ -184,7 +184,7 @@ static void align(const Stage *stage, int component)
             const MipPair pair = near->pairs[side][i];
             args.fields[side][i] = stages->analyser->pairs[pair.later].fields[MIP_KEPT_BASE];
             set_sources(&args, stage, component, mip_neighbour_index(side, i),
-                        side == MIP_BEFORE ? pair.earlier : pair.later);
+                        side == MIP_SIDE_BEFORE ? pair.earlier : pair.later);
         }
     }
     const MipSurface plane = args.sources[MIP_NOISY][0];
