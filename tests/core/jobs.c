@@ -172,6 +172,63 @@ static void destroy_search(TestJob *job)
     motioninterp_search_destroy(job->handle);
 }
 
+static MotioninterpStatus create_stream(TestJob *job)
+{
+    const MipShape shape = job->kind->input;
+    const TestStreamSetup setup = {shape.format, shape.depth,         shape.width,
+                                   shape.height, job->kind->settings, {30, 1}};
+    return job->kind->stream->create(job->context, &setup, &job->handle, NULL);
+}
+
+static MotioninterpStatus run_stream(TestJob *job)
+{
+    const TestStreamKind *stream = job->kind->stream;
+    const MotioninterpFrameHints hints = MOTIONINTERP_FRAME_HINTS(.cut = MOTIONINTERP_CUT_FORBID);
+    MotioninterpRange range = MOTIONINTERP_RANGE();
+    TRY(stream->reset(job->handle));
+    TRY(stream->seek(job->handle, &range));
+    for (int i = 0; i < 2; i++)
+        TRY(stream->push(job->handle, &job->used[i], i, &hints));
+    TRY(stream->flush(job->handle));
+    MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
+    MotioninterpStatus status;
+    while ((status = stream->pull(job->handle, &job->used[2], &info)) == MOTIONINTERP_OK) {
+        TRY(digest_output(job));
+        job->digest = test_hash(job->digest, &info, sizeof info);
+    }
+    return status == MOTIONINTERP_END ? MOTIONINTERP_OK : status;
+}
+
+static void destroy_stream(TestJob *job)
+{
+    job->kind->stream->destroy(job->handle);
+}
+
+static MotioninterpStatus run_deinterlacer(TestJob *job)
+{
+    MotioninterpDeinterlacerFindings findings = MOTIONINTERP_DEINTERLACER_FINDINGS();
+    TRY(run_stream(job));
+    TRY(motioninterp_deinterlacer_findings(job->handle, &findings));
+    job->digest = test_hash(job->digest, &findings, sizeof findings);
+    return MOTIONINTERP_OK;
+}
+
+static MotioninterpStatus run_denoiser(TestJob *job)
+{
+    MotioninterpNoise noise = MOTIONINTERP_NOISE();
+    TRY(run_stream(job));
+    TRY(motioninterp_denoiser_noise(job->handle, &noise));
+    job->digest = test_hash(job->digest, &noise, sizeof noise);
+    return MOTIONINTERP_OK;
+}
+
+static MotioninterpStatus run_enhancer(TestJob *job)
+{
+    TRY(run_stream(job));
+    TRY(motioninterp_enhancer_run(job->handle, &job->used[0], &job->used[2]));
+    return digest_output(job);
+}
+
 #define SQUARE(format, side)                        \
     {                                               \
         MOTIONINTERP_FORMAT_##format, 8, side, side \
@@ -186,6 +243,12 @@ const TestJobKind test_job_kinds[] = {
     {"refine", SQUARE(RGB, 8), SQUARE(RGB, 8), create_refining_interpolator, run_interpolator,
      destroy_interpolator},
     {"blur", SQUARE(RGBA, 8), SQUARE(RGBA, 8), create_frame_server, run_frame_server, destroy_interpolator},
+    {"deinterlace", SQUARE(GRAY, 8), SQUARE(GRAY, 8), create_stream, run_deinterlacer, destroy_stream,
+     &test_stream_kinds[TEST_DEINTERLACER], "mode=auto:rate=frame:pulldown=none"},
+    {"denoise", SQUARE(GRAY, 8), SQUARE(GRAY, 8), create_stream, run_denoiser, destroy_stream,
+     &test_stream_kinds[TEST_DENOISER], ""},
+    {"enhance", SQUARE(NV12, 8), SQUARE(NV12, 8), create_stream, run_enhancer, destroy_stream,
+     &test_stream_kinds[TEST_ENHANCER], "hue=30:sharpen=1:auto_contrast=1"},
     {NULL},
 };
 

@@ -4,6 +4,7 @@
 #define MIP_TESTS_CORE_JOBS_H
 
 #include "tests/support/pictures.h"
+#include "tests/support/streams.h"
 
 typedef struct TestJobKind TestJobKind;
 
@@ -22,6 +23,9 @@ struct TestJobKind {
     MotioninterpStatus (*create)(TestJob *job);
     MotioninterpStatus (*run)(TestJob *job);
     void (*destroy)(TestJob *job);
+    /* For the jobs that run as a plain stream. */
+    const TestStreamKind *stream;
+    const char *settings;
 };
 
 /* Ends with a NULL name. */

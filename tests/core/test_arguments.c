@@ -14,6 +14,9 @@ static struct {
     MotioninterpAdm *adm;
     MotioninterpDemosaic *demosaic;
     MotioninterpSearch *search;
+    MotioninterpDeinterlacer *deinterlacer;
+    MotioninterpDenoiser *denoiser;
+    MotioninterpEnhancer *enhancer;
     MotioninterpVector vectors[9];
     MotioninterpSearchRequest request;
     MotioninterpMessage error;
@@ -31,6 +34,19 @@ static const MotioninterpDemosaicOptions demosaic_options =
                                   .method = MOTIONINTERP_DEMOSAIC_BILINEAR);
 static const MotioninterpSearchOptions search_options =
     MOTIONINTERP_SEARCH_OPTIONS(.width = SIDE, .height = SIDE);
+static const MotioninterpDeinterlacerOptions deinterlacer_options =
+    MOTIONINTERP_DEINTERLACER_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE,
+                                      .preset = MOTIONINTERP_PRESET_FAST, .input_rate = {1, 1});
+static const MotioninterpDenoiserOptions denoiser_options =
+    MOTIONINTERP_DENOISER_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE,
+                                  .preset = MOTIONINTERP_PRESET_FAST);
+static const MotioninterpEnhancerOptions enhancer_options =
+    MOTIONINTERP_ENHANCER_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE,
+                                  .gamma = 2);
+
+/* The jobs that have the same calls for a stream, with the first size of their options. */
+#define RESTORING_JOBS(X) \
+    X(deinterlacer, Deinterlacer, 56) X(denoiser, Denoiser, 40) X(enhancer, Enhancer, 88)
 
 static int set_up(void **state)
 {
@@ -49,6 +65,8 @@ static int set_up(void **state)
     assert_ok(w.context, motioninterp_adm_create(w.context, &adm_options, &w.adm));
     assert_ok(w.context, motioninterp_demosaic_create(w.context, &demosaic_options, &w.demosaic));
     assert_ok(w.context, motioninterp_search_create(w.context, &search_options, &w.search));
+#define CREATE(job, ...) assert_ok(w.context, motioninterp_##job##_create(w.context, &job##_options, &w.job));
+    RESTORING_JOBS(CREATE)
     return 0;
 }
 
@@ -60,6 +78,8 @@ static int tear_down(void **state)
     motioninterp_adm_destroy(w.adm);
     motioninterp_demosaic_destroy(w.demosaic);
     motioninterp_search_destroy(w.search);
+#define DESTROY(job, ...) motioninterp_##job##_destroy(w.job);
+    RESTORING_JOBS(DESTROY)
     test_picture_destroy(&w.grey);
     test_picture_destroy(&w.other);
     test_picture_destroy(&w.rgb);
@@ -99,6 +119,22 @@ static void null_handles_are_refused(void **state)
     REFUSED(search_create(NULL, &search_options, &(MotioninterpSearch *){NULL}));
     REFUSED(search_grid(NULL, &w.request, &(MotioninterpSearchGrid){sizeof(MotioninterpSearchGrid)}));
     REFUSED(search_run(NULL, &w.request));
+#define WITHOUT_HANDLE(job, Job, size)                                         \
+    REFUSED(job##_create(NULL, &job##_options, &(Motioninterp##Job *){NULL})); \
+    REFUSED(job##_push(NULL, &picture, 0, NULL));                              \
+    REFUSED(job##_pull(NULL, &picture, NULL));                                 \
+    REFUSED(job##_latency(NULL, &(uint32_t){0}));                              \
+    REFUSED(job##_flush(NULL));                                                \
+    REFUSED(job##_reset(NULL));                                                \
+    REFUSED(job##_seek(NULL, &(MotioninterpRange)MOTIONINTERP_RANGE()));       \
+    motioninterp_##job##_destroy(NULL);
+    RESTORING_JOBS(WITHOUT_HANDLE)
+    REFUSED(deinterlacer_skip(NULL, NULL));
+    REFUSED(deinterlacer_timing(NULL, &(MotioninterpDeinterlacerTiming)MOTIONINTERP_DEINTERLACER_TIMING()));
+    REFUSED(
+        deinterlacer_findings(NULL, &(MotioninterpDeinterlacerFindings)MOTIONINTERP_DEINTERLACER_FINDINGS()));
+    REFUSED(denoiser_noise(NULL, &(MotioninterpNoise)MOTIONINTERP_NOISE()));
+    REFUSED(enhancer_run(NULL, &picture, &w.other.view));
     assert_non_null(strstr(motioninterp_context_error(NULL), "NULL"));
     motioninterp_context_destroy(NULL);
     motioninterp_picture_free(NULL);
@@ -121,6 +157,10 @@ static void null_results_and_texts_are_refused(void **state)
     REFUSED(adm_create(w.context, &adm_options, NULL));
     REFUSED(demosaic_create(w.context, &demosaic_options, NULL));
     REFUSED(search_create(w.context, &search_options, NULL));
+#define WITHOUT_RESULT(job, Job, size)                                             \
+    REFUSED(job##_options_parse(&(Motioninterp##Job##Options){size}, NULL, NULL)); \
+    REFUSED(job##_create(w.context, &job##_options, NULL));
+    RESTORING_JOBS(WITHOUT_RESULT)
     assert_int_equal(motioninterp_picture_plane_size(NULL, 0, NULL), 0);
     assert_int_equal(motioninterp_picture_plane_size(&w.grey.view, UINT32_MAX, NULL), 0);
     assert_null(motioninterp_format_name((MotioninterpFormat)1000));
@@ -183,6 +223,39 @@ PLACE(demosaiced, demosaic_run(w.demosaic, &w.grey.view, s))
 PLACE(request, search_run(w.search, s))
 PLACE(grid, search_grid(w.search, &w.request, s))
 
+/* Each first brings its job to where the call succeeds: empty, or flushed with one frame. */
+#define STREAM_PLACES(job, Job, size)                                                          \
+    static Motioninterp##Job *empty_##job(void)                                                \
+    {                                                                                          \
+        assert_ok(w.context, motioninterp_##job##_reset(w.job));                               \
+        return w.job;                                                                          \
+    }                                                                                          \
+    static Motioninterp##Job *ready_##job(void)                                                \
+    {                                                                                          \
+        assert_ok(w.context, motioninterp_##job##_push(empty_##job(), &w.grey.view, 0, NULL)); \
+        assert_ok(w.context, motioninterp_##job##_flush(w.job));                               \
+        return w.job;                                                                          \
+    }                                                                                          \
+    CREATING_PLACE(new_##job, Motioninterp##Job, job, job##_create(w.context, s, &made))       \
+    PLACE(job##_parsed, job##_options_parse(s, "", &w.error))                                  \
+    PLACE(job##_pushed, job##_push(empty_##job(), s, 0, NULL))                                 \
+    PLACE(job##_hints, job##_push(empty_##job(), &w.grey.view, 0, s))                          \
+    PLACE(job##_pulled, job##_pull(ready_##job(), s, NULL))                                    \
+    PLACE(job##_info, job##_pull(ready_##job(), &w.other.view, s))                             \
+    PLACE(job##_range, job##_seek(w.job, s))
+RESTORING_JOBS(STREAM_PLACES)
+PLACE(skipped_info, deinterlacer_skip(ready_deinterlacer(), s))
+PLACE(timing, deinterlacer_timing(w.deinterlacer, s))
+PLACE(findings, deinterlacer_findings(w.deinterlacer, s))
+PLACE(to_enhance, enhancer_run(w.enhancer, s, &w.other.view))
+PLACE(enhanced, enhancer_run(w.enhancer, &w.other.view, s))
+
+static MotioninterpStatus noise(void *s)
+{
+    assert_ok(w.context, motioninterp_denoiser_pull(ready_denoiser(), &w.other.view, NULL));
+    return motioninterp_denoiser_noise(w.denoiser, s);
+}
+
 static MotioninterpStatus allocated(void *s)
 {
     const MotioninterpStatus status = motioninterp_picture_alloc(w.context, s);
@@ -201,6 +274,11 @@ typedef struct Place {
     const void *content; /* NULL: zeros */
 } Place;
 #define NAMED(function) #function, function
+#define STREAM_ROWS(job, Job, size)                                                                        \
+    {NAMED(new_##job), size, IS_READ, &job##_options}, {NAMED(job##_parsed), size, IS_READ},               \
+        {NAMED(job##_pushed), 96, IS_READ, &w.grey.view}, {NAMED(job##_hints), 16, IS_READ | MAY_BE_NULL}, \
+        {NAMED(job##_pulled), 96, IS_READ, &w.grey.view}, {NAMED(job##_info), 40, MAY_BE_NULL},            \
+        {NAMED(job##_range), 40, IS_READ},
 
 static const Place places[] = {
     {NAMED(new_context), 56, IS_READ | MAY_BE_NULL},
@@ -239,6 +317,13 @@ static const Place places[] = {
     {NAMED(demosaiced), 96, IS_READ, &w.rgb.view},
     {NAMED(request), 200, IS_READ, &w.request},
     {NAMED(grid), 28},
+    RESTORING_JOBS(STREAM_ROWS) /* and the calls that only one of them has */
+    {NAMED(skipped_info), 40, MAY_BE_NULL},
+    {NAMED(timing), 24},
+    {NAMED(findings), 64},
+    {NAMED(noise), 16},
+    {NAMED(to_enhance), 96, IS_READ, &w.grey.view},
+    {NAMED(enhanced), 96, IS_READ, &w.grey.view},
 };
 
 /* Passes a struct of the released size plus `extra` bytes of `filler`, which states `stated_size` and has

@@ -289,30 +289,36 @@ static void what_cannot_be_captured_is_refused_and_nothing_is_latched(void **sta
 
 enum { SIDE = 16 };
 
-/* Copies a mosaic; then demosaics the copy, and finds its intra modes. */
+/* Copies a mosaic; then demosaics the copy, enhances that, and finds the copy's intra modes. */
 typedef struct Chain {
     MotioninterpContext *context;
     MotioninterpDemosaic *demosaic;
+    MotioninterpEnhancer *enhancer;
     MotioninterpSearch *search;
-    TestPicture from, copy, colour, modes;
+    TestPicture from, copy, colour, enhanced, modes;
 } Chain;
 
 static Chain chain_open(MotioninterpContext *context, TestLayout layout)
 {
-    const MipShape grey = {MOTIONINTERP_FORMAT_GRAY, 8, SIDE, SIDE};
+    const MipShape grey = {MOTIONINTERP_FORMAT_GRAY, 8, SIDE, SIDE},
+                   rgba = {MOTIONINTERP_FORMAT_RGBA, 8, SIDE, SIDE};
     Chain chain = {
         .context = context,
         .from = test_picture_create(context, grey, layout),
         .copy = test_picture_create(context, grey, layout),
-        .colour = test_picture_create(context, (MipShape){MOTIONINTERP_FORMAT_RGBA, 8, SIDE, SIDE}, layout),
+        .colour = test_picture_create(context, rgba, layout),
+        .enhanced = test_picture_create(context, rgba, layout),
         .modes = test_picture_create(
             context, (MipShape){MOTIONINTERP_FORMAT_GRAY, 8, sizeof(MotioninterpIntraModes), 1}, layout),
     };
     const MotioninterpDemosaicOptions demosaic =
         MOTIONINTERP_DEMOSAIC_OPTIONS(.width = SIDE, .height = SIDE, .pattern = MOTIONINTERP_BAYER_RGGB,
                                       .output_format = MOTIONINTERP_FORMAT_RGBA);
+    const MotioninterpEnhancerOptions enhancer =
+        MOTIONINTERP_ENHANCER_OPTIONS(.format = rgba.format, .width = SIDE, .height = SIDE, .hue = 30);
     const MotioninterpSearchOptions search = MOTIONINTERP_SEARCH_OPTIONS(.width = SIDE, .height = SIDE);
     assert_ok(context, motioninterp_demosaic_create(context, &demosaic, &chain.demosaic));
+    assert_ok(context, motioninterp_enhancer_create(context, &enhancer, &chain.enhancer));
     assert_ok(context, motioninterp_search_create(context, &search, &chain.search));
     return chain;
 }
@@ -326,14 +332,17 @@ static void chain_run(const Chain *chain)
               motioninterp_picture_copy(chain->context, &chain->copy.view, &chain->from.view));
     assert_ok(chain->context,
               motioninterp_demosaic_run(chain->demosaic, &chain->copy.view, &chain->colour.view));
+    assert_ok(chain->context,
+              motioninterp_enhancer_run(chain->enhancer, &chain->colour.view, &chain->enhanced.view));
     assert_ok(chain->context, motioninterp_search_run(chain->search, &request));
 }
 
 static void chain_close(Chain *chain)
 {
     motioninterp_demosaic_destroy(chain->demosaic);
+    motioninterp_enhancer_destroy(chain->enhancer);
     motioninterp_search_destroy(chain->search);
-    TestPicture *pictures[] = {&chain->from, &chain->copy, &chain->colour, &chain->modes};
+    TestPicture *pictures[] = {&chain->from, &chain->copy, &chain->colour, &chain->enhanced, &chain->modes};
     for (size_t i = 0; i < MIP_COUNT(pictures); i++)
         test_picture_destroy(pictures[i]);
 }
@@ -362,6 +371,7 @@ static void work_within_the_device_is_captured_and_replays(void **state)
             assert_ok(context, motioninterp_picture_copy(context, &chain.from.view, &expected.from.view));
             assert_int_equal(caller.driver.cuGraphLaunch(executable, stream), MIP_CU_SUCCESS);
             assert_true(test_pictures_equal(&chain.colour, &expected.colour));
+            assert_true(test_pictures_equal(&chain.enhanced, &expected.enhanced));
             assert_true(test_pictures_equal(&chain.modes, &expected.modes));
         }
         assert_int_equal(caller.driver.cuGraphExecDestroy(executable), MIP_CU_SUCCESS);

@@ -143,12 +143,13 @@ static void *close_errand(void *argument)
 static void contexts_run_at_once_and_change_threads(void **state)
 {
     (void)state;
-    enum { ERRANDS = 8 };
+    enum { ERRANDS = 12 };
     void *(*const steps[])(void *) = {open_errand, run_errand, close_errand};
     Errand errands[ERRANDS];
     for (int i = 0; i < ERRANDS; i++)
         errands[i] =
             (Errand){.kind = i && errands[i - 1].kind[1].name ? errands[i - 1].kind + 1 : test_job_kinds};
+    assert_true(errands[ERRANDS - 1].kind < test_job_kinds + ERRANDS - 1); /* all kinds have had a turn */
     for (size_t step = 0; step < MIP_COUNT(steps); step++) {
         pthread_t threads[ERRANDS];
         for (int i = 0; i < ERRANDS; i++)

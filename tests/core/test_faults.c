@@ -58,6 +58,8 @@ static long live_objects(void)
     return host.live_blocks + host.live_threads + (test_emulator() ? test_emulator()->live_objects : 0);
 }
 
+static long calls_before_destroying; /* of the driver, in the latest life */
+
 static void heal(EmulatorControl *emulator)
 {
     emulator->fail_at_call = 0;
@@ -67,9 +69,10 @@ static void heal(EmulatorControl *emulator)
     emulator->stuck = false;
 }
 
-/* From creating a context to destroying it. A run that reports no failure must be right. */
-static MotioninterpStatus live_a_life(const TestJobKind *kind, MotioninterpMemory memory, uint64_t expected,
-                                      MotioninterpMessage *error)
+/* From creating a context to destroying it. A run that reports no failure must be right. Without an
+ * `expected` digest the job does not run. */
+static MotioninterpStatus live_a_life(const TestJobKind *kind, MotioninterpMemory memory,
+                                      const uint64_t *expected, MotioninterpMessage *error)
 {
     const long objects = live_objects();
     const MotioninterpContextOptions options = test_context_options();
@@ -79,9 +82,11 @@ static MotioninterpStatus live_a_life(const TestJobKind *kind, MotioninterpMemor
     if (status == MOTIONINTERP_OK) {
         TestJob job;
         status = test_job_open(&job, kind, context, memory);
-        if (status == MOTIONINTERP_OK)
+        if (status == MOTIONINTERP_OK && expected) {
             status = test_job_run(&job);
-        assert_true(status != MOTIONINTERP_OK || job.digest == expected);
+            assert_true(status != MOTIONINTERP_OK || job.digest == *expected);
+        }
+        calls_before_destroying = test_emulator() ? test_emulator()->calls : 0;
         mip_format_message(error, "%s", motioninterp_context_error(context));
         test_job_close(&job);
     }
@@ -100,7 +105,8 @@ static void every_allocation_and_thread_may_fail(void **state)
         for (long n = 1;; n++) {
             host.requests = 0;
             host.fail_at = n;
-            const MotioninterpStatus status = live_a_life(kind, MOTIONINTERP_MEMORY_PINNED, expected, &error);
+            const MotioninterpStatus status =
+                live_a_life(kind, MOTIONINTERP_MEMORY_PINNED, &expected, &error);
             host.fail_at = 0;
             assert_int_equal(status, host.requests < n ? MOTIONINTERP_OK : MOTIONINTERP_ERR_MEMORY);
             if (status == MOTIONINTERP_OK)
@@ -110,30 +116,43 @@ static void every_allocation_and_thread_may_fail(void **state)
     }
 }
 
-/* The kinds of memory and of failure take turns. Only failures while destroying may go unreported. */
+/* The kinds of failure take turns. */
+static MotioninterpStatus live_with_failure(const TestJobKind *kind, const uint64_t *expected, long call,
+                                            const TestCaller *caller)
+{
+    static const unsigned failures[] = {MIP_CU_OUT_OF_MEMORY, MIP_CU_ILLEGAL_ADDRESS, MIP_CU_INVALID_VALUE};
+    EmulatorControl *emulator = test_emulator();
+    emulator->calls = 0;
+    emulator->fail_at_call = call;
+    emulator->failure = failures[call % 3];
+    MotioninterpMessage error;
+    const MotioninterpStatus status =
+        live_a_life(kind, (MotioninterpMemory)((kind - test_job_kinds) % 3), expected, &error);
+    heal(emulator);
+    assert_true(test_caller_is_current(caller));
+    return status;
+}
+
+/* The kinds of memory take turns. Only failures while destroying go unreported. Destroying makes the same
+ * calls whether or not the job has run, so its failures are tried without the slow kernels. */
 static void every_driver_call_may_fail(void **state)
 {
     (void)state;
-    static const unsigned failures[] = {MIP_CU_OUT_OF_MEMORY, MIP_CU_ILLEGAL_ADDRESS, MIP_CU_INVALID_VALUE};
-    EmulatorControl *emulator = test_emulator();
+    const EmulatorControl *emulator = test_emulator();
     TestCaller caller = test_caller_open(1);
     for (const TestJobKind *kind = test_job_kinds; kind->name; kind++) {
         const uint64_t expected = test_job_expected(kind);
-        const MotioninterpMemory memory = (MotioninterpMemory)((kind - test_job_kinds) % 3);
-        bool destroying = false;
-        for (long n = 1; n == 1 || emulator->calls >= n - 1; n++) {
-            emulator->calls = 0;
-            emulator->fail_at_call = n;
-            emulator->failure = failures[n % 3];
-            MotioninterpMessage error;
-            const MotioninterpStatus status = live_a_life(kind, memory, expected, &error);
-            heal(emulator);
-            if (destroying && status != MOTIONINTERP_OK)
-                fail_msg("%s: a failure before call %ld went unreported", kind->name, n);
-            destroying = status == MOTIONINTERP_OK;
-            assert_true(test_caller_is_current(&caller));
+        assert_int_equal(live_with_failure(kind, &expected, 0, &caller), MOTIONINTERP_OK);
+        const long reported = calls_before_destroying, destroying = emulator->calls - reported;
+        for (long n = 1; n <= reported; n++) {
+            if (live_with_failure(kind, &expected, n, &caller) == MOTIONINTERP_OK)
+                fail_msg("%s: the failure of call %ld went unreported", kind->name, n);
         }
-        assert_true(destroying);
+        assert_int_equal(live_with_failure(kind, NULL, 0, &caller), MOTIONINTERP_OK);
+        const long opening = calls_before_destroying;
+        assert_int_equal(emulator->calls - opening, destroying);
+        for (long n = 1; n <= destroying; n++)
+            assert_int_equal(live_with_failure(kind, NULL, opening + n, &caller), MOTIONINTERP_OK);
     }
     test_caller_close(&caller);
 }
