@@ -145,7 +145,7 @@ static void assert_long_stream(int stream, const char *settings, int warm_up, in
 static void a_long_stream_stays_flat_and_right(void **state)
 {
     (void)state;
-    assert_long_stream(TEST_INTERPOLATOR, "fps=60", by_backend(12, 12, 4000), by_backend(1000, 20, 100000));
+    assert_long_stream(TEST_INTERPOLATOR, "", by_backend(12, 12, 4000), by_backend(1000, 20, 100000));
     const int warm_up = by_backend(16, 12, 1000), frames = by_backend(200, 12, 4000);
     assert_long_stream(TEST_DEINTERLACER, "", warm_up, frames);
     assert_long_stream(TEST_DEINTERLACER, "mode=auto:pulldown=22", warm_up, frames);

@@ -17,6 +17,21 @@ MotioninterpContext *fuzz_context(bool scalar);
 void fuzz_picture_alloc(MotioninterpPicture *picture);
 void fuzz_picture_free(MotioninterpPicture *picture);
 
+/* The same seed, below 256, gives a repeat. Deep samples may exceed their depth. */
+void fuzz_paint(const MotioninterpPicture *picture, uint32_t seed);
+
+/* What is left of the input. After its end, all that is taken is 0. */
+typedef struct FuzzInput {
+    const uint8_t *data;
+    size_t size;
+} FuzzInput;
+
+uint32_t fuzz_take(FuzzInput *input, uint32_t choices);
+
+/* Mostly small, sometimes near any power of two. */
+uint64_t fuzz_take_number(FuzzInput *input);
+MotioninterpRational fuzz_take_rational(FuzzInput *input);
+
 /* The input with a terminating zero; the caller frees it. */
 char *fuzz_text(const uint8_t *data, size_t size);
 

@@ -38,7 +38,8 @@
 DEFINE_CALLS(deinterlacer, Deinterlacer, .input_rate = setup->input_rate, .time_base = setup->time_base)
 DEFINE_CALLS(denoiser, Denoiser, )
 DEFINE_CALLS(enhancer, Enhancer, )
-DEFINE_CALLS(interpolator, Interpolator, .input_rate = setup->input_rate, .time_base = setup->time_base)
+DEFINE_CALLS(interpolator, Interpolator, .output_rate = {60, 1}, .input_rate = setup->input_rate,
+             .time_base = setup->time_base)
 
 #define CALLS(name)                                                                                          \
     {                                                                                                        \
