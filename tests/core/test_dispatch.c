@@ -3,6 +3,7 @@
 
 #include "adm/dsp.h"
 #include "demosaic/dsp.h"
+#include "enhance/dsp.h"
 #include "interpolate/dsp.h"
 #include "motion/dsp.h"
 #include "search/dsp.h"
@@ -14,12 +15,16 @@
 /* That all these headers compile together also shows that no two folders use one name for two things. */
 #include "adm/backend.h"
 #include "demosaic/backend.h"
+#include "enhance/auto_contrast.h"
+#include "enhance/backend.h"
+#include "enhance/queue.h"
 #include "interpolate/timeline.h"
 #include "search/schedule.h"
 
 #define SHARED_TABLES(X) X(frame, Frame) X(motion, Motion) X(warp, Warp)
 #define JOB_TABLES(X) X(adm, Adm) X(demosaic, Demosaic) X(interpolate, Interpolate) X(search, Search)
-#define TABLES(X) SHARED_TABLES(X) JOB_TABLES(X)
+#define RESTORING_TABLES(X) X(enhance, Enhance)
+#define TABLES(X) SHARED_TABLES(X) JOB_TABLES(X) RESTORING_TABLES(X)
 
 #define SPY(name, Name)                                                   \
     static MotioninterpCpuLevel highest_##name;                           \
