@@ -65,9 +65,9 @@ class Chain(ProgramTest):
         for result in found, listed:
             self.assertEqual([n for n in range(1, 47) if result.frames[n] == result.frames[n - 1]], [17, 31])
 
-    def test_dedupe_sees_the_film_frames(self) -> None:
-        stumbling = clip_of(telecined(pan(4 * (n - (n in (10, 23))) for n in range(40))), NTSC, "t")
-        result = self.piped("interpolate", stumbling, "--fps", "23.976", "--dedupe", *FAST)[0]
+    def test_dedupe_sees_the_drawings_of_telecined_animation(self) -> None:
+        on_twos = clip_of(telecined([frame for frame in pan(range(0, 160, 8)) for _ in range(2)]), NTSC, "t")
+        result = self.piped("interpolate", on_twos, "--dedupe", *FAST)[0]
         self.assertLess(worst_error(result.frames[:36], pan(range(0, 144, 4))), SMOOTH)
 
     def test_a_loop_leads_from_the_last_picture_into_the_first(self) -> None:

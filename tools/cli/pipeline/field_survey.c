@@ -31,15 +31,27 @@ static bool examine(Stage *stage, VideoReader *scout, const MotioninterpPicture 
     return library_ok(stage->context, stage->flush(stage)) && skip_all(stage);
 }
 
+/* Among still frames, a few always pass for the film that is assumed. */
+static Content conclude(const FieldSurvey *survey, bool expects_film)
+{
+    const Content content = content_found_most(&survey->findings);
+    const int64_t frames = content_frames(&survey->findings, content);
+    if (frames >= LEAST_AGAINST_FLAGS || expects_film)
+        return content;
+    if (survey->is_flagged_progressive)
+        return CONTENT_PROGRESSIVE;
+    return content == CONTENT_VIDEO || frames > survey->findings.still ? content : CONTENT_STILL;
+}
+
 bool survey_fields(MotioninterpContext *context, VideoReader *reader, bool expects_film, FieldSurvey *survey)
 {
     const VideoInfo *source = video_reader_info(reader);
-    const uint32_t flagged =
-        source->interlace == 'p' ? MOTIONINTERP_PULLDOWN_2_2 : MOTIONINTERP_PULLDOWN_NONE;
-    const Deinterlacing how = {MOTIONINTERP_DEINTERLACER_OPTIONS(.preset = MOTIONINTERP_PRESET_FAST,
-                                                                 .mode = MOTIONINTERP_DEINTERLACE_AUTO,
-                                                                 .pulldown = expects_film ? 0 : flagged),
-                               .doubts_flags = true};
+    const bool assumes_whole = source->interlace == 'p' && !expects_film;
+    const Deinterlacing how = {
+        MOTIONINTERP_DEINTERLACER_OPTIONS(.preset = MOTIONINTERP_PRESET_FAST,
+                                          .mode = MOTIONINTERP_DEINTERLACE_AUTO,
+                                          .pulldown = assumes_whole ? MOTIONINTERP_PULLDOWN_2_2 : 0),
+        .doubts_flags = true};
     *survey = (FieldSurvey){.is_flagged_progressive = source->interlace == 'p' || source->interlace == 'm'};
     MotioninterpPicture picture = video_picture(source);
     Stage *stage = deinterlacing_stage(context, source, &how);
@@ -47,10 +59,7 @@ bool survey_fields(MotioninterpContext *context, VideoReader *reader, bool expec
     const bool examined = scout && picture_create(&picture) && examine(stage, scout, &picture, survey);
     if (examined) {
         survey->findings = deinterlacing_findings(stage);
-        survey->content = content_found_most(&survey->findings);
-        if (survey->is_flagged_progressive && !expects_film &&
-            content_frames(&survey->findings, survey->content) < LEAST_AGAINST_FLAGS)
-            survey->content = CONTENT_PROGRESSIVE;
+        survey->content = conclude(survey, expects_film);
     }
     picture_destroy(&picture);
     video_reader_close(scout);

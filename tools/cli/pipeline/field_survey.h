@@ -12,7 +12,7 @@ typedef struct FieldSurvey {
     bool is_flagged_progressive; /* every frame */
 } FieldSurvey;
 
-/* Before the first read. Doubtful frames are taken for what their flags say, unless it `expects_film`. */
+/* Before the first read. It takes clear signs to find against the flags, unless it `expects_film`. */
 bool survey_fields(MotioninterpContext *context, VideoReader *reader, bool expects_film, FieldSurvey *survey);
 
 #endif
