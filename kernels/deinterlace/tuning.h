@@ -13,8 +13,8 @@ enum {
     /* A mismatch counts if its energy is this many times that with the field on the other side, or that of
      * the fields' own finest detail. White noise gets there in about one cell of a hundred. */
     MIP_MISMATCH_RATIO = 4,
-    /* A cell combs if so many of its 256 pixels do, by more than so many levels. In sharp progressive footage
-     * a frame has at most one such cell, and a line of small lettering has some forty. */
+    /* A cell combs if so many of its 256 pixels do, by more than so many levels. Sharp progressive footage
+       seldom has such a cell, and a line of small moving lettering has dozens. */
     MIP_COMB_STEP = 6,
     MIP_COMBED_PIXELS = 8,
     MIP_LEAST_COMBED_CELLS = 2,

@@ -30,8 +30,9 @@ MotioninterpDeinterlacerFindings mip_tally_findings(const MipTally *tally, const
                               [MOTIONINTERP_PULLDOWN_2_2] = findings.progressive + findings.shifted,
                               [MOTIONINTERP_PULLDOWN_NONE] = findings.video};
     findings.pulldown = (uint16_t)plan->assumed;
-    for (uint16_t pulldown = MOTIONINTERP_PULLDOWN_3_2; pulldown <= MOTIONINTERP_PULLDOWN_NONE; pulldown++)
-        findings.pulldown = frames[pulldown] > frames[findings.pulldown] ? pulldown : findings.pulldown;
+    for (int pulldown = MOTIONINTERP_PULLDOWN_3_2; pulldown <= MOTIONINTERP_PULLDOWN_NONE; pulldown++)
+        findings.pulldown =
+            frames[pulldown] > frames[findings.pulldown] ? (uint16_t)pulldown : findings.pulldown;
     if (tally->first[0] || tally->first[1])
         findings.order = tally->first[1] > tally->first[0] ? MOTIONINTERP_FIELDS_BOTTOM_FIRST
                                                            : MOTIONINTERP_FIELDS_TOP_FIRST;

@@ -186,7 +186,7 @@ static bool combs_as_film_does(const Series *combed, const Series *changes, int 
 /* All links of a cycle around this one comb. An exact repeat rules video out. */
 static bool has_video(const Series *combed, const Series *changes, int field)
 {
-    const int last_start = mip_max(combed->count - CYCLE, 2);
+    const int last_start = mip_max(combed->count - CYCLE, 2); /* the first two fields have no change */
     for (int first = field - CYCLE + 1; first <= field; first++) {
         const int start = mip_clamp(first, 2, last_start), end = start + CYCLE - 1;
         if (least_of(combed, start, end) >= MIP_LEAST_COMBED_CELLS && least_of(changes, start, end) > 0)

@@ -10,7 +10,8 @@ enum {
     MIP_CERTAIN = 1 << 16, /* the weight of a sign that leaves no doubt */
 };
 
-/* From the field before to this one. The weights run from 0 to a little over MIP_CERTAIN. */
+/* From the field before to this one. The weights run from 0 to about MIP_CERTAIN; `repeats` to three times
+ * that. */
 typedef struct MipLink {
     int parted;     /* the two differ more than others nearby */
     int joined;     /* they differ less than others nearby */

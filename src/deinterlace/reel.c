@@ -17,7 +17,7 @@ static bool leaves_gap(const MipReel *reel, const MipSource *source)
         return true;
     const MipTime field = source->beat.interval / previous->fields;
     const MipTime earlier_field =
-        earlier ? (previous->stamp.time - earlier->stamp.time) / earlier->fields : 0;
+        reel->count > 1 ? (previous->stamp.time - earlier->stamp.time) / earlier->fields : 0;
     return 8 * field > GAP_QUARTERS * reel->clock->nominal && 4 * field > GAP_QUARTERS * earlier_field;
 }
 
@@ -40,11 +40,11 @@ void mip_reel_add(MipReel *reel, const MipSource *source, const MotioninterpFram
     };
     MipWovenFrame *previous = mip_reel_frame(reel, reel->count - 1);
     const MipWovenFrame *earlier = mip_reel_frame(reel, reel->count - 2);
-    if (previous && !frame.follows_gap) {
+    if (!frame.follows_gap) {
         frame.field_duration = previous->field_duration = source->beat.interval / previous->fields;
         /* Some encoders flag only the long frames of film as progressive. */
-        previous->is_progressive |= earlier && earlier->fields == 3 && frame.fields == 3;
-    } else if (previous) {
+        previous->is_progressive |= reel->count > 1 && earlier->fields == 3 && frame.fields == 3;
+    } else if (reel->count > 0) {
         previous->field_duration = reel->clock->nominal / 2;
     }
     if (source->duration)

@@ -22,17 +22,17 @@ typedef struct MipVerdict {
 } MipVerdict;
 
 typedef struct MipWovenFrame {
-    int slot;
     MipStamp stamp;
-    MotioninterpCut cut;
-    int fields;             /* 2, or 3 for the long frames of soft telecine */
     MipTime field_duration; /* final once the next frame is in */
-    bool follows_gap;       /* the first frame too */
-    bool is_progressive;    /* final once the next frame is in */
-    int hinted_parity;      /* of its earlier field */
+    MipEvidence evidence;   /* from the frame before and this one */
+    MipVerdict verdict;     /* video in the hinted order, until the cadence is judged */
+    int slot;
+    MotioninterpCut cut;
+    int fields;        /* 2, or 3 for the long frames of soft telecine */
+    int hinted_parity; /* of its earlier field */
     bool has_hint;
-    MipEvidence evidence; /* from the frame before and this one */
-    MipVerdict verdict;   /* video in the hinted order, until the cadence is judged */
+    bool follows_gap;    /* the first frame too */
+    bool is_progressive; /* final once the next frame is in */
 } MipWovenFrame;
 
 /* Verdicts look both ways, and the caller may push one more than is needed. */

@@ -73,6 +73,7 @@ static void three_to_two_comes_back_from_any_phase(void **state)
     }
     check(&instants, "aa bb bc cd dd ee ff fg", film, "abcdef.");
     check(&instants, "aa bb", film, "ab");
+    assert_even(check(&instants, "aa bb bc cc dd ee ff fg gg hh", film, "abcdefgh"), FILM_PERIOD);
     clip_destroy(&instants);
 }
 
