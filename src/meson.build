@@ -50,5 +50,5 @@ motioninterp_dep = declare_dependency(link_with: libmotioninterp, include_direct
 meson.override_dependency('motioninterp', motioninterp_dep)
 
 import('pkgconfig').generate(libmotioninterp,
-  description: 'Frame interpolation, motion search, demosaic and ADM on CUDA and the CPU',
+  description: 'Frame interpolation, restoration, motion search, demosaic and ADM on CUDA and the CPU',
 )

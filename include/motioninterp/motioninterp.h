@@ -1,6 +1,6 @@
 /**
- * libmotioninterp: frame interpolation, block motion search, demosaic and ADM, with the same bits on
- * the CPU and on CUDA. This header includes the whole API.
+ * libmotioninterp: frame interpolation, restoration, block motion search, demosaic and ADM, with the same
+ * bits on the CPU and on CUDA. This header includes the whole API.
  */
 #ifndef MOTIONINTERP_MOTIONINTERP_H
 #define MOTIONINTERP_MOTIONINTERP_H
