@@ -11,8 +11,10 @@ import numpy as np
 TOP = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(TOP / "tools/training"))
 
+import field_lab  # noqa: E402
 import integer_model  # noqa: E402
 import scenes  # noqa: E402
+from field_scenes import SIDE, field_scene  # noqa: E402
 from integer_model import IntegerModel  # noqa: E402
 from lab import T_ONE, Lab, finding_layouts  # noqa: E402
 from layers import FRAMES  # noqa: E402
@@ -28,11 +30,11 @@ def smooth_texture(seed):
     return np.ascontiguousarray(np.moveaxis(planes, 0, 2).clip(-127, 127).astype(np.int8))
 
 
-def rendered(lab, scene):
+def rendered(lab, record):
     """The five frames of a corner of the scene, and its true motion."""
     frames = np.empty((FRAMES, 3, lab.height, lab.width), np.float32)
     motion, texture = np.empty((2, lab.height // 2, lab.width // 2), np.float32), smooth_texture(0)
-    lab.render(scene.record.ctypes.data, texture.ctypes.data, frames.ctypes.data, motion.ctypes.data)
+    lab.render(record.ctypes.data, texture.ctypes.data, frames.ctypes.data, motion.ctypes.data)
     return frames, motion
 
 
@@ -56,7 +58,7 @@ class Training(unittest.TestCase):
         ):
             with self.subTest(number=number):
                 lab = self.open_lab(width, height, options)
-                sources = as_video(rendered(lab, scenes.scene(1, number, 1))[0])
+                sources = as_video(rendered(lab, scenes.scene(1, number, 1).record)[0])
                 findings = {name: np.empty(*layout) for name, layout in finding_layouts(width, height).items()}
                 picture = np.empty_like(sources[0])
                 lab.draw(sources.ctypes.data, outer, t, picture.ctypes.data, [a.ctypes.data for a in findings.values()])
@@ -96,7 +98,7 @@ class Training(unittest.TestCase):
         lab, errors = self.open_lab(256, 192), []
         for number in range(4):
             scene = scenes.scene(1, number, 1)
-            frames, motion = rendered(lab, scene)
+            frames, motion = rendered(lab, scene.record)
             places = np.mgrid[:192:2, :256:2][::-1]
             shares = -scene.t / T_ONE, 1 - scene.t / T_ONE
             (ax, ay), (bx, by) = (np.rint(places + share * motion).astype(int) for share in shares)
@@ -105,3 +107,33 @@ class Training(unittest.TestCase):
             errors.append([np.median(abs(each)) for each in (followed, earlier - later)])
         followed, in_place = np.sum(errors, 0)
         self.assertLess(followed, in_place / 2)
+
+
+class Fields(unittest.TestCase):
+    def layers(self, preset):
+        with (TOP / f"src/deinterlace/filler/{preset}.bin").open("rb") as file:
+            return integer_model.read_layers(field_lab.shapes_of(preset), file)
+
+    def test_the_library_fills_as_the_integer_model_does(self):
+        renderer = Lab(LIBRARY, False, SIDE, SIDE // 2)
+        self.addCleanup(renderer.close)
+        for preset in field_lab.CHANNELS:
+            lab = field_lab.FieldLab(LIBRARY, preset, renderer.width, renderer.height)
+            self.addCleanup(lab.close)
+            for number, reach in enumerate([(2, 2), (0, 2), (2, 1), (0, 0)]):
+                with self.subTest(preset=preset, reach=reach):
+                    frames, cells = as_video(rendered(renderer, field_scene(1, number, 1))[0]), lab.cells(number % 2)
+                    picture, findings = lab.fill(frames, reach, number % 2, cells)
+                    got, learned = picture[lab.places(cells)], ~findings.still
+                    np.testing.assert_array_equal(got[learned], findings.filled(self.layers(preset))[learned])
+                    self.assertGreater((got != findings.bobbed)[learned].sum(), got.size / 50)
+
+    def test_the_weights_keep_to_the_limits_of_the_library(self):
+        for preset in field_lab.CHANNELS:
+            for layer in self.layers(preset):
+                self.assertTrue(integer_model.fits(layer.weights).all())
+
+    def test_a_seed_gives_the_same_scene_again(self):
+        first, again, other = (field_scene(seed, 5, 8).tobytes() for seed in (1, 1, 2))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)

@@ -1,4 +1,4 @@
-"""What editing does to five frames: captions, fades, wipes and repeats. Here a deinterlacer's mistakes show most."""
+"""Captions, fades, wipes, flecks and repeated frames, where a deinterlacer's mistakes show most."""
 
 import numpy as np
 import torch
@@ -54,9 +54,24 @@ def wiped(frames: Tensor, other: Tensor, dice: Dice) -> Tensor:
     return frames
 
 
+def flecked(frames: Tensor, dice: Dice) -> Tensor:
+    """With things that are in one frame only: sparks, dirt, or what is too fast to follow."""
+    size, places = dice.spread(2, 12), torch.arange(max(frames.shape[2:]))
+    for frame in frames:
+        for _ in range(dice.count(100 / size)):
+            y, x = (int(dice.uniform(0, side)) for side in frame.shape[1:])
+            piece = frame[0, y : y + int(2 * size * dice.spread(0.7, 1.5)), x : x + int(2 * size * dice.spread(0.7, 2))]
+            down, across = ((2 * places[:side] + 1) / side - 1 for side in piece.shape)
+            depth = (1 - torch.hypot(down[:, None], across)) * size * dice.spread(0.4, 2)
+            piece.lerp_(torch.tensor(dice.uniform(16, 235)), depth.clamp(0, 1))
+    return frames
+
+
 def edited(frames: Tensor, other: Tensor, dice: Dice) -> Tensor:
     if dice.chance(0.04):
         frames = frames[[0, 0, 2, 2, 4] if dice.chance(0.5) else [0, 2, 2, 4, 4]]  # film, at two fields a frame
-    frames = wiped(frames, other, dice) if dice.chance(0.06) else frames
-    frames = faded(frames, dice) if dice.chance(0.07) else frames
+    frames = frames[[FRAMES // 2] * FRAMES] if dice.chance(0.05) else frames
+    frames = flecked(frames, dice) if dice.chance(0.12) else frames
+    frames = wiped(frames, other, dice) if dice.chance(0.08) else frames
+    frames = faded(frames, dice) if dice.chance(0.09) else frames
     return captioned(frames, dice) if dice.chance(0.16) else frames

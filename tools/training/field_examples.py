@@ -41,9 +41,18 @@ def shot(scene: Tensor, dice: Dice) -> Tensor:
     return damage.focused((frames - 128) * dice.spread(0.6, 1.4) + 128, dice)
 
 
+def restless(frames: Tensor, dice: Dice) -> Tensor:
+    """Real detail never quite follows its motion: it glints, trembles and is coded anew."""
+    detail = (frames - damage.blurred(frames))[:, :1].square()
+    strength = dice.spread(0.15, 1) * damage.blurred(damage.blurred(detail)).sqrt()
+    frames[:, :1] += strength * damage.grainy(torch.zeros_like(detail), 1, dice.uniform(0.5, 1))
+    return frames
+
+
 def filmed(scene: Tensor, other: Tensor, dice: Dice) -> NDArray[np.uint8]:
     """One of many takes of a scene, with noise and a codec's marks."""
-    frames = edited(shot(scene, dice), other, dice)
+    frames = shot(scene, dice)
+    frames = edited(restless(frames, dice) if dice.chance(0.3) else frames, other, dice)
     strength, softness = dice.spread(0.15, 4) * dice.chance(0.85), dice.uniform(0, 1)
     step = dice.spread(1.5, 12) * dice.chance(0.4)
     planes = []

@@ -14,7 +14,7 @@ CELL = 2
 ZERO_WEIGHT = 128
 WEIGHT_BITS = 7
 # The channels before each layer and after the last, as in kernels/deinterlace/filler/cell.h.
-CHANNELS = {"fast": (32, 16, 16, 16), "best": (96, 64, 64, 48)}
+CHANNELS = {"fast": (32, 32, 32, 16), "best": (96, 64, 64, 48)}
 
 
 def shapes_of(preset: str) -> list[Shape]:
@@ -28,6 +28,7 @@ class Findings:
     evidence: NDArray[np.uint8]
     differences: NDArray[np.int16]
     bobbed: NDArray[np.uint8]
+    ranges: NDArray[np.int32]
     still: NDArray[np.bool_]
 
     def filled(self, layers: list[Layer]) -> Integers:
@@ -37,7 +38,8 @@ class Findings:
             values = active(layer(values))
         weights = layers[-1](values)[0].clip(0, 255) - ZERO_WEIGHT
         sums: Integers = (self.differences * weights[:, None]).sum(2)
-        return (self.bobbed + ((sums + (1 << WEIGHT_BITS - 1)) >> WEIGHT_BITS)).clip(0, 255)
+        filtered: Integers = self.bobbed + ((sums + (1 << WEIGHT_BITS - 1)) >> WEIGHT_BITS)
+        return filtered.clip(self.ranges[..., 0], self.ranges[..., 1])
 
 
 class FieldLab:
@@ -59,7 +61,7 @@ class FieldLab:
         """The component, column and row of each cell that a field lacks."""
         sizes = [(self.width >> shift, self.height >> shift) for shift in (0, 1, 1)]
         grids = [np.mgrid[c : c + 1, :w:CELL, 1 - parity : h : 2].reshape(3, -1).T for c, (w, h) in enumerate(sizes)]
-        return np.concatenate(grids).astype(np.int32)
+        return np.asarray(np.concatenate(grids), np.int32)
 
     def places(self, cells: NDArray[np.int32]) -> Integers:
         """Where the cells' samples lie in a picture."""
@@ -76,10 +78,11 @@ class FieldLab:
             np.empty((count, channels[0]), np.uint8),
             np.empty((count, CELL, channels[-1]), np.int16),
             np.empty((count, CELL), np.uint8),
+            np.empty((count, CELL, 2), np.int32),
             np.empty(count, np.bool_),
         )
         frames, cells, picture = np.ascontiguousarray(frames), np.ascontiguousarray(cells), np.empty_like(frames[0])
-        addresses = (ctypes.c_void_p * 4)(*(each.ctypes.data for each in vars(findings).values()))
+        addresses = (ctypes.c_void_p * len(vars(findings)))(*(each.ctypes.data for each in vars(findings).values()))
         self._library.field_lab_fill(
             self._lab, frames.ctypes, *reach, parity, picture.ctypes, cells.ctypes, count, addresses
         )

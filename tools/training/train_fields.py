@@ -54,8 +54,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="of the scenes and the first weights")
     parser.add_argument("--textures", type=int, default=128, help="a multiple of 32")
     parser.add_argument("--scenes", type=int, default=1200, help="of 0.8 MB each")
-    parser.add_argument("--takes", type=int, default=9600, help="of those scenes, of 0.15 MB each")
-    parser.add_argument("--steps", type=int, default=20000, help="of the optimiser")
+    parser.add_argument("--takes", type=int, default=7200, help="of those scenes, of 0.15 MB each")
+    parser.add_argument("--steps", type=int, default=12000, help="of the optimiser")
     args = parser.parse_args()
     # The layers are too small to share out, and one thread sums in one order.
     torch.set_num_threads(1)

@@ -71,8 +71,8 @@ typedef struct MipSoftenArgs {
     MipFrameFacts *facts;
 } MipSoftenArgs;
 
-/* A cubic B-spline through the field's rows. It damps their aliases, which do not move with the picture and
- * would mislead the search. It also clears the facts, as storing a frame does. */
+/* Taps of 3 16 29 32 29 16 3 over the field's rows. They damp its aliases, which do not move with the picture
+ * and would mislead the search. It also clears the facts, as storing a frame does. */
 MIP_SHARED void mip_pass_soften(const MipSoftenArgs *args, MipItem item)
 {
     if (item.x + item.y + item.lane == 0) {
@@ -89,7 +89,7 @@ MIP_SHARED void mip_pass_soften(const MipSoftenArgs *args, MipItem item)
     const uint8_t *__restrict a = rows[0], *__restrict b = rows[1], *__restrict c = rows[2],
                               *__restrict d = rows[3];
     uint8_t *__restrict to = mip_surface_row(args->soft, item.y);
-    const uint16_t outer = missing ? 1 : 11, inner = 32 - outer;
+    const uint16_t outer = missing ? 3 : 16, inner = 32 - outer;
     MIP_SHARE_STRETCH (x, item, args->woven.width)
         to[x] = (uint8_t)((uint16_t)(outer * (a[x] + d[x]) + inner * (b[x] + c[x]) + 32) >> 6);
 }

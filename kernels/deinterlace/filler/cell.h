@@ -15,7 +15,7 @@ enum {
 /* The sizes of the networks, in groups of channels. tools/training/field_model.py has the same. */
 enum {
     MIP_FAST_EVIDENCE = 2,
-    MIP_FAST_HIDDEN = 1,
+    MIP_FAST_HIDDEN = 2,
     MIP_FAST_TAPS = 1,
     MIP_BEST_EVIDENCE = 6,
     MIP_BEST_HIDDEN = 4,

@@ -42,15 +42,19 @@ MIP_SHARED_INLINE void mip_fill_cell(const MipFillArgs *args, const MipViews *vi
     const int index = mip_sheet_index(views->plane, at.x, at.y);
     int values[MIP_FILL_CELL];
     MIP_FLATTEN
-    for (int i = 0; i < MIP_FILL_CELL; i++)
-        values[i] = stirs && !still_side
-                        ? mip_filtered(views, index + i, best, deep, weights)
-                        : mip_still_sample(&args->scene, still_side, views->plane, deep, index + i);
+    for (int i = 0; i < MIP_FILL_CELL; i++) {
+        if (stirs && !still_side) {
+            const MipSampleRange range =
+                mip_trusted_range(views, index + i, args->scene.layout.sampling.depth, deep);
+            values[i] = mip_clamp(mip_filtered(views, index + i, best, deep, weights), range.low, range.high);
+        } else {
+            values[i] = mip_still_sample(&args->scene, still_side, views->plane, deep, index + i);
+        }
+    }
     MIP_FLATTEN
     for (int i = 0; i < MIP_FILL_CELL; i++) {
         if (at.x + i < views->plane.width)
-            mip_put_sample(&args->picture, deep ? 16 : 8, component, at.x + i, at.y,
-                           mip_clamp(values[i], 0, (1 << args->scene.layout.sampling.depth) - 1));
+            mip_put_sample(&args->picture, deep ? 16 : 8, component, at.x + i, at.y, values[i]);
     }
 }
 

@@ -5,6 +5,8 @@
 #include "kernels/deinterlace/filler/sheet.h"
 #include "kernels/motion/field.h"
 
+enum { MIP_ALIKE_MOTION = 24 }; /* in 1/16 pixel; a vector further off is that of something else */
+
 typedef struct MipFollowArgs {
     /* Of the pair that leads to each other field; without blocks if that may not be used. */
     MipField pairs[MIP_OTHER_FIELDS];
@@ -21,22 +23,45 @@ MIP_SHARED MipMotion mip_step_to(const MipFollowArgs *args, int other, MipVector
                               mip_block(pair, other % 2 == MIP_BEFORE, place.x >> shift, place.y >> shift));
 }
 
-/* Chains the pairs' vectors. An item is a block, z the other field. */
+MIP_SHARED MipMotion mip_chain_to(const MipFollowArgs *args, int other, MipVector place)
+{
+    const MipMotion first = mip_step_to(args, other % 2, place);
+    if (other < MIP_FAR_BEFORE)
+        return first;
+    const MipMotion second = mip_step_to(args, other, mip_add(place, mip_whole_pixels(mip_vector_of(first))));
+    return mip_motion(mip_add(mip_vector_of(first), mip_vector_of(second)), mip_max(first.cost, second.cost));
+}
+
+/* Aliases make each block's vector err in its own way, so it becomes the mean of those around it that move
+ * alike. */
+MIP_SHARED MipMotion mip_steadied(const MipFollowArgs *args, int other, MipVector place)
+{
+    const MipMotion own = mip_chain_to(args, other, place);
+    MipVector pull = mip_vector(0, 0);
+    int total = MIP_ALIKE_MOTION;
+    MIP_FLATTEN
+    for (int i = 0; i < MIP_NEIGHBOURS; i++) {
+        const MipMotion beside =
+            mip_chain_to(args, other, mip_add(place, mip_times(mip_neighbour(i), MIP_TRACK_SIDE)));
+        const MipVector towards = mip_subtract(mip_vector_of(beside), mip_vector_of(own));
+        const int weight = mip_max(MIP_ALIKE_MOTION - mip_length(towards), 0);
+        pull = mip_add(pull, mip_times(towards, weight));
+        total += weight;
+    }
+    const MipVector step =
+        mip_vector((int)mip_round_divide(pull.x, total), (int)mip_round_divide(pull.y, total));
+    return mip_motion(mip_add(mip_vector_of(own), step), own.cost);
+}
+
+/* An item is a block, z the other field. */
 MIP_SHARED void mip_pass_follow(const MipFollowArgs *args, MipItem item)
 {
     if (item.x + item.y == 0 && item.z < 2)
         args->changed[item.z] = 0;
-    MipMotion motion = {0, 0, 0};
-    if (args->pairs[item.z].blocks) {
-        const MipVector centre = mip_block_centre(args->out.grid, item.x, item.y);
-        motion = mip_step_to(args, item.z % 2, centre);
-        if (item.z >= MIP_FAR_BEFORE) {
-            const MipVector first = mip_vector_of(motion);
-            const MipMotion second = mip_step_to(args, item.z, mip_add(centre, mip_whole_pixels(first)));
-            motion = mip_motion(mip_add(first, mip_vector_of(second)), mip_max(motion.cost, second.cost));
-        }
-    }
-    args->out.blocks[mip_block_index(args->out.grid, item.z, item.x, item.y)] = motion;
+    args->out.blocks[mip_block_index(args->out.grid, item.z, item.x, item.y)] =
+        args->pairs[item.z].blocks
+            ? mip_steadied(args, item.z, mip_block_centre(args->out.grid, item.x, item.y))
+            : mip_motion(mip_vector(0, 0), 0);
 }
 
 #endif

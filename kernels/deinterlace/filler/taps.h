@@ -61,4 +61,32 @@ MIP_SHARED_INLINE int mip_filtered(const MipViews *views, int index, bool best, 
            mip_round_shift(sum, MIP_FILL_WEIGHT_BITS);
 }
 
+typedef struct MipSampleRange {
+    int low, high;
+} MipSampleRange;
+
+enum { MIP_LONE_SLACK = 4 }; /* 8-bit levels */
+
+/* What a filtered sample is clamped to. With one near field alone, a thin line in it cannot be told from the
+ * edge of something that flies past. So the own field's contrast then limits what may be added to it. */
+MIP_SHARED_INLINE MipSampleRange mip_trusted_range(const MipViews *views, int index, int depth, bool deep)
+{
+    MipSampleRange range = {0, (1 << depth) - 1};
+    if (!(views->barred >> MIP_WARPED & (1 << MIP_BEFORE | 1 << MIP_AFTER)))
+        return range;
+    int low = range.high, high = 0;
+    for (int down = -3; down <= 3; down += 2) {
+        for (int across = -1; across <= 1; across++) {
+            const int own = mip_sheet_sample(views->sheets[MIP_OWN], views->plane, deep,
+                                             index + down * views->plane.stride + across);
+            low = mip_min(low, own);
+            high = mip_max(high, own);
+        }
+    }
+    const int slack = (high - low) / 2 + (MIP_LONE_SLACK << (depth - 8));
+    range.low = mip_max(low - slack, 0);
+    range.high = mip_min(high + slack, range.high);
+    return range;
+}
+
 #endif

@@ -28,14 +28,13 @@ static void lay_out(void *owner, MipCarver *carver)
 }
 
 MotioninterpStatus mip_field_ring_init(MipFieldRing *ring, const MipFrameStore *sources,
-                                       const MipPass *passes, MipMotionThrift thrift)
+                                       const MipPass *passes, const MipMotionSettings *search)
 {
     const MipShape grey = {MOTIONINTERP_FORMAT_GRAY, 8, sources->shape.width, sources->shape.height};
     ring->sources = sources;
     ring->passes = passes;
     lay_out_sheet(ring);
-    mip_motion_plan(&ring->plan, &(MipMotionSettings){.thrift = thrift, .cut_rule = MIP_CUT_BY_MOTION},
-                    mip_vector((int)grey.width, (int)grey.height));
+    mip_motion_plan(&ring->plan, search, mip_vector((int)grey.width, (int)grey.height));
     MotioninterpStatus status = mip_buffer_carve(sources->context, lay_out, ring, &ring->memory);
     if (status == MOTIONINTERP_OK)
         status =

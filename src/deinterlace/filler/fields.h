@@ -31,7 +31,7 @@ typedef struct MipFieldRing {
 
 /* `ring` is zeroed, and must not move afterwards. Free it whatever the result, or without this call. */
 MotioninterpStatus mip_field_ring_init(MipFieldRing *ring, const MipFrameStore *sources,
-                                       const MipPass *passes, MipMotionThrift thrift);
+                                       const MipPass *passes, const MipMotionSettings *search);
 void mip_field_ring_free(MipFieldRing *ring);
 
 void mip_field_ring_reset(MipFieldRing *ring);

@@ -9,8 +9,19 @@ extern const size_t mip_table_fill_fast_size, mip_table_fill_best_size;
 
 static const MipPassKind pass_kinds[] = {MIP_FILLER_PASSES(MIP_PASS_KIND)};
 
-static const MipMotionThrift fast_thrift = {
-    .lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true};
+/* Missing rows need exact vectors, so on large pictures `best` searches one level finer than is usual. */
+static MipMotionSettings search_for(bool best, MipShape shape)
+{
+    MipMotionSettings search = {.cut_rule = MIP_CUT_BY_MOTION};
+    MipMotionPlan usual;
+    mip_motion_plan(&usual, &search, mip_vector((int)shape.width, (int)shape.height));
+    if (!best)
+        search.thrift =
+            (MipMotionThrift){.lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true};
+    else if (usual.base_level > 0)
+        search.block_size = MIP_TRACK_SIDE << (usual.base_level - 1);
+    return search;
+}
 
 static void lay_out(void *owner, MipCarver *carver)
 {
@@ -46,8 +57,8 @@ static MotioninterpStatus init(MipFiller *filler, const MipFrameStore *sources)
     filler->dsp = mip_filler_dsp(context->cpu_level);
     mip_passes_bind(context, &mip_image_filler, pass_kinds, filler->dsp.passes, filler->passes,
                     MIP_FILLER_PASS_COUNT);
-    MotioninterpStatus status = mip_field_ring_init(&filler->ring, sources, filler->passes,
-                                                    filler->best ? (MipMotionThrift){0} : fast_thrift);
+    const MipMotionSettings search = search_for(filler->best, sources->shape);
+    MotioninterpStatus status = mip_field_ring_init(&filler->ring, sources, filler->passes, &search);
     if (status != MOTIONINTERP_OK)
         return status;
     filler->motion.grid = mip_grid_on(&filler->ring.plan.pyramid, 0, MIP_TRACK_SHIFT);

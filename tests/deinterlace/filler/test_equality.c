@@ -38,7 +38,7 @@ static uint64_t assert_equal_fills(Clip truth, MotioninterpPreset preset, int fi
 static void the_picture_is_pinned(void **state)
 {
     (void)state;
-    static const uint64_t pinned[PRESET_COUNT] = {0x1e4c0c42a9f04f41, 0xeec4cb15b768d794};
+    static const uint64_t pinned[PRESET_COUNT] = {0xe39e494f94267a97, 0x9a5eb30fe0452b7a};
     uint64_t hashes[PRESET_COUNT];
     for (int i = 0; i < PRESET_COUNT; i++) {
         const MipShape shape = {MOTIONINTERP_FORMAT_YUV420, 8, 70, 50};

@@ -20,6 +20,7 @@ typedef struct FieldFindings {
     uint8_t *evidence;
     int16_t *differences; /* of each tap, for each of the cell's samples */
     uint8_t *bobbed;
+    MipSampleRange *ranges;
     bool *still; /* a rule decides, not the network */
 } FieldFindings;
 
@@ -82,6 +83,7 @@ MIP_SHARED_INLINE void examine_cell(const MipFillScene *scene, bool best, int co
     for (int i = index; i < index + MIP_FILL_CELL; i++) {
         for (int tap = 0; tap < mip_fill_groups(best, MIP_FILL_LAYERS) * MIP_GROUP; tap++)
             *to->differences++ = (int16_t)mip_tap_difference(&views, false, i, mip_fill_tap(tap));
+        *to->ranges++ = mip_trusted_range(&views, i, 8, false);
         *to->bobbed++ = (uint8_t)mip_sheet_sample(scene->own, views.plane, false, i);
     }
     *to->still++ = mip_still_side(scene) || !mip_stir(scene, views.plane, index);
