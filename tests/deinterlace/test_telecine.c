@@ -125,7 +125,7 @@ static void no_film_frame_is_lost_or_combed_at_any_edit(void **state)
     (void)state;
     static const char *const sequels[] = {"AA BB BC CD DD EE FF FG GH HH", "mm nn no op pp qq rr rs st tt"};
     Clip instants = two_shots();
-    for (int edit = 0; edit < 50; edit += test_backend() == TEST_EMULATED ? 23 : 1) {
+    for (int edit = 0; edit < 50; edit += test_backend() == TEST_EMULATED ? 7 : 1) {
         char fields[100];
         (void)snprintf(fields, sizeof fields, "%.*s%s", FRAME_LETTERS * (6 + edit % 5), telecined,
                        sequels[edit / 25] + (size_t)FRAME_LETTERS * (edit / 5 % 5));
