@@ -1,4 +1,4 @@
-/* The enhancer's options, typed and in the struct. */
+/* The enhancer's options, typed and in the struct, and the one argument that only it checks. */
 #include <math.h>
 #include <string.h>
 
@@ -90,12 +90,26 @@ static void bad_fields_are_named(void **state)
     }
 }
 
+static void a_run_in_place_is_refused(void **state)
+{
+    (void)state;
+    const MipShape shape = {MOTIONINTERP_FORMAT_GRAY, 8, 4, 4};
+    const Options options = enhance_options(shape, "sharpen=1");
+    MotioninterpEnhancer *enhancer = enhancer_for(test_context(), &options);
+    TestPicture picture = test_picture_host(shape);
+    assert_refused(test_context(), motioninterp_enhancer_run(enhancer, &picture.view, &picture.view),
+                   MOTIONINTERP_ERR_ARGUMENT, "the same picture");
+    motioninterp_enhancer_destroy(enhancer);
+    test_picture_destroy(&picture);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest enhance_options[] = {
         cmocka_unit_test(text_has_the_scales_and_order_of_eq),
         cmocka_unit_test(bad_text_is_named_and_changes_nothing),
         cmocka_unit_test(bad_fields_are_named),
+        cmocka_unit_test(a_run_in_place_is_refused),
     };
     return RUN_SUITE(enhance_options, argc, argv);
 }
