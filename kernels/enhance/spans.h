@@ -1,5 +1,4 @@
-/* Automatic contrast: the span of a frame's luma, a steady one for its shot, and the curve that stretches it.
- */
+/* Automatic contrast: the span of a frame's luma, a steady one, and the curve that stretches it. */
 #ifndef MIP_KERNELS_ENHANCE_SPANS_H
 #define MIP_KERNELS_ENHANCE_SPANS_H
 
@@ -8,7 +7,7 @@
 
 enum {
     MIP_SPAN_BINS = 256,
-    MIP_STEADY_BITS = 8,       /* of the fraction of a steady span */
+    MIP_STEADY_BITS = 8,     /* of the fraction of a steady span */
     MIP_SPAN_HISTORY = 128,  /* frames in the ring of spans */
     MIP_CURVE_STRETCH = 256, /* entries in one item */
 };
@@ -151,8 +150,7 @@ MIP_SHARED int mip_reach_of_spans(const MipSteadyArgs *args, int first, int last
 }
 
 /* One item. Like a limiter of sound, it takes the mean of the widest spans around each of the latest frames.
- * All of those cover the frame itself, so the stretch has eased off by the time that something bright comes.
- */
+ * All of those cover the frame itself, so the stretch has eased off before something bright comes. */
 MIP_SHARED void mip_pass_steady_span(const MipSteadyArgs *args, MipItem item)
 {
     int first = 0, last = 0, dark = 0, bright = 0;

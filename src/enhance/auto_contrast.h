@@ -31,13 +31,11 @@ MotioninterpStatus mip_auto_contrast_init(MipAutoContrast *contrast, Motioninter
                                           const MipEnhancePlan *plan);
 void mip_auto_contrast_free(MipAutoContrast *contrast);
 
-/* Frames are numbered from 0 in the order in which they come, and the latest MIP_SPAN_HISTORY are remembered.
- */
+/* Frames are numbered from 0 as they come, and the latest MIP_SPAN_HISTORY are remembered. */
 void mip_auto_contrast_measure(MipAutoContrast *contrast, int64_t frame, MipPictureView picture,
                                MotioninterpCut hint);
 
-/* The `plain` curve with the stretch for a frame, when `measured` frames have come. It lasts until the next.
- */
+/* The `plain` curve with the stretch for a frame, of `measured` so far. It lasts until the next. */
 const uint16_t *mip_auto_contrast_curve(MipAutoContrast *contrast, const uint16_t *plain, int64_t frame,
                                         int64_t measured);
 
