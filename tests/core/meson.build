@@ -3,7 +3,7 @@ suites += [
   {'name': 'capture', 'sources': files('test_capture.c', 'caller.c', 'jobs.c'), 'backends': ['emulated', 'gpu']},
   {'name': 'contexts', 'sources': files('test_contexts.c', 'caller.c', 'jobs.c')},
   {'name': 'dispatch', 'sources': files('test_dispatch.c', 'jobs.c'), 'backends': ['cpu'],
-   'wraps': ['mip_adm_dsp', 'mip_demosaic_dsp', 'mip_enhance_dsp',
+   'wraps': ['mip_adm_dsp', 'mip_demosaic_dsp', 'mip_denoise_dsp', 'mip_enhance_dsp',
              'mip_frame_dsp', 'mip_interpolate_dsp', 'mip_motion_dsp', 'mip_search_dsp',
              'mip_warp_dsp']},
   {'name': 'faults', 'sources': files('test_faults.c', 'caller.c', 'jobs.c'),
