@@ -46,7 +46,7 @@ MIP_SHARED int mip_combed_pixels(const MipWoven *woven, MipItem item)
 
 typedef struct MipCountCombsArgs {
     MipWoven weaves[MIP_WEAVES];
-    MipEvidence *evidence; /* zero beforehand */
+    MipFieldEvidence *evidence; /* zero beforehand */
 } MipCountCombsArgs;
 
 /* An item is a cell, z the weave. */

@@ -6,32 +6,32 @@
 #include "kernels/deinterlace/tuning.h"
 
 /* What a cell can say of a field: that the field before it, or the one after it, shows another instant. */
-typedef enum MipVote {
+typedef enum MipFieldVote {
     MIP_DIFFERS_BEFORE,
     MIP_DIFFERS_AFTER,
     MIP_FAINTLY_DIFFERS_BEFORE, /* or clearly */
     MIP_FAINTLY_DIFFERS_AFTER,
 
     MIP_VOTE_COUNT,
-} MipVote;
+} MipFieldVote;
 
 /* After the two in which the later frame's even or odd rows go with the earlier frame's other rows. */
 enum { MIP_EARLIER_WEAVE = 2, MIP_LATER_WEAVE, MIP_WEAVES };
 
-typedef struct MipEvidence {
+typedef struct MipFieldEvidence {
     uint64_t change[2];   /* by parity: the sum of absolute differences of all components */
     uint64_t is_first[2]; /* by parity: the cells in which that field of a frame seems the earlier one */
     /* Cells, by the parity that is taken to come first; then for the second and the third of the fields. */
     uint64_t votes[2][2][MIP_VOTE_COUNT];
     uint64_t combed[MIP_WEAVES]; /* cells */
-} MipEvidence;
+} MipFieldEvidence;
 
 /* A field between its neighbours, in one cell. */
-typedef struct MipTriple {
+typedef struct MipFieldTriple {
     int before, after; /* its mismatch with each */
     int across;        /* theirs with each other */
     int detail;        /* its own */
-} MipTriple;
+} MipFieldTriple;
 
 MIP_SHARED int mip_cell_energy(int rms)
 {
@@ -40,7 +40,7 @@ MIP_SHARED int mip_cell_energy(int rms)
 
 /* Slow motion puts a field halfway between its neighbours. Fast motion combs, beyond what detail and noise
  * explain; so do still stripes, but they leave the neighbours alike. */
-MIP_SHARED bool mip_shows_video(MipTriple field, int least_mismatch)
+MIP_SHARED bool mip_shows_video(MipFieldTriple field, int least_mismatch)
 {
     const int least = mip_min(field.before, field.after);
     const bool lies_between = 2 * field.across > 3 * (field.before + field.after);
@@ -59,7 +59,7 @@ MIP_SHARED int mip_weight_of(int mismatch)
     return mismatch > mip_cell_energy(MIP_STRONG_MISMATCH) ? MIP_STRONG_VOTES : 1;
 }
 
-MIP_SHARED void mip_cast_votes(MipTriple field, int *votes)
+MIP_SHARED void mip_cast_field_votes(MipFieldTriple field, int *votes)
 {
     const bool video = mip_shows_video(field, MIP_CLEAR_MISMATCH),
                faint_video = mip_shows_video(field, MIP_FAINT_MISMATCH);
@@ -82,7 +82,7 @@ MIP_SHARED void mip_add_up(MipItem item, uint64_t *total, int share)
 
 typedef struct MipVoteArgs {
     MipSurface earlier[2], later[2]; /* sketches, by parity */
-    MipEvidence *evidence;           /* zero beforehand */
+    MipFieldEvidence *evidence;      /* zero beforehand */
 } MipVoteArgs;
 
 /* An item is a row of cells, z the parity that is taken to come first. */
@@ -94,12 +94,12 @@ MIP_SHARED void mip_pass_vote(const MipVoteArgs *args, MipItem item)
     MIP_SHARE (x, item, 0, a.width / MIP_SKETCH_CELL) {
         const MipVector cell = mip_vector(x, item.y);
         const int middle = mip_cell_mismatch(b, c, cell);
-        const MipTriple second = {mip_cell_mismatch(a, b, cell), middle, mip_cell_mismatch(a, c, cell),
-                                  mip_cell_detail(b, cell)};
-        const MipTriple third = {middle, mip_cell_mismatch(c, d, cell), mip_cell_mismatch(b, d, cell),
-                                 mip_cell_detail(c, cell)};
-        mip_cast_votes(second, votes[0]);
-        mip_cast_votes(third, votes[1]);
+        const MipFieldTriple second = {mip_cell_mismatch(a, b, cell), middle, mip_cell_mismatch(a, c, cell),
+                                       mip_cell_detail(b, cell)};
+        const MipFieldTriple third = {middle, mip_cell_mismatch(c, d, cell), mip_cell_mismatch(b, d, cell),
+                                      mip_cell_detail(c, cell)};
+        mip_cast_field_votes(second, votes[0]);
+        mip_cast_field_votes(third, votes[1]);
         in_order += mip_cell_mismatch(a, d, cell) > 2 * middle + mip_cell_energy(MIP_CLEAR_MISMATCH);
     }
     mip_add_up(item, &args->evidence->is_first[item.z], in_order);
@@ -112,7 +112,7 @@ MIP_SHARED void mip_pass_vote(const MipVoteArgs *args, MipItem item)
 typedef struct MipFieldChangeArgs {
     MipFrame earlier, later;
     int depth;
-    MipEvidence *evidence; /* zero beforehand */
+    MipFieldEvidence *evidence; /* zero beforehand */
 } MipFieldChangeArgs;
 
 /* An item is a row, whose sum is below 2^30; z its component. */

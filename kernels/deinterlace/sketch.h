@@ -26,7 +26,7 @@ typedef struct MipSketchArgs {
 } MipSketchArgs;
 
 /* Beyond the edges, the field's outermost rows repeat. */
-MIP_SHARED const uint8_t *mip_field_row(MipSurface plane, int y)
+MIP_SHARED const uint8_t *mip_woven_row(MipSurface plane, int y)
 {
     const int inside = y < 0 ? y & 1 : y < plane.height ? y : plane.height - 2 + ((y - plane.height) & 1);
     return mip_surface_row(plane, mip_clamp(inside, 0, plane.height - 1));
@@ -45,7 +45,7 @@ MIP_SHARED void mip_pass_sketch(const MipSketchArgs *args, MipItem item)
     const int first = item.y * MIP_SKETCH_STEP + (item.z ? 5 : -2), step = item.z ? -2 : 2;
     const uint8_t *rows[4];
     for (int i = 0; i < 4; i++)
-        rows[i] = mip_field_row(args->luma, first + i * step);
+        rows[i] = mip_woven_row(args->luma, first + i * step);
     MipSketchSample *__restrict to = mip_sketch_row(args->sketches[item.z], item.y);
     const int width = args->sketches[item.z].width;
     MIP_SHARE_STRETCH (x, item, width) {

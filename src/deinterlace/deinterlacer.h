@@ -21,7 +21,7 @@ struct MotioninterpDeinterlacer {
     MipFrameStore frames;
     MipWindow window;
     MipFiller *filler;
-    MipMatcher matcher; /* unused in the mode VIDEO */
+    MipFieldMatcher matcher; /* unused in the mode VIDEO */
     MipWovenFrame ring[MIP_REEL_FRAMES];
     MipReel reel;
     MipProgress progress;

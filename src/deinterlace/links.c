@@ -76,7 +76,7 @@ static int first_parity(const MipReel *reel, int64_t frame, int64_t first, int64
 }
 
 /* The first and the last field have only one neighbour, and no votes. */
-static int64_t votes_of(const MipReel *reel, const MipLinks *links, int field, MipVote vote)
+static int64_t votes_of(const MipReel *reel, const MipLinks *links, int field, MipFieldVote vote)
 {
     if (field < 1 || field > links->count - 2)
         return UNKNOWN;
@@ -84,7 +84,8 @@ static int64_t votes_of(const MipReel *reel, const MipLinks *links, int field, M
     return (int64_t)frame->evidence.votes[links->first_parity][(field + 1) % 2][vote];
 }
 
-static Series differing_cells(const MipReel *reel, const MipLinks *links, MipVote before, MipVote after)
+static Series differing_cells(const MipReel *reel, const MipLinks *links, MipFieldVote before,
+                              MipFieldVote after)
 {
     Series votes = {.count = links->count};
     for (int field = 0; field < links->count; field++)
@@ -101,7 +102,7 @@ static Series differing_cells(const MipReel *reel, const MipLinks *links, MipVot
 
 static Series combed_cells(const MipReel *reel, const MipLinks *links)
 {
-    const MipEvidence *first_pair = &mip_reel_frame(reel, links->first_frame + 1)->evidence;
+    const MipFieldEvidence *first_pair = &mip_reel_frame(reel, links->first_frame + 1)->evidence;
     Series cells = {{UNKNOWN, (int64_t)first_pair->combed[MIP_EARLIER_WEAVE]}, links->count};
     for (int field = 2; field < links->count; field++) {
         const MipWovenFrame *frame = mip_reel_frame(reel, links->first_frame + field / 2);

@@ -6,7 +6,7 @@ static const MipPassKind pass_kinds[] = {MIP_MATCHER_PASSES(MIP_PASS_KIND)};
 
 static void lay_out(void *owner, MipCarver *carver)
 {
-    MipMatcher *matcher = owner;
+    MipFieldMatcher *matcher = owner;
     const MipShape shape = matcher->frames->shape;
 
     const MipVector cells = mip_vector(mip_ceil_div((int)shape.width, MIP_CELL_SIDE),
@@ -22,7 +22,7 @@ static void lay_out(void *owner, MipCarver *carver)
     matcher->evidence = mip_carve(carver, sizeof *matcher->evidence);
 }
 
-MotioninterpStatus mip_matcher_init(MipMatcher *matcher, const MipFrameStore *frames)
+MotioninterpStatus mip_matcher_init(MipFieldMatcher *matcher, const MipFrameStore *frames)
 {
     MotioninterpContext *context = frames->context;
     const size_t slots = (size_t)frames->slot_count;
@@ -32,7 +32,7 @@ MotioninterpStatus mip_matcher_init(MipMatcher *matcher, const MipFrameStore *fr
         return MOTIONINTERP_ERR_MEMORY;
     MotioninterpStatus status = mip_buffer_carve(context, lay_out, matcher, &matcher->memory);
     if (status == MOTIONINTERP_OK)
-        status = mip_buffer_alloc_pinned(context, slots * sizeof(MipEvidence), &matcher->fetched);
+        status = mip_buffer_alloc_pinned(context, slots * sizeof(MipFieldEvidence), &matcher->fetched);
     if (status != MOTIONINTERP_OK)
         return status;
     const MipMatcherDsp dsp = mip_matcher_dsp(context->cpu_level);
@@ -43,7 +43,7 @@ MotioninterpStatus mip_matcher_init(MipMatcher *matcher, const MipFrameStore *fr
     return MOTIONINTERP_OK;
 }
 
-void mip_matcher_free(MipMatcher *matcher)
+void mip_matcher_free(MipFieldMatcher *matcher)
 {
     if (!matcher->slots)
         return;
@@ -60,12 +60,12 @@ static MipExtent stretches_of(MipSurface plane, int count)
     return (MipExtent){mip_ceil_div(plane.width, MIP_STRETCH), plane.height, count};
 }
 
-static MipEvidence *fetched_evidence(const MipMatcher *matcher, int slot)
+static MipFieldEvidence *fetched_evidence(const MipFieldMatcher *matcher, int slot)
 {
-    return (MipEvidence *)matcher->fetched.data + slot;
+    return (MipFieldEvidence *)matcher->fetched.data + slot;
 }
 
-static void compare(const MipMatcher *matcher, int earlier, int later)
+static void compare(const MipFieldMatcher *matcher, int earlier, int later)
 {
     const MipFrameStore *frames = matcher->frames;
     const MipSurface *a = matcher->slots[earlier].sketches, *b = matcher->slots[later].sketches;
@@ -87,29 +87,29 @@ static void compare(const MipMatcher *matcher, int earlier, int later)
     mip_frames_release(frames, earlier);
 }
 
-void mip_matcher_measure(const MipMatcher *matcher, int earlier, int later)
+void mip_matcher_measure(const MipFieldMatcher *matcher, int earlier, int later)
 {
     const MipFrameStore *frames = matcher->frames;
     const MipMatcherSlot *slot = &matcher->slots[later];
     mip_pass_run(&matcher->passes[MIP_PASS_sketch], MIP_STREAM_SIDE,
                  &(MipSketchArgs){frames->slots[later].luma[0], {slot->sketches[0], slot->sketches[1]}},
                  stretches_of(slot->sketches[0], 2));
-    mip_clear(frames->context, MIP_STREAM_SIDE, matcher->evidence, sizeof(MipEvidence));
+    mip_clear(frames->context, MIP_STREAM_SIDE, matcher->evidence, sizeof(MipFieldEvidence));
     if (earlier != MIP_NO_SLOT)
         compare(matcher, earlier, later);
     mip_fetch(frames->context, MIP_STREAM_SIDE, fetched_evidence(matcher, later), matcher->evidence,
-              sizeof(MipEvidence));
+              sizeof(MipFieldEvidence));
     mip_fence_set(frames->context, slot->measured, MIP_STREAM_SIDE);
     mip_frames_release(frames, later);
 }
 
-MipEvidence mip_matcher_evidence(const MipMatcher *matcher, int later)
+MipFieldEvidence mip_matcher_evidence(const MipFieldMatcher *matcher, int later)
 {
     const bool arrived = mip_fence_wait(matcher->frames->context, matcher->slots[later].measured);
-    return arrived ? *fetched_evidence(matcher, later) : (MipEvidence){0};
+    return arrived ? *fetched_evidence(matcher, later) : (MipFieldEvidence){0};
 }
 
-static void mask_video(const MipMatcher *matcher, const MipFieldPlace *woven)
+static void mask_video(const MipFieldMatcher *matcher, const MipFieldPlace *woven)
 {
     const MipStoredFrame *stored = matcher->frames->slots;
     MipMaskArgs args = {.combed = matcher->combed, .mask = matcher->mask};
@@ -125,7 +125,7 @@ static void mask_video(const MipMatcher *matcher, const MipFieldPlace *woven)
                  stretches_of(args.mask, 1));
 }
 
-void mip_matcher_weave(const MipMatcher *matcher, const MipFillRequest *request, bool around_video,
+void mip_matcher_weave(const MipFieldMatcher *matcher, const MipFillRequest *request, bool around_video,
                        MipPictureView picture)
 {
     const MipFrameStore *frames = matcher->frames;

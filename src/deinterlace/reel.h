@@ -23,9 +23,9 @@ typedef struct MipVerdict {
 
 typedef struct MipWovenFrame {
     MipStamp stamp;
-    MipTime field_duration; /* final once the next frame is in */
-    MipEvidence evidence;   /* from the frame before and this one */
-    MipVerdict verdict;     /* video in the hinted order, until the cadence is judged */
+    MipTime field_duration;    /* final once the next frame is in */
+    MipFieldEvidence evidence; /* from the frame before and this one */
+    MipVerdict verdict;        /* video in the hinted order, until the cadence is judged */
     int slot;
     MotioninterpCut cut;
     int fields;        /* 2, or 3 for the long frames of soft telecine */
