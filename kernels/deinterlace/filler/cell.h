@@ -46,7 +46,7 @@ typedef struct MipViews {
     uint32_t barred; /* a bit for each view */
 } MipViews;
 
-MIP_SHARED_INLINE MipViews mip_views_at(const MipFillScene *scene, int component, int x, int y)
+MIP_SHARED MipViews mip_views_at(const MipFillScene *scene, int component, int x, int y)
 {
     MipViews views;
     views.plane = scene->layout.planes[component];
@@ -63,7 +63,7 @@ MIP_SHARED_INLINE MipViews mip_views_at(const MipFillScene *scene, int component
 }
 
 /* The line of a sheet around the cell at `index`, so many rows down. */
-MIP_SHARED_INLINE MipLine mip_sheet_line(const uint8_t *sheet, MipSheetPlane plane, int index, int down)
+MIP_SHARED MipLine mip_sheet_line(const uint8_t *sheet, MipSheetPlane plane, int index, int down)
 {
     return mip_line_at(sheet + plane.bytes + (index - 3) + (ptrdiff_t)down * plane.stride);
 }

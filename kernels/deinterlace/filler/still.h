@@ -7,7 +7,7 @@
 
 /* Zero for a cell around which the fields before and after are equal, and a far one equals the own one. Even
  * across a cut, such a cell shows nothing but what its own shot has. */
-MIP_SHARED_INLINE MipLine mip_stir(const MipFillScene *scene, MipSheetPlane plane, int index)
+MIP_SHARED MipLine mip_stir(const MipFillScene *scene, MipSheetPlane plane, int index)
 {
     const uint8_t *before = scene->bobbed[MIP_BEFORE], *after = scene->bobbed[MIP_AFTER];
     if (!before || !after)
@@ -42,8 +42,8 @@ MIP_SHARED const uint8_t *mip_still_side(const MipFillScene *scene)
 }
 
 /* Deep samples may differ in their low bits. */
-MIP_SHARED_INLINE int mip_still_sample(const MipFillScene *scene, const uint8_t *still_side,
-                                       MipSheetPlane plane, bool deep, int index)
+MIP_SHARED int mip_still_sample(const MipFillScene *scene, const uint8_t *still_side, MipSheetPlane plane,
+                                bool deep, int index)
 {
     if (still_side)
         return mip_sheet_sample(still_side, plane, deep, index);

@@ -14,14 +14,14 @@ typedef struct MipFillTap {
     int view, across, down;
 } MipFillTap;
 
-MIP_SHARED_INLINE MipFillTap mip_tap_of(int view, int across, int down)
+MIP_SHARED MipFillTap mip_tap_of(int view, int across, int down)
 {
     const MipFillTap tap = {view, across, down};
     return tap;
 }
 
 /* Taps come in pairs: before and after, or above and below. `fast` has the first eight. */
-MIP_SHARED_INLINE MipFillTap mip_fill_tap(int index)
+MIP_SHARED MipFillTap mip_fill_tap(int index)
 {
     const int pair = index / 2, side = index % 2, sign = 2 * side - 1;
     const int near = MIP_WARPED + side, far = near + MIP_FAR_BEFORE;
@@ -37,7 +37,7 @@ MIP_SHARED_INLINE MipFillTap mip_fill_tap(int index)
 }
 
 /* Another view is compared with the own one in the same place, and the own one with the missing sample. */
-MIP_SHARED_INLINE int mip_tap_difference(const MipViews *views, bool deep, int index, MipFillTap tap)
+MIP_SHARED int mip_tap_difference(const MipViews *views, bool deep, int index, MipFillTap tap)
 {
     const uint8_t *own = views->sheets[MIP_OWN];
     const int at = index + tap.down * views->plane.stride + tap.across;
@@ -69,7 +69,7 @@ enum { MIP_LONE_SLACK = 4 }; /* 8-bit levels */
 
 /* What a filtered sample is clamped to. With one near field alone, a thin line in it cannot be told from the
  * edge of something that flies past. So the own field's contrast then limits what may be added to it. */
-MIP_SHARED_INLINE MipSampleRange mip_trusted_range(const MipViews *views, int index, int depth, bool deep)
+MIP_SHARED MipSampleRange mip_trusted_range(const MipViews *views, int index, int depth, bool deep)
 {
     MipSampleRange range = {0, (1 << depth) - 1};
     if (!(views->barred >> MIP_WARPED & (1 << MIP_BEFORE | 1 << MIP_AFTER)))

@@ -32,9 +32,24 @@ MIP_SHARED void mip_weigh_span(const MipFillArgs *args, MipSpanTensor tensors[2]
     }
 }
 
-MIP_SHARED_INLINE void mip_fill_span(const MipFillArgs *args, MipItem item, bool best, bool deep)
+MIP_SHARED_INLINE void mip_filter_span(const MipFillArgs *args, int component, MipVector first, int cells,
+                                       bool best, bool deep, const uint64_t *stirs,
+                                       const MipSpanTensor *weights)
+{
+    const uint8_t *still_side = mip_still_side(&args->scene);
+    for (int block = 0; block < cells; block += MIP_BLOCK_CELLS) {
+        const MipViews views =
+            mip_views_at(&args->scene, component, first.x + block * MIP_FILL_CELL, first.y);
+        for (int cell = block; cell < mip_min(block + MIP_BLOCK_CELLS, cells); cell++)
+            mip_fill_cell(args, &views, component, mip_vector(first.x + cell * MIP_FILL_CELL, first.y), best,
+                          deep, stirs[cell], still_side, weights->at + cell * MIP_GROUP);
+    }
+}
+
+MIP_SHARED_INLINE void mip_fill_span(const MipFillArgs *args, MipItem item, bool best)
 {
     const MipFillScene *scene = &args->scene;
+    const bool deep = scene->layout.sampling.depth > 8;
     const int y = mip_keep_own_row(args, item, deep), first = item.x * MIP_FILL_SPAN;
     if (y < 0)
         return;
@@ -53,31 +68,21 @@ MIP_SHARED_INLINE void mip_fill_span(const MipFillArgs *args, MipItem item, bool
         mip_gather_evidence(&views, index, best, tensors[0].at + cell * MIP_GROUP);
     }
     mip_weigh_span(args, tensors, cells);
-    const uint8_t *still_side = mip_still_side(scene);
-    for (int block = 0; block < cells; block += MIP_BLOCK_CELLS) {
-        const MipViews views = mip_views_at(scene, item.z, first + block * MIP_FILL_CELL, y);
-        for (int cell = block; cell < mip_min(block + MIP_BLOCK_CELLS, cells); cell++)
-            mip_fill_cell(args, &views, item.z, mip_vector(first + cell * MIP_FILL_CELL, y), best, deep,
-                          stirs[cell], still_side, tensors[1].at + cell * MIP_GROUP);
-    }
-}
-
-MIP_SHARED_INLINE void mip_fill_span_of_depth(const MipFillArgs *args, MipItem item, bool best)
-{
-    if (args->scene.layout.sampling.depth > 8)
-        mip_fill_span(args, item, best, true);
+    const MipVector at = {first, y};
+    if (deep)
+        mip_filter_span(args, item.z, at, cells, best, true, stirs, &tensors[1]);
     else
-        mip_fill_span(args, item, best, false);
+        mip_filter_span(args, item.z, at, cells, best, false, stirs, &tensors[1]);
 }
 
 MIP_SHARED void mip_pass_fill_fast(const MipFillArgs *args, MipItem item)
 {
-    mip_fill_span_of_depth(args, item, false);
+    mip_fill_span(args, item, false);
 }
 
 MIP_SHARED void mip_pass_fill_best(const MipFillArgs *args, MipItem item)
 {
-    mip_fill_span_of_depth(args, item, true);
+    mip_fill_span(args, item, true);
 }
 
 #endif

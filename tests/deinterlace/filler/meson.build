@@ -1,6 +1,6 @@
-foreach name : ['equality', 'footage']
-  suites += {
-    'name': 'filler_' + name,
-    'sources': files('test_' + name + '.c', 'filling.c', '../../interpolate/scene.c'),
-  }
-endforeach
+filling_sources = files('filling.c', '../../interpolate/scene.c')
+suites += [
+  {'name': 'filler_equality', 'sources': files('test_equality.c') + filling_sources},
+  # The emulated driver is slow, and the first suite holds it to the same bytes.
+  {'name': 'filler_footage', 'sources': files('test_footage.c') + filling_sources, 'backends': ['cpu', 'gpu']},
+]
