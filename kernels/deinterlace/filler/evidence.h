@@ -7,11 +7,11 @@
 #include "kernels/deinterlace/filler/cell.h"
 
 typedef struct MipWitness {
+    MipLine word; /* the bytes that are not stored yet */
     const MipViews *views;
-    int index;
     uint8_t *cell; /* in a span's tensor */
-    MipLine word;  /* the bytes that are not stored yet */
-    int count;     /* of all bytes so far */
+    int index;
+    int count; /* of all bytes so far */
 } MipWitness;
 
 /* Row 0 is the missing one, so a field has the odd rows if it is the own or a far one. */
@@ -178,7 +178,7 @@ MIP_SHARED void mip_further_evidence(MipWitness *w)
 /* For MIP_LINE_CELLS cells from `index` on, into their place in a span's tensor. */
 MIP_SHARED void mip_gather_evidence(const MipViews *views, int index, bool best, uint8_t *cell)
 {
-    MipWitness w = {views, index, cell, mip_line_of(0), 0};
+    MipWitness w = {mip_line_of(0), views, cell, index, 0};
     mip_first_evidence(&w);
     if (best)
         mip_further_evidence(&w);

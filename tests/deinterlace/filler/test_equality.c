@@ -77,6 +77,20 @@ static void tiny_and_odd_sizes(void **state)
     }
 }
 
+/* First as a whole, and then but for a ball. */
+static void a_picture_that_stands_still(void **state)
+{
+    (void)state;
+    for (int i = 0; i < PRESET_COUNT; i++) {
+        const MipShape shape = {MOTIONINTERP_FORMAT_GRAY, i ? 8 : 12, 40, 16};
+        const Scene scene = {.seed = 4, .ball_size = 5, .ball_x = 6, .ball_y = 6, .ball_speed_x = 2};
+        Clip clip = {0};
+        for (int field = 0; field < 7; field++)
+            clip_add(&clip, &scene, shape, mip_max(field - 3, 0));
+        assert_equal_fills(clip, fill_presets[i], i);
+    }
+}
+
 /* With cuts forbidden, wild vectors lead far outside, and every sum is as large as it gets. */
 static void noise_over_the_whole_range(void **state)
 {
@@ -115,9 +129,9 @@ static void a_large_picture(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest filler_equality[] = {
-        cmocka_unit_test(the_picture_is_pinned), cmocka_unit_test(each_format_and_depth),
-        cmocka_unit_test(tiny_and_odd_sizes),    cmocka_unit_test(noise_over_the_whole_range),
-        cmocka_unit_test(a_large_picture),
+        cmocka_unit_test(the_picture_is_pinned),      cmocka_unit_test(each_format_and_depth),
+        cmocka_unit_test(tiny_and_odd_sizes),         cmocka_unit_test(a_picture_that_stands_still),
+        cmocka_unit_test(noise_over_the_whole_range), cmocka_unit_test(a_large_picture),
     };
     return RUN_SUITE(filler_equality, argc, argv);
 }
