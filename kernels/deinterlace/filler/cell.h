@@ -12,7 +12,8 @@ enum {
     MIP_FILL_LAYERS = 3,
 };
 
-/* The sizes of the networks, in groups of channels. tools/training/field_model.py has the same. */
+/* The sizes of the networks, in groups of channels. tools/training/field_lab.py has the same, and
+ * mip_filtered() names each group of taps. */
 enum {
     MIP_FAST_EVIDENCE = 2,
     MIP_FAST_HIDDEN = 2,

@@ -45,18 +45,24 @@ MIP_SHARED int mip_tap_difference(const MipViews *views, bool deep, int index, M
            mip_sheet_sample(own, views->plane, deep, tap.view == MIP_OWN ? index : at);
 }
 
-/* `weights` is the cell's place in a span's tensor. The sum stays below 2^29. */
-MIP_SHARED_INLINE int mip_filtered(const MipViews *views, int index, bool best, bool deep,
-                                   const uint8_t *weights)
+MIP_SHARED_INLINE int mip_weighed_taps(const MipViews *views, int index, bool deep, const uint8_t *weights,
+                                       int group)
 {
     int sum = 0;
     MIP_FLATTEN
-    for (int group = 0; group < mip_fill_groups(best, MIP_FILL_LAYERS); group++) {
-        MIP_FLATTEN
-        for (int i = 0; i < MIP_GROUP; i++)
-            sum += (weights[group * MIP_SPAN_GROUP + i] - MIP_ZERO_FILL_WEIGHT) *
-                   mip_tap_difference(views, deep, index, mip_fill_tap(group * MIP_GROUP + i));
-    }
+    for (int i = 0; i < MIP_GROUP; i++)
+        sum += (weights[group * MIP_SPAN_GROUP + i] - MIP_ZERO_FILL_WEIGHT) *
+               mip_tap_difference(views, deep, index, mip_fill_tap(group * MIP_GROUP + i));
+    return sum;
+}
+
+/* `weights` is the cell's place in a span's tensor. The sum stays below 2^29. */
+MIP_SHARED int mip_filtered(const MipViews *views, int index, bool best, bool deep, const uint8_t *weights)
+{
+    int sum = mip_weighed_taps(views, index, deep, weights, 0);
+    if (best)
+        sum += mip_weighed_taps(views, index, deep, weights, 1) +
+               mip_weighed_taps(views, index, deep, weights, 2);
     return mip_sheet_sample(views->sheets[MIP_OWN], views->plane, deep, index) +
            mip_round_shift(sum, MIP_FILL_WEIGHT_BITS);
 }
