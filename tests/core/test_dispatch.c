@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "adm/dsp.h"
+#include "deinterlace/dsp.h"
+#include "deinterlace/filler/dsp.h"
 #include "demosaic/dsp.h"
 #include "denoise/dsp.h"
 #include "enhance/dsp.h"
@@ -15,6 +17,7 @@
 
 /* That all these headers compile together also shows that no two folders use one name for two things. */
 #include "adm/backend.h"
+#include "deinterlace/deinterlacer.h"
 #include "demosaic/backend.h"
 #include "denoise/stages.h"
 #include "enhance/auto_contrast.h"
@@ -25,7 +28,7 @@
 
 #define SHARED_TABLES(X) X(frame, Frame) X(motion, Motion) X(warp, Warp)
 #define JOB_TABLES(X) X(adm, Adm) X(demosaic, Demosaic) X(interpolate, Interpolate) X(search, Search)
-#define RESTORING_TABLES(X) X(denoise, Denoise) X(enhance, Enhance)
+#define RESTORING_TABLES(X) X(denoise, Denoise) X(enhance, Enhance) X(filler, Filler) X(matcher, Matcher)
 #define TABLES(X) SHARED_TABLES(X) JOB_TABLES(X) RESTORING_TABLES(X)
 
 #define SPY(name, Name)                                                   \

@@ -119,8 +119,8 @@ MIP_SHARED void mip_first_of_side(MipWitness *w, int side)
 
 MIP_SHARED void mip_first_evidence(MipWitness *w)
 {
-    const int before = MIP_WARPED + MIP_BEFORE, after = MIP_WARPED + MIP_AFTER,
-              was = MIP_UNMOVED + MIP_BEFORE, will = MIP_UNMOVED + MIP_AFTER;
+    const int before = MIP_WARPED + MIP_FIELD_BEFORE, after = MIP_WARPED + MIP_FIELD_AFTER,
+              was = MIP_UNMOVED + MIP_FIELD_BEFORE, will = MIP_UNMOVED + MIP_FIELD_AFTER;
     mip_testify_notes(w, 0);
     mip_testify_row(w, before, after, 0, 2);
     mip_testify_row(w, before, after, 0, 8);
@@ -128,8 +128,8 @@ MIP_SHARED void mip_first_evidence(MipWitness *w)
     mip_testify(w, before, after, mip_rows_apart(w, before, after, 2, 8));
     mip_testify_row(w, was, will, 0, 2);
     mip_testify(w, was, will, mip_row_apart(w, was, will, 0, 8) + mip_rows_apart(w, was, will, 2, 4));
-    mip_first_of_side(w, MIP_BEFORE);
-    mip_first_of_side(w, MIP_AFTER);
+    mip_first_of_side(w, MIP_FIELD_BEFORE);
+    mip_first_of_side(w, MIP_FIELD_AFTER);
     mip_testify_own(w, mip_slope_apart(w, 0, 2));
     mip_testify_own(w, mip_slope_apart(w, 0, 8));
 }
@@ -169,8 +169,8 @@ MIP_SHARED void mip_further_evidence(MipWitness *w)
 {
     const int far_before = MIP_WARPED + MIP_FAR_BEFORE;
     mip_testify_notes(w, 1);
-    mip_further_of_side(w, MIP_BEFORE);
-    mip_further_of_side(w, MIP_AFTER);
+    mip_further_of_side(w, MIP_FIELD_BEFORE);
+    mip_further_of_side(w, MIP_FIELD_AFTER);
     mip_testify_row(w, far_before, far_before + 1, 0, 4);
     mip_testify(w, far_before, far_before + 1, mip_rows_apart(w, far_before, far_before + 1, 1, 4));
 }

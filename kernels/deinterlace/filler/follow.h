@@ -19,8 +19,8 @@ MIP_SHARED MipMotion mip_step_to(const MipFollowArgs *args, int other, MipVector
 {
     const MipField pair = args->pairs[other];
     const int shift = mip_picture_shift(pair.grid);
-    return mip_forward_motion(pair, false,
-                              mip_block(pair, other % 2 == MIP_BEFORE, place.x >> shift, place.y >> shift));
+    return mip_forward_motion(
+        pair, false, mip_block(pair, other % 2 == MIP_FIELD_BEFORE, place.x >> shift, place.y >> shift));
 }
 
 MIP_SHARED MipMotion mip_chain_to(const MipFollowArgs *args, int other, MipVector place)

@@ -13,7 +13,7 @@ enum {
 };
 
 /* The fields around the one that is filled. Those next to it have the rows that it lacks. */
-enum { MIP_BEFORE, MIP_AFTER, MIP_FAR_BEFORE, MIP_FAR_AFTER, MIP_OTHER_FIELDS };
+enum { MIP_FIELD_BEFORE, MIP_FIELD_AFTER, MIP_FAR_BEFORE, MIP_FAR_AFTER, MIP_OTHER_FIELDS };
 
 typedef struct MipSheetPlane {
     /* Offsets of the margin's corner: of the samples, and of their upper eight bits. They are the same at a

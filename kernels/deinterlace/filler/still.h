@@ -9,7 +9,7 @@
  * across a cut, such a cell shows nothing but what its own shot has. */
 MIP_SHARED MipLine mip_stir(const MipFillScene *scene, MipSheetPlane plane, int index)
 {
-    const uint8_t *before = scene->bobbed[MIP_BEFORE], *after = scene->bobbed[MIP_AFTER];
+    const uint8_t *before = scene->bobbed[MIP_FIELD_BEFORE], *after = scene->bobbed[MIP_FIELD_AFTER];
     if (!before || !after)
         return mip_line_of(1);
     MipLine near = mip_line_of(0), far[2];
@@ -37,8 +37,9 @@ MIP_SHARED bool mip_side_is_still(const MipFillScene *scene, int side)
  * alone. So it is taken only if the far field equals the own one throughout. NULL otherwise. */
 MIP_SHARED const uint8_t *mip_still_side(const MipFillScene *scene)
 {
-    const bool before = mip_side_is_still(scene, MIP_BEFORE), after = mip_side_is_still(scene, MIP_AFTER);
-    return before == after ? NULL : before ? scene->bobbed[MIP_BEFORE] : scene->bobbed[MIP_AFTER];
+    const bool before = mip_side_is_still(scene, MIP_FIELD_BEFORE),
+               after = mip_side_is_still(scene, MIP_FIELD_AFTER);
+    return before == after ? NULL : before ? scene->bobbed[MIP_FIELD_BEFORE] : scene->bobbed[MIP_FIELD_AFTER];
 }
 
 /* Deep samples may differ in their low bits. */
@@ -47,8 +48,8 @@ MIP_SHARED int mip_still_sample(const MipFillScene *scene, const uint8_t *still_
 {
     if (still_side)
         return mip_sheet_sample(still_side, plane, deep, index);
-    return mip_round_shift(mip_sheet_sample(scene->bobbed[MIP_BEFORE], plane, deep, index) +
-                               mip_sheet_sample(scene->bobbed[MIP_AFTER], plane, deep, index),
+    return mip_round_shift(mip_sheet_sample(scene->bobbed[MIP_FIELD_BEFORE], plane, deep, index) +
+                               mip_sheet_sample(scene->bobbed[MIP_FIELD_AFTER], plane, deep, index),
                            1);
 }
 

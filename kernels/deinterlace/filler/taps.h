@@ -78,7 +78,7 @@ enum { MIP_LONE_SLACK = 4 }; /* 8-bit levels */
 MIP_SHARED MipSampleRange mip_trusted_range(const MipViews *views, int index, int depth, bool deep)
 {
     MipSampleRange range = {0, (1 << depth) - 1};
-    if (!(views->barred >> MIP_WARPED & (1 << MIP_BEFORE | 1 << MIP_AFTER)))
+    if (!(views->barred >> MIP_WARPED & (1 << MIP_FIELD_BEFORE | 1 << MIP_FIELD_AFTER)))
         return range;
     int low = range.high, high = 0;
     for (int down = -3; down <= 3; down += 2) {

@@ -103,7 +103,7 @@ MIP_SHARED void mip_raise_flag(uint32_t *flag)
 }
 
 /* An item is a block, z the component. */
-MIP_SHARED void mip_pass_track(const MipTrackArgs *args, MipItem item)
+MIP_SHARED void mip_pass_track_fields(const MipTrackArgs *args, MipItem item)
 {
     const MipFillScene *scene = &args->scene;
     const MipVector count = mip_track_count(scene->layout.planes[item.z]),

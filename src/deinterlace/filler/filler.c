@@ -114,7 +114,7 @@ static void set_scene(MipFiller *filler, const MipFillRequest *request, MipFollo
     scene->parity = own->parity;
     scene->own = mip_field_ring_sheet(&filler->ring, *own);
     for (int other = 0; other < MIP_OTHER_FIELDS; other++) {
-        const bool is_before = other % 2 == MIP_BEFORE;
+        const bool is_before = other % 2 == MIP_FIELD_BEFORE;
         const MipFieldPlace *place = own + (is_before ? -1 : 1) * (other / 2 + 1), *later = place + is_before;
         scene->bobbed[other] = NULL;
         scene->facts[other] = NULL;
