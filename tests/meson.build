@@ -42,6 +42,9 @@ subdir('search')
 subdir('warp')
 subdir('window')
 
+# These judge many scenes, with kernels that `equality` and `pinned` run too. Sanitized, the emulator needs minutes for them.
+judges_of_scenes = ['cuts', 'footage', 'heuristics', 'overlays']
+
 foreach suite : suites
   wraps = []
   foreach function : suite.get('wraps', [])
@@ -53,6 +56,9 @@ foreach suite : suites
     dependencies: test_dep,
   )
   foreach backend : suite.get('backends', ['cpu', 'emulated', 'gpu'])
+    if backend == 'emulated' and get_option('b_sanitize') != 'none' and suite['name'] in judges_of_scenes
+      continue
+    endif
     test(suite['name'], program,
       args: backend,
       suite: backend,
