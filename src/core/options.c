@@ -95,7 +95,7 @@ static bool read_amount(const MipKey *key, MipText text, double *value)
     if (!mip_text_millionths(text, '.', &millionths))
         return false;
     *value = (double)millionths / MIP_MILLION;
-    return *value > 0 && *value <= key->high;
+    return *value > 0 && *value <= key->most;
 }
 
 static bool is_number(const MipKey *key)
@@ -129,7 +129,7 @@ static MotioninterpStatus refuse_value(const MipKey *key, MipText text, Motionin
     else if (key->type == MIP_KEY_DEGREES)
         mip_format_message(&valid, "an angle from 0 to %d", MIP_FULL_CIRCLE);
     else if (key->type == MIP_KEY_AMOUNT)
-        mip_format_message(&valid, "a number above 0 and up to %u", key->high);
+        mip_format_message(&valid, "a number above 0 and up to %g", key->most);
     else if (is_number(key))
         mip_format_message(&valid, "a number from %g to %g", key->least, key->most);
     else
@@ -243,16 +243,6 @@ MotioninterpStatus mip_options_parse(const MipOptionTable *table, MipStructType 
     return status;
 }
 
-static MotioninterpStatus check_amount(MotioninterpContext *context, const MipKey *key, const void *field)
-{
-    double value;
-    memcpy(&value, field, sizeof value);
-    if (!(value >= 0 && value <= key->high))
-        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %g; it must be 0 to %u", key->name, value,
-                        key->high);
-    return MOTIONINTERP_OK;
-}
-
 static MotioninterpStatus check_number(MotioninterpContext *context, const MipKey *key, const void *field)
 {
     double value;
@@ -284,9 +274,7 @@ MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOpti
     for (const MipKey *key = table->keys; key < table->keys + table->count && status == MOTIONINTERP_OK;
          key++) {
         const void *field = (const char *)options + key->offset;
-        if (key->type == MIP_KEY_AMOUNT)
-            status = check_amount(context, key, field);
-        else if (is_number(key))
+        if (key->type == MIP_KEY_AMOUNT || is_number(key))
             status = check_number(context, key, field);
         else if (key->high)
             status = check_integer(context, key, field);

@@ -13,7 +13,7 @@ typedef enum MipKeyType {
     MIP_KEY_PERCENT, /* a double; a typed 0 is stored as -1, since 0 means the default */
     MIP_KEY_SECONDS, /* a double, positive or infinite */
     MIP_KEY_DEGREES, /* a double, 0 to 360 */
-    MIP_KEY_AMOUNT,  /* a double, above 0 and up to `high` */
+    MIP_KEY_AMOUNT,  /* a double, above 0 and up to `most` */
     MIP_KEY_NUMBER,  /* a double, least..most */
     MIP_KEY_FACTOR,  /* likewise, but stored less 1 in the field NAME_change, so that 0 is neutral */
 } MipKeyType;

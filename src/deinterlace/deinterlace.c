@@ -71,7 +71,8 @@ static MotioninterpStatus push(MotioninterpDeinterlacer *self, const Motioninter
                                int64_t timestamp, const MotioninterpFrameHints *hints)
 {
     MipPushed pushed;
-    MotioninterpStatus status = mip_import_pushed(&self->frames, picture, hints, &pushed);
+    MotioninterpStatus status =
+        mip_import_pushed(self->job.context, &self->plan.shape, picture, hints, &pushed);
     if (status == MOTIONINTERP_OK)
         status = check_timestamp(self, timestamp, MOTIONINTERP_ERR_TIMESTAMP);
     /* The window would even out soft telecine, but here its fields keep their times. */

@@ -171,7 +171,8 @@ MotioninterpStatus motioninterp_deinterlacer_pull(MotioninterpDeinterlacer *dein
     MipTarget target;
     MotioninterpStatus status = mip_enter(deinterlacer->job.context);
     if (status == MOTIONINTERP_OK)
-        status = mip_import_target(&deinterlacer->frames, picture, info, &target);
+        status =
+            mip_import_target(deinterlacer->job.context, &deinterlacer->plan.shape, picture, info, &target);
     if (status == MOTIONINTERP_OK)
         status = deliver(deinterlacer, &target, true);
     return mip_leave(deinterlacer->job.context, status);

@@ -76,7 +76,7 @@ MotioninterpStatus motioninterp_denoiser_push(MotioninterpDenoiser *denoiser,
     MipPushed pushed;
     MotioninterpStatus status = mip_enter(denoiser->job.context);
     if (status == MOTIONINTERP_OK)
-        status = mip_import_pushed(&denoiser->frames, picture, hints, &pushed);
+        status = mip_import_pushed(denoiser->job.context, &denoiser->plan.shape, picture, hints, &pushed);
     /* The other hints would move the frame in time. */
     if (status == MOTIONINTERP_OK)
         status = mip_window_push(&denoiser->window, &pushed.picture, timestamp,
@@ -160,7 +160,7 @@ MotioninterpStatus motioninterp_denoiser_pull(MotioninterpDenoiser *denoiser,
     MipTarget target;
     MotioninterpStatus status = mip_enter(denoiser->job.context);
     if (status == MOTIONINTERP_OK)
-        status = mip_import_target(&denoiser->frames, picture, info, &target);
+        status = mip_import_target(denoiser->job.context, &denoiser->plan.shape, picture, info, &target);
     if (status == MOTIONINTERP_OK)
         status = pull(denoiser, &target);
     return mip_leave(denoiser->job.context, status);

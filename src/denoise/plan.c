@@ -9,8 +9,8 @@ typedef MotioninterpDenoiserOptions Options;
 #define OPTIONS_TYPE MIP_STRUCT_TYPE(MotioninterpDenoiserOptions, strength)
 
 static const MipKey keys[] = {
-    {"sigma", offsetof(Options, sigma), MIP_KEY_AMOUNT, 0, MOTIONINTERP_MAX_SIGMA},
-    {"strength", offsetof(Options, strength), MIP_KEY_AMOUNT, 0, MOTIONINTERP_MAX_DENOISE_STRENGTH},
+    {"sigma", offsetof(Options, sigma), MIP_KEY_AMOUNT, .most = MOTIONINTERP_MAX_SIGMA},
+    {"strength", offsetof(Options, strength), MIP_KEY_AMOUNT, .most = MOTIONINTERP_MAX_DENOISE_STRENGTH},
     {"preset", offsetof(Options, preset), MIP_KEY_CHOICE, MOTIONINTERP_PRESET_FAST, MOTIONINTERP_PRESET_BEST,
      MOTIONINTERP_PRESET_FAST, "fast, best"},
 };
@@ -29,8 +29,7 @@ typedef struct Preset {
 
 static const Preset fast = {
     .first = {2, 4},
-    .motion = {.thrift = {.lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true},
-               .cut_rule = MIP_CUT_BY_MOTION},
+    .motion = {.thrift = MIP_FAST_THRIFT, .cut_rule = MIP_CUT_BY_MOTION},
 };
 static const Preset best = {
     .first = {2, 4},

@@ -139,18 +139,12 @@ MotioninterpStatus motioninterp_enhancer_run(MotioninterpEnhancer *enhancer,
     return mip_leave(context, status);
 }
 
-/* All that the stream's shared checks ask of a store. */
-static MipFrameStore shape_only(const MotioninterpEnhancer *enhancer)
-{
-    return (MipFrameStore){.context = enhancer->job.context, .shape = enhancer->plan.shape};
-}
-
 static MotioninterpStatus push(MotioninterpEnhancer *enhancer, const MotioninterpPicture *picture,
                                int64_t timestamp, const MotioninterpFrameHints *hints)
 {
-    const MipFrameStore store = shape_only(enhancer);
     MipPushed pushed;
-    MotioninterpStatus status = mip_import_pushed(&store, picture, hints, &pushed);
+    MotioninterpStatus status =
+        mip_import_pushed(enhancer->job.context, &enhancer->plan.shape, picture, hints, &pushed);
     if (status == MOTIONINTERP_OK)
         status = mip_queue_admits(&enhancer->queue, timestamp);
     if (status != MOTIONINTERP_OK)
@@ -167,10 +161,10 @@ static MotioninterpStatus push(MotioninterpEnhancer *enhancer, const Motioninter
 static MotioninterpStatus pull(MotioninterpEnhancer *enhancer, const MotioninterpPicture *picture,
                                MotioninterpFrameInfo *info)
 {
-    const MipFrameStore store = shape_only(enhancer);
     MipQueue *queue = &enhancer->queue;
     MipTarget target;
-    MotioninterpStatus status = mip_import_target(&store, picture, info, &target);
+    MotioninterpStatus status =
+        mip_import_target(enhancer->job.context, &enhancer->plan.shape, picture, info, &target);
     if (status == MOTIONINTERP_OK)
         status = mip_queue_offers(queue);
     if (status != MOTIONINTERP_OK)

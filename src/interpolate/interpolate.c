@@ -79,7 +79,8 @@ static MotioninterpStatus push(MotioninterpInterpolator *self, const Motioninter
                                int64_t timestamp, const MotioninterpFrameHints *their_hints)
 {
     MipPushed pushed;
-    MotioninterpStatus status = mip_import_pushed(&self->frames, their_picture, their_hints, &pushed);
+    MotioninterpStatus status =
+        mip_import_pushed(self->job.context, &self->plan.shape, their_picture, their_hints, &pushed);
     if (status != MOTIONINTERP_OK)
         return status;
     if (pushed.hints.cut == MOTIONINTERP_CUT_DETECT)

@@ -32,7 +32,7 @@ static const Preset presets[] = {
         {
             .pairs_before = 1,
             .pairs_after = 1,
-            .thrift = {.lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true},
+            .thrift = MIP_FAST_THRIFT,
             .only_plain_overlays = true,
             .overlap = 2,
         },

@@ -97,7 +97,8 @@ MotioninterpStatus motioninterp_interpolator_pull(MotioninterpInterpolator *inte
     if (status == MOTIONINTERP_OK)
         status = mip_check_stream(interpolator, "a plain pull");
     if (status == MOTIONINTERP_OK)
-        status = mip_import_target(&interpolator->frames, picture, info, &target);
+        status =
+            mip_import_target(interpolator->job.context, &interpolator->plan.shape, picture, info, &target);
     if (status == MOTIONINTERP_OK)
         status = deliver_from_stream(interpolator, mip_timeline_next(&interpolator->timeline), &target, true);
     return mip_leave(interpolator->job.context, status);
@@ -134,7 +135,8 @@ MotioninterpStatus motioninterp_interpolator_pull_at(MotioninterpInterpolator *i
     MipInstant instant = {0};
     MotioninterpStatus status = mip_enter_timed(interpolator);
     if (status == MOTIONINTERP_OK)
-        status = mip_import_target(&interpolator->frames, picture, info, &target);
+        status =
+            mip_import_target(interpolator->job.context, &interpolator->plan.shape, picture, info, &target);
     if (status == MOTIONINTERP_OK)
         status = import_moment(interpolator, moment, &instant);
     if (status == MOTIONINTERP_OK)

@@ -14,6 +14,12 @@ typedef struct MipMotionThrift {
     bool no_fractional_pass;
 } MipMotionThrift;
 
+/* That of every preset `fast`. */
+#define MIP_FAST_THRIFT                                                         \
+    {                                                                           \
+        .lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true \
+    }
+
 /* Zero is the default everywhere: the full search down the pyramid, and no cuts. */
 typedef struct MipMotionSettings {
     bool without_vectors; /* only the verdict, which cannot then be by motion */

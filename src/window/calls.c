@@ -22,25 +22,26 @@ static MotioninterpStatus check_hints(MotioninterpContext *context, const Motion
     return MOTIONINTERP_OK;
 }
 
-MotioninterpStatus mip_import_pushed(const MipFrameStore *store, const MotioninterpPicture *picture,
-                                     const MotioninterpFrameHints *hints, MipPushed *pushed)
+MotioninterpStatus mip_import_pushed(MotioninterpContext *context, const MipShape *shape,
+                                     const MotioninterpPicture *picture, const MotioninterpFrameHints *hints,
+                                     MipPushed *pushed)
 {
     *pushed = (MipPushed){0};
     MotioninterpStatus status =
-        mip_picture_import(store->context, "the pushed picture", picture, &store->shape, &pushed->picture);
+        mip_picture_import(context, "the pushed picture", picture, shape, &pushed->picture);
     if (status == MOTIONINTERP_OK && hints)
-        status = mip_struct_import(store->context, HINTS_TYPE, &pushed->hints, hints);
-    return status == MOTIONINTERP_OK ? check_hints(store->context, &pushed->hints) : status;
+        status = mip_struct_import(context, HINTS_TYPE, &pushed->hints, hints);
+    return status == MOTIONINTERP_OK ? check_hints(context, &pushed->hints) : status;
 }
 
-MotioninterpStatus mip_import_target(const MipFrameStore *store, const MotioninterpPicture *picture,
-                                     MotioninterpFrameInfo *info, MipTarget *target)
+MotioninterpStatus mip_import_target(MotioninterpContext *context, const MipShape *shape,
+                                     const MotioninterpPicture *picture, MotioninterpFrameInfo *info,
+                                     MipTarget *target)
 {
     const MotioninterpStatus status =
-        mip_picture_import(store->context, "the pulled picture", picture, &store->shape, &target->picture);
+        mip_picture_import(context, "the pulled picture", picture, shape, &target->picture);
     target->info = info;
-    return status == MOTIONINTERP_OK && info ? mip_struct_check_output(store->context, INFO_TYPE, info)
-                                             : status;
+    return status == MOTIONINTERP_OK && info ? mip_struct_check_output(context, INFO_TYPE, info) : status;
 }
 
 void mip_write_info(const MipTarget *target, MotioninterpFrameInfo info)

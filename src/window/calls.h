@@ -4,7 +4,7 @@
 
 #include <motioninterp/stream.h>
 
-#include "window/frames.h"
+#include "core/picture.h"
 
 typedef struct MipPushed {
     MotioninterpPicture picture;
@@ -12,8 +12,9 @@ typedef struct MipPushed {
 } MipPushed;
 
 /* `hints` may be NULL. */
-MotioninterpStatus mip_import_pushed(const MipFrameStore *store, const MotioninterpPicture *picture,
-                                     const MotioninterpFrameHints *hints, MipPushed *pushed);
+MotioninterpStatus mip_import_pushed(MotioninterpContext *context, const MipShape *shape,
+                                     const MotioninterpPicture *picture, const MotioninterpFrameHints *hints,
+                                     MipPushed *pushed);
 
 /* Where a pull delivers to. */
 typedef struct MipTarget {
@@ -21,8 +22,9 @@ typedef struct MipTarget {
     MotioninterpFrameInfo *info; /* the caller's; may be NULL */
 } MipTarget;
 
-MotioninterpStatus mip_import_target(const MipFrameStore *store, const MotioninterpPicture *picture,
-                                     MotioninterpFrameInfo *info, MipTarget *target);
+MotioninterpStatus mip_import_target(MotioninterpContext *context, const MipShape *shape,
+                                     const MotioninterpPicture *picture, MotioninterpFrameInfo *info,
+                                     MipTarget *target);
 
 /* Does nothing if the caller did not ask. */
 void mip_write_info(const MipTarget *target, MotioninterpFrameInfo info);

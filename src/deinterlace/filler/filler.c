@@ -16,8 +16,7 @@ static MipMotionSettings search_for(bool best, MipShape shape)
     MipMotionPlan usual;
     mip_motion_plan(&usual, &search, mip_vector((int)shape.width, (int)shape.height));
     if (!best)
-        search.thrift =
-            (MipMotionThrift){.lean_levels = 1, .lean_levels_of_large = 3, .no_fractional_pass = true};
+        search.thrift = (MipMotionThrift)MIP_FAST_THRIFT;
     else if (usual.base_level > 0)
         search.block_size = MIP_TRACK_SIDE << (usual.base_level - 1);
     return search;
