@@ -37,6 +37,7 @@ if get_option('tools')
   subdir('tools/examples')
   subdir('tools/training')
 endif
+subdir('tools/bindings')
 
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 if cmocka_dep.found() and have_cpp

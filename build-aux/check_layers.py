@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PUBLIC_API = "include/motioninterp"
+# The one part of the library that knows the jobs: it puts several behind the same calls.
+ABOVE_JOBS = "src/filter"
 # A * is any other folder: a job, or a program. A folder within a layer counts as that layer.
 LAYERS = (
     PUBLIC_API,
     *(f"kernels/{name}" for name in ("common", "frame", "motion", "warp", "network", "*")),
     *(f"src/{name}" for name in ("base", "cuda", "core", "window", "motion", "warp", "network", "*")),
+    ABOVE_JOBS,
     *(f"tools/cli/{name}" for name in ("console", "args", "image", "io", "pipeline", "bench", "commands", "main.c")),
     "tools/*",
 )
@@ -62,7 +65,7 @@ def objection(user: Layer, used: Layer | None) -> str | None:
         return "tools use the public API only"
     if used.is_one_of_many and user.is_one_of_many and used.path.name != user.path.name:
         return "jobs do not include each other"
-    if used.is_one_of_many and not user.is_one_of_many:
+    if used.is_one_of_many and not user.is_one_of_many and user.path != Path(ABOVE_JOBS):
         return f"{user.path} is shared, and knows no job"
     if used.rank > user.rank:
         return f"{used.path} is below {user.path}"

@@ -15,6 +15,7 @@ subdir('denoise')
 subdir('enhance')
 subdir('interpolate')
 subdir('search')
+subdir('filter')
 
 internal_args = []
 library_deps = [math_dep, threads_dep, dl_dep]

@@ -75,3 +75,4 @@ subdir('scripts')
 if get_option('tools')
   subdir('cli')
 endif
+subdir('bindings')

@@ -96,6 +96,16 @@ typedef struct MotioninterpDeviceInfo {
     }
 
 /**
+ * Apply "key=value:key=value" to `options`. The keys are backend (auto, cpu, cuda), device and threads, and
+ * leading values need none. Any thread; `error` may be NULL. Since 1.1.
+ *
+ * @return MOTIONINTERP_OK, or ERR_ARGUMENT with `options` untouched and the valid choices in `error`.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_context_options_parse(MotioninterpContextOptions *options,
+                                                                       const char *text,
+                                                                       MotioninterpMessage *error);
+
+/**
  * Create a context. `options` may be NULL for the defaults, and is only borrowed.
  *
  * @param error  Receives the cause of a failure; may be NULL.

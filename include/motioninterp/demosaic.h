@@ -38,7 +38,7 @@ typedef struct MotioninterpDemosaicOptions {
     uint32_t depth;   /**< Of the mosaic, 8..16; 0 means 8. Greater samples count as 2^depth - 1. */
     uint32_t pattern; /**< MotioninterpBayerPattern; required. */
     uint32_t method;  /**< MotioninterpDemosaicMethod. */
-    /** MOTIONINTERP_FORMAT_RGB, RGBA, BGRA or RGB_PLANAR; 0 means RGB. Alpha is written as opaque. */
+    /** MOTIONINTERP_FORMAT_RGB, BGR, RGBA, BGRA or RGB_PLANAR; 0 means RGB. Alpha is written as opaque. */
     uint32_t output_format;
     /** 8..16; 0 means `depth`. Full scale maps to full scale, rounded to the nearest. */
     uint32_t output_depth;

@@ -6,6 +6,7 @@ public_headers = files(
   'demosaic.h',
   'denoise.h',
   'enhance.h',
+  'filter.h',
   'interpolate.h',
   'motioninterp.h',
   'picture.h',

@@ -12,6 +12,7 @@
 #include <motioninterp/demosaic.h>
 #include <motioninterp/denoise.h>
 #include <motioninterp/enhance.h>
+#include <motioninterp/filter.h>
 #include <motioninterp/interpolate.h>
 #include <motioninterp/picture.h>
 #include <motioninterp/search.h>

@@ -14,7 +14,7 @@ extern "C" {
 
 /**
  * Sample layouts. Each exists at depths 8 to 16. Depth 8 takes one byte a sample; greater depths take
- * two, in the host's byte order, with the value in the low bits (in the high bits for NV12).
+ * two, in the host's byte order, with the value in the low bits (unless the format says otherwise).
  * Subsampled planes round their size up.
  */
 typedef enum MotioninterpFormat {
@@ -24,8 +24,8 @@ typedef enum MotioninterpFormat {
     MOTIONINTERP_FORMAT_YUV440 = 3, /**< Chroma at half the height. */
     MOTIONINTERP_FORMAT_YUV411 = 4, /**< Chroma at a quarter of the width. */
     MOTIONINTERP_FORMAT_GRAY = 5,   /**< One plane: luma, or a Bayer mosaic. */
-    /** 4:2:0 in two planes, Y and interleaved UV. At depth 10 this is P010, at depth 16 P016. The unused
-     *  low bits are ignored when read and written as zero. */
+    /** 4:2:0 in two planes, Y and interleaved UV. At depth 10 this is P010, at depth 16 P016. The values are
+     * in the high bits; the unused low bits are ignored when read and written as zero. */
     MOTIONINTERP_FORMAT_NV12 = 6,
     MOTIONINTERP_FORMAT_RGB_PLANAR = 7, /**< Planes R, G, B. */
     MOTIONINTERP_FORMAT_RGB = 8,        /**< One plane of R, G, B triples. */
@@ -35,6 +35,10 @@ typedef enum MotioninterpFormat {
     MOTIONINTERP_FORMAT_YUVA420 = 11, /**< As YUV420, and a fourth plane of alpha at full size. */
     MOTIONINTERP_FORMAT_YUVA422 = 12,
     MOTIONINTERP_FORMAT_YUVA444 = 13,
+    MOTIONINTERP_FORMAT_BGR = 14,         /**< One plane of B, G, R triples, as in OpenCV. */
+    MOTIONINTERP_FORMAT_RGBA_PLANAR = 15, /**< Planes R, G, B, A. */
+    MOTIONINTERP_FORMAT_NV16 = 16,        /**< As NV12, but 4:2:2. At depth 10 this is P210. */
+    MOTIONINTERP_FORMAT_YUV444_MSB = 17,  /**< As YUV444, with the values in the high bits as in NV12. */
 } MotioninterpFormat;
 
 /** Where the samples of one of Y, U, V, A or R, G, B, A lie. Its size is fixed. */
@@ -110,6 +114,20 @@ MOTIONINTERP_API const char *motioninterp_format_name(MotioninterpFormat format)
 MOTIONINTERP_API MotioninterpStatus motioninterp_format_info(MotioninterpFormat format,
                                                              MotioninterpFormatInfo *info,
                                                              MotioninterpMessage *error);
+
+/**
+ * Find the format of another library's layout, whatever the order of its planes: FFmpeg's gbrp is RGB_PLANAR,
+ * and YV12 is YUV420. `planes` and `alpha` of the layout are not read, and `high_bits` counts only at depths
+ * 9 to 15. Any thread; `error` may be NULL. Since 1.1.
+ *
+ * @param planes  Room for MOTIONINTERP_MAX_PLANES numbers, or NULL. It receives, for each plane of the
+ *                format, which of the layout's it is, and 0 beyond them.
+ * @return MOTIONINTERP_OK; ERR_FORMAT if no format lies like that, or for a depth outside 8..16;
+ * ERR_ARGUMENT.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_format_find(const MotioninterpFormatInfo *layout,
+                                                             uint32_t depth, MotioninterpFormat *format,
+                                                             uint32_t *planes, MotioninterpMessage *error);
 
 /**
  * Allocate samples for the picture's format, depth, size and memory, and set `data`, `stride` and

@@ -14,9 +14,11 @@ constexpr int ROWS = MIP_ENHANCE_ROWS;
 template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTES> struct Tile {
     static constexpr bool DEEP = sizeof(Sample) > 1, PACKED = RGB && STEP > 1;
     static constexpr int PIXELS = BYTES / sizeof(Sample), CHROMAS = PIXELS >> SHIFT_X;
+    /* Only the layouts of the formats with their values in the high bits pay for a shift. */
+    static constexpr bool PAIRED = STEP == 2, MAY_BE_HIGH = PAIRED || (!RGB && STEP == 1 && SHIFT_X == 0);
     /* Luma comes from the first planes, and chroma lies in the next. */
     static constexpr int LUMA_STEP = PACKED ? STEP : 1, LUMA_PLANES = RGB && !PACKED ? 3 : 1;
-    static constexpr int CHROMA_STEP = STEP == 2 ? 2 : 1, CHROMA_PLANES = RGB || !STEP ? 0 : 2 / CHROMA_STEP;
+    static constexpr int CHROMA_STEP = PAIRED ? 2 : 1, CHROMA_PLANES = RGB || !STEP ? 0 : 2 / CHROMA_STEP;
 
     template <int COUNT, int RUN_STEP, int PLANES> struct Runs {
         SampleRun<Sample, COUNT * RUN_STEP> planes[PLANES ? PLANES : 1];
@@ -38,7 +40,8 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
     {
         if constexpr (!DEEP)
             return stored;
-        return STEP == 2 ? stored >> args.source.shift : min(stored, mip_greatest_sample(&args));
+        const int low = MAY_BE_HIGH ? stored >> args.source.shift : stored;
+        return PAIRED ? low : min(low, mip_greatest_sample(&args));
     }
 
     __device__ __forceinline__ int tinted(int64_t tint, int level) const
@@ -46,7 +49,7 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
         const int sample = mip_tinted(DEEP, tint, level, args.level_factor);
         if constexpr (!DEEP)
             return sample;
-        return mip_clamp(sample, 0, mip_greatest_sample(&args)) << (STEP == 2 ? args.result.shift : 0);
+        return mip_clamp(sample, 0, mip_greatest_sample(&args)) << (MAY_BE_HIGH ? args.result.shift : 0);
     }
 
     static __device__ __forceinline__ Sample *at(MipPlane plane, int sample, int y)

@@ -4,7 +4,10 @@
 #include <stdio.h>
 
 #include "core/memory.h"
+#include "core/options.h"
 #include "cuda/gpu.h"
+
+#define OPTIONS_TYPE MIP_STRUCT_TYPE(MotioninterpContextOptions, log_opaque)
 
 /* On CUDA the threads only copy host pictures, and more than these do not copy faster. */
 enum { DEFAULT_COPY_THREADS = 6 };
@@ -125,6 +128,19 @@ static void free_context(MotioninterpContext *context)
     mip_free(context);
 }
 
+MotioninterpStatus motioninterp_context_options_parse(MotioninterpContextOptions *options, const char *text,
+                                                      MotioninterpMessage *error)
+{
+    typedef MotioninterpContextOptions Options;
+    static const MipKey keys[] = {
+        {"backend", offsetof(Options, backend), MIP_KEY_CHOICE, 0, 2, 0, "auto, cpu, cuda"},
+        {"device", offsetof(Options, device), MIP_KEY_INTEGER, 0, INT32_MAX},
+        {"threads", offsetof(Options, threads), MIP_KEY_INTEGER, 0, MIP_MAX_THREADS},
+    };
+    static const MipOptionTable table = {keys, MIP_COUNT(keys)};
+    return mip_options_parse(&table, OPTIONS_TYPE, options, &(Options){0}, text, error);
+}
+
 MotioninterpStatus motioninterp_context_create(const MotioninterpContextOptions *options,
                                                MotioninterpContext **context, MotioninterpMessage *error)
 {
@@ -134,8 +150,7 @@ MotioninterpStatus motioninterp_context_create(const MotioninterpContextOptions 
     MotioninterpContextOptions wanted = {0};
     MotioninterpStatus status = MOTIONINTERP_OK;
     if (options)
-        status =
-            mip_struct_read(MIP_STRUCT_TYPE(MotioninterpContextOptions, log_opaque), &wanted, options, error);
+        status = mip_struct_read(OPTIONS_TYPE, &wanted, options, error);
     if (status != MOTIONINTERP_OK)
         return status;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "kernels/common/integers.h"
 
 static MipText whole_text(const char *text)
 {
@@ -203,7 +204,7 @@ static MipText without_filter_name(const MipOptionTable *table, MipText text)
 {
     MipText rest = text, head;
     mip_text_split(&rest, '=', &head);
-    return mip_text_is(head, table->filter_name) ? rest : text;
+    return table->filter_name && mip_text_is(head, table->filter_name) ? rest : text;
 }
 
 static MotioninterpStatus apply(const MipOptionTable *table, void *options, const char *text,
@@ -280,4 +281,44 @@ MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOpti
             status = check_integer(context, key, field);
     }
     return status;
+}
+
+MotioninterpStatus mip_rates_check(MotioninterpContext *context, MotioninterpRational time_base,
+                                   MotioninterpRational input_rate, MotioninterpRational output_rate)
+{
+    const MotioninterpRational values[] = {time_base, input_rate, output_rate};
+    static const char *const names[] = {"time_base", "input_rate", "output_rate"};
+    for (size_t i = 0; i < MIP_COUNT(values); i++) {
+        if ((values[i].num || values[i].den) && (values[i].num <= 0 || values[i].den <= 0))
+            return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %d/%d; both numbers must be positive",
+                            names[i], values[i].num, values[i].den);
+    }
+    return MOTIONINTERP_OK;
+}
+
+MotioninterpOptionInfo mip_option_describe(const MipKey *key)
+{
+    const double least_positive = 1.0 / MIP_MILLION;
+    const struct {
+        MotioninterpOptionType type;
+        double least, most;
+    } by_type[] = {
+        [MIP_KEY_CHOICE] = {MOTIONINTERP_OPTION_CHOICE},
+        [MIP_KEY_SWITCH] = {MOTIONINTERP_OPTION_SWITCH, 0, 1},
+        [MIP_KEY_INTEGER] = {MOTIONINTERP_OPTION_INTEGER, key->low, key->high},
+        [MIP_KEY_POWER_OF_TWO] = {MOTIONINTERP_OPTION_INTEGER, key->low, key->high},
+        [MIP_KEY_RATE] = {MOTIONINTERP_OPTION_RATE},
+        [MIP_KEY_PERCENT] = {MOTIONINTERP_OPTION_NUMBER, 0, 100},
+        [MIP_KEY_SECONDS] = {MOTIONINTERP_OPTION_NUMBER, least_positive, INFINITY},
+        [MIP_KEY_DEGREES] = {MOTIONINTERP_OPTION_NUMBER, 0, MIP_FULL_CIRCLE},
+        [MIP_KEY_AMOUNT] = {MOTIONINTERP_OPTION_NUMBER, least_positive, key->most},
+        [MIP_KEY_NUMBER] = {MOTIONINTERP_OPTION_NUMBER, key->least, key->most},
+        [MIP_KEY_FACTOR] = {MOTIONINTERP_OPTION_NUMBER, key->least, key->most},
+    };
+    return (MotioninterpOptionInfo){.type = by_type[key->type].type,
+                                    .name = key->name,
+                                    .help = key->help,
+                                    .choices = key->names,
+                                    .least = by_type[key->type].least,
+                                    .most = by_type[key->type].most};
 }

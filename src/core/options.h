@@ -2,6 +2,8 @@
 #ifndef MIP_CORE_OPTIONS_H
 #define MIP_CORE_OPTIONS_H
 
+#include <motioninterp/filter.h>
+
 #include "core/context.h"
 
 typedef enum MipKeyType {
@@ -26,6 +28,7 @@ typedef struct MipKey {
     uint32_t first_number; /* what stands for the first of `names` in a string */
     const char *names;     /* of low..high */
     double least, most;
+    const char *help; /* as in MotioninterpOptionInfo */
 } MipKey;
 
 enum { MIP_TYPED_ZERO_PERCENT = -1, MIP_FULL_CIRCLE = 360 };
@@ -33,7 +36,7 @@ enum { MIP_TYPED_ZERO_PERCENT = -1, MIP_FULL_CIRCLE = 360 };
 typedef struct MipOptionTable {
     const MipKey *keys; /* in the order of values that are given without a key */
     size_t count;
-    const char *filter_name; /* which may stand before the options, as in an FFmpeg filter graph */
+    const char *filter_name; /* which may stand before the options, as in an FFmpeg filter graph, or NULL */
 } MipOptionTable;
 
 /* The whole of a public parser: applies "key=value:key=value" to the caller's struct, unless it fails. `copy`
@@ -44,5 +47,11 @@ MotioninterpStatus mip_options_parse(const MipOptionTable *table, MipStructType 
 /* Checks that each choice, switch, integer, amount and number is 0 or within its bounds. */
 MotioninterpStatus mip_options_check(MotioninterpContext *context, const MipOptionTable *table,
                                      const void *options);
+
+/* Checks that each is {0, 0} or positive. */
+MotioninterpStatus mip_rates_check(MotioninterpContext *context, MotioninterpRational time_base,
+                                   MotioninterpRational input_rate, MotioninterpRational output_rate);
+
+MotioninterpOptionInfo mip_option_describe(const MipKey *key);
 
 #endif

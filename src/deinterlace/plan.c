@@ -1,6 +1,5 @@
 #include "deinterlace/plan.h"
 
-#include "core/options.h"
 #include "core/picture.h"
 
 typedef MotioninterpDeinterlacerOptions Options;
@@ -19,18 +18,24 @@ enum {
 #define FIELD(name) #name, offsetof(Options, name)
 
 static const MipKey keys[] = {
-    {FIELD(mode), MIP_KEY_CHOICE, 0, 2, 0, "video, film, auto"},
-    {FIELD(rate), MIP_KEY_CHOICE, 0, 1, 0, "field, frame"},
-    {FIELD(order), MIP_KEY_CHOICE, 0, 2, 0, "auto, top, bottom"},
-    {FIELD(preset), MIP_KEY_CHOICE, 1, 2, 1, "fast, best"},
-    {FIELD(pulldown), MIP_KEY_CHOICE, 0, 3, 0, "auto, 32, 22, none"},
+    {FIELD(mode), MIP_KEY_CHOICE, 0, 2, 0, "video, film, auto",
+     .help = "What the source holds: interlaced video (the default), telecined film, or either"},
+    {FIELD(rate), MIP_KEY_CHOICE, 0, 1, 0, "field, frame",
+     .help = "Make a frame of each field (the default) or of each source frame"},
+    {FIELD(order), MIP_KEY_CHOICE, 0, 2, 0, "auto, top, bottom",
+     .help = "Which field is the earlier; by default, as each frame is flagged"},
+    {FIELD(preset), MIP_KEY_CHOICE, 1, 2, 1, "fast, best",
+     .help = "Speed against picture quality; best by default"},
+    {FIELD(pulldown), MIP_KEY_CHOICE, 0, 3, 0, "auto, 32, 22, none",
+     .help = "What film and auto assume where too little moves to tell; by default 32, or 22 below 27 frames "
+             "a second"},
 };
-static const MipOptionTable table = {keys, MIP_COUNT(keys), "deinterlace"};
+const MipOptionTable mip_deinterlacer_keys = {keys, MIP_COUNT(keys), "deinterlace"};
 
 MotioninterpStatus motioninterp_deinterlacer_options_parse(MotioninterpDeinterlacerOptions *options,
                                                            const char *text, MotioninterpMessage *error)
 {
-    return mip_options_parse(&table, OPTIONS_TYPE, options, &(Options){0}, text, error);
+    return mip_options_parse(&mip_deinterlacer_keys, OPTIONS_TYPE, options, &(Options){0}, text, error);
 }
 
 static MotioninterpRational inverse(MotioninterpRational value)
@@ -105,7 +110,7 @@ MotioninterpStatus mip_deinterlace_plan(MotioninterpContext *context, const Opti
     if (status == MOTIONINTERP_OK)
         status = mip_shape_check(context, "the deinterlacer", &shape);
     if (status == MOTIONINTERP_OK)
-        status = mip_options_check(context, &table, &options);
+        status = mip_options_check(context, &mip_deinterlacer_keys, &options);
     if (status != MOTIONINTERP_OK)
         return status;
     const bool finds_film = options.mode != MOTIONINTERP_DEINTERLACE_VIDEO;

@@ -4,7 +4,10 @@
 
 #include <motioninterp/deinterlace.h>
 
+#include "core/options.h"
 #include "window/window.h"
+
+extern const MipOptionTable mip_deinterlacer_keys;
 
 enum {
     MIP_CADENCE_RADIUS = 10, /* the frames on each side that a verdict rests on */

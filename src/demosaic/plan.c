@@ -18,9 +18,9 @@ static MotioninterpStatus check_choices(MotioninterpContext *context,
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
                         "method %u is not hq (0), bilinear (1) or mhc (2)", options->method);
     const MipFormat *format = mip_format(options->output_format);
-    if (options->output_format && !(format && format->rgb))
+    if (options->output_format && !(format && format->rgb && format->planes <= 3))
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
-                        "output_format %u is not MOTIONINTERP_FORMAT_RGB, RGBA, BGRA or RGB_PLANAR",
+                        "output_format %u is not MOTIONINTERP_FORMAT_RGB, BGR, RGBA, BGRA or RGB_PLANAR",
                         options->output_format);
     if (options->width < 2 || options->height < 2)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,

@@ -2,24 +2,25 @@
 
 #include <math.h>
 
-#include "core/options.h"
 #include "kernels/denoise/profile.h"
 
 typedef MotioninterpDenoiserOptions Options;
 #define OPTIONS_TYPE MIP_STRUCT_TYPE(MotioninterpDenoiserOptions, strength)
 
 static const MipKey keys[] = {
-    {"sigma", offsetof(Options, sigma), MIP_KEY_AMOUNT, .most = MOTIONINTERP_MAX_SIGMA},
-    {"strength", offsetof(Options, strength), MIP_KEY_AMOUNT, .most = MOTIONINTERP_MAX_DENOISE_STRENGTH},
+    {"sigma", offsetof(Options, sigma), MIP_KEY_AMOUNT, .most = MOTIONINTERP_MAX_SIGMA,
+     .help = "The RMS of the noise in 8-bit levels; by default it is measured"},
+    {"strength", offsetof(Options, strength), MIP_KEY_AMOUNT, .most = MOTIONINTERP_MAX_DENOISE_STRENGTH,
+     .help = "The noise counts as this many times as strong; 1 by default"},
     {"preset", offsetof(Options, preset), MIP_KEY_CHOICE, MOTIONINTERP_PRESET_FAST, MOTIONINTERP_PRESET_BEST,
-     MOTIONINTERP_PRESET_FAST, "fast, best"},
+     MOTIONINTERP_PRESET_FAST, "fast, best", .help = "Speed against picture quality; best by default"},
 };
-static const MipOptionTable table = {keys, MIP_COUNT(keys), "denoise"};
+const MipOptionTable mip_denoiser_keys = {keys, MIP_COUNT(keys), "denoise"};
 
 MotioninterpStatus motioninterp_denoiser_options_parse(MotioninterpDenoiserOptions *options, const char *text,
                                                        MotioninterpMessage *error)
 {
-    return mip_options_parse(&table, OPTIONS_TYPE, options, &(Options){0}, text, error);
+    return mip_options_parse(&mip_denoiser_keys, OPTIONS_TYPE, options, &(Options){0}, text, error);
 }
 
 typedef struct Preset {
@@ -46,7 +47,7 @@ MotioninterpStatus mip_denoise_plan(MipDenoisePlan *plan, MotioninterpContext *c
     MipShape shape = {options.format, options.depth, options.width, options.height};
     status = mip_shape_check(context, "the denoiser", &shape);
     if (status == MOTIONINTERP_OK)
-        status = mip_options_check(context, &table, &options);
+        status = mip_options_check(context, &mip_denoiser_keys, &options);
     if (status != MOTIONINTERP_OK)
         return status;
     const Preset *preset = options.preset == MOTIONINTERP_PRESET_FAST ? &fast : &best;

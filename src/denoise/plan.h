@@ -4,8 +4,11 @@
 
 #include <motioninterp/denoise.h>
 
+#include "core/options.h"
 #include "motion/plan.h"
 #include "window/window.h"
+
+extern const MipOptionTable mip_denoiser_keys;
 
 typedef struct MipStagePlan {
     int radius; /* frames on each side; 0 if there is no such stage */

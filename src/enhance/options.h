@@ -4,7 +4,9 @@
 
 #include <motioninterp/enhance.h>
 
-#include "core/context.h"
+#include "core/options.h"
+
+extern const MipOptionTable mip_enhancer_keys;
 
 /* Checks the caller's options, and gives a copy in which no zero stands for a default. */
 MotioninterpStatus mip_enhance_options(MotioninterpContext *context,

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "core/options.h"
 #include "core/picture.h"
 #include "kernels/common/integers.h"
 
@@ -15,44 +14,58 @@ enum { MOST_EXPOSED_IN_RANDOM_ACCESS = 32 }; /* they must all be held at once */
 
 /* FFmpeg's keys come first and in its order, which is the order of values that are given without a key. */
 static const MipKey keys[] = {
-    {"fps", offsetof(Options, output_rate), MIP_KEY_RATE},
-    {FIELD(mi_mode), MIP_KEY_CHOICE, 1, 3, 0, "dup, blend, mci"},
-    {FIELD(mc_mode), MIP_KEY_CHOICE, 1, 2, 0, "obmc, aobmc"},
-    {FIELD(me_mode), MIP_KEY_CHOICE, 1, 2, 0, "bidir, bilat"},
-    {FIELD(me), MIP_KEY_CHOICE, 1, 9, 1, "esa, tss, tdls, ntss, fss, ds, hexbs, epzs, umh"},
-    {FIELD(mb_size), MIP_KEY_POWER_OF_TWO, 4, 16},
-    {FIELD(search_param), MIP_KEY_INTEGER, 4, MOTIONINTERP_MAX_SEARCH_PARAM},
-    {FIELD(vsbmc), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON},
-    {FIELD(scd), MIP_KEY_CHOICE, 1, 3, 0, "none, fdiff, motion"},
-    {FIELD(scd_threshold), MIP_KEY_PERCENT},
-    {FIELD(preset), MIP_KEY_CHOICE, 0, 2, 0, "balanced, fast, best"},
-    {FIELD(levels), MIP_KEY_INTEGER, 1, 10},
-    {FIELD(subpel), MIP_KEY_POWER_OF_TWO, 1, 16},
-    {FIELD(lookahead), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON},
-    {FIELD(dedupe), MIP_KEY_SWITCH, 0, 1},
-    {FIELD(max_gap), MIP_KEY_SECONDS},
-    {FIELD(shutter), MIP_KEY_DEGREES},
-    {FIELD(max_repeats), MIP_KEY_INTEGER, 1, MOTIONINTERP_MAX_REPEATS},
-    {FIELD(repeat_threshold), MIP_KEY_PERCENT},
-    {FIELD(cadence), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON},
+    {"fps", offsetof(Options, output_rate), MIP_KEY_RATE, .help = "Output frames a second"},
+    {FIELD(mi_mode), MIP_KEY_CHOICE, 1, 3, 0, "dup, blend, mci",
+     .help = "How new frames are made: by repeating, by blending, or by motion (the default)"},
+    {FIELD(mc_mode), MIP_KEY_CHOICE, 1, 2, 0, "obmc, aobmc",
+     .help = "Overlapped blocks with fixed weights, or weighted by how well they match (the default)"},
+    {FIELD(me_mode), MIP_KEY_CHOICE, 1, 2, 0, "bidir, bilat",
+     .help = "Search from each frame into the other (the default), or from the middle into both"},
+    {FIELD(me), MIP_KEY_CHOICE, 1, 9, 1, "esa, tss, tdls, ntss, fss, ds, hexbs, epzs, umh",
+     .help = "The whole-pixel search; by default, small exhaustive windows down a pyramid"},
+    {FIELD(mb_size), MIP_KEY_POWER_OF_TWO, 4, 16,
+     .help = "Block size in pixels; by default it grows with the picture"},
+    {FIELD(search_param), MIP_KEY_INTEGER, 4, MOTIONINTERP_MAX_SEARCH_PARAM,
+     .help = "Reach of the whole-pixel search in pixels; without me it selects epzs"},
+    {FIELD(vsbmc), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON,
+     .help = "Split blocks at motion boundaries"},
+    {FIELD(scd), MIP_KEY_CHOICE, 1, 3, 0, "none, fdiff, motion",
+     .help = "Find scene cuts by the plain difference of the frames, or by what motion cannot explain (the "
+             "default)"},
+    {FIELD(scd_threshold), MIP_KEY_PERCENT,
+     .help = "The difference in percent at which fdiff sees a cut; 10 by default"},
+    {FIELD(preset), MIP_KEY_CHOICE, 0, 2, 0, "balanced, fast, best",
+     .help = "Speed against picture quality; balanced by default"},
+    {FIELD(levels), MIP_KEY_INTEGER, 1, 10, .help = "Most pyramid levels; by default all that fit"},
+    {FIELD(subpel), MIP_KEY_POWER_OF_TWO, 1, 16, .help = "Vector steps in a pixel; 16 by default"},
+    {FIELD(lookahead), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON,
+     .help = "Wait for later frames and follow curved motion"},
+    {FIELD(dedupe), MIP_KEY_SWITCH, 0, 1,
+     .help = "Replace repeated frames by in-between frames; off by default"},
+    {FIELD(max_gap), MIP_KEY_SECONDS,
+     .help = "Seconds beyond which two frames are not mixed; by default 2, or four frames if that is longer"},
+    {FIELD(shutter), MIP_KEY_DEGREES, .help = "Motion blur as a shutter angle in degrees; 0 by default"},
+    {FIELD(max_repeats), MIP_KEY_INTEGER, 1, MOTIONINTERP_MAX_REPEATS,
+     .help = "For dedupe, the longest run of repeats that is replaced; 3 by default"},
+    {FIELD(repeat_threshold), MIP_KEY_PERCENT,
+     .help = "For dedupe, by how many percent a repeat may differ; 0.6 by default"},
+    {FIELD(cadence), MIP_KEY_SWITCH, MOTIONINTERP_TOGGLE_OFF, MOTIONINTERP_TOGGLE_ON,
+     .help = "For dedupe, give even times back to film that was padded by repeats; on by default"},
 };
-static const MipOptionTable table = {keys, MIP_COUNT(keys), "minterpolate"};
+const MipOptionTable mip_interpolator_keys = {keys, MIP_COUNT(keys), "minterpolate"};
 
 MotioninterpStatus motioninterp_interpolator_options_parse(MotioninterpInterpolatorOptions *options,
                                                            const char *text, MotioninterpMessage *error)
 {
-    return mip_options_parse(&table, OPTIONS_TYPE, options, &(Options){0}, text, error);
+    return mip_options_parse(&mip_interpolator_keys, OPTIONS_TYPE, options, &(Options){0}, text, error);
 }
 
 static MotioninterpStatus check_rates(MotioninterpContext *context, Options *options)
 {
-    const MotioninterpRational values[] = {options->time_base, options->input_rate, options->output_rate};
-    static const char *const names[] = {"time_base", "input_rate", "output_rate"};
-    for (size_t i = 0; i < MIP_COUNT(values); i++) {
-        if ((values[i].num || values[i].den) && (values[i].num <= 0 || values[i].den <= 0))
-            return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %d/%d; both numbers must be positive",
-                            names[i], values[i].num, values[i].den);
-    }
+    const MotioninterpStatus status =
+        mip_rates_check(context, options->time_base, options->input_rate, options->output_rate);
+    if (status != MOTIONINTERP_OK)
+        return status;
     if (!options->time_base.num)
         options->time_base = (MotioninterpRational){options->input_rate.den, options->input_rate.num};
     if (options->time_base.num && !options->output_rate.num)
@@ -137,7 +150,7 @@ MotioninterpStatus mip_interpolate_import_options(MotioninterpContext *context, 
         status = mip_shape_check(context, "the interpolator", &shape);
     ours->depth = shape.depth;
     if (status == MOTIONINTERP_OK)
-        status = mip_options_check(context, &table, ours);
+        status = mip_options_check(context, &mip_interpolator_keys, ours);
     if (status == MOTIONINTERP_OK)
         status = check_random_access(context, ours);
     if (status == MOTIONINTERP_OK)

@@ -4,7 +4,9 @@
 
 #include <motioninterp/interpolate.h>
 
-#include "core/context.h"
+#include "core/options.h"
+
+extern const MipOptionTable mip_interpolator_keys;
 
 /* Checks every field of the caller's options and gives a copy in which `depth`, `time_base`, and `scd`
  * where other fields imply it, are filled in. */

@@ -53,6 +53,7 @@ static void bad_options_are_named(void **state)
         {offsetof(MotioninterpDemosaicOptions, pattern), 5, "pattern is 5"},
         {offsetof(MotioninterpDemosaicOptions, method), 3, "method 3"},
         {offsetof(MotioninterpDemosaicOptions, output_format), MOTIONINTERP_FORMAT_NV12, "RGB_PLANAR"},
+        {offsetof(MotioninterpDemosaicOptions, output_format), MOTIONINTERP_FORMAT_RGBA_PLANAR, "RGB_PLANAR"},
         {offsetof(MotioninterpDemosaicOptions, output_format), 99, "output_format 99"},
         {offsetof(MotioninterpDemosaicOptions, output_depth), 7, "the output: depth 7"},
     };

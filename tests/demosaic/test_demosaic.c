@@ -4,7 +4,8 @@
 #include "tests/demosaic/cases.h"
 
 static const uint32_t formats[] = {MOTIONINTERP_FORMAT_RGB, MOTIONINTERP_FORMAT_RGBA,
-                                   MOTIONINTERP_FORMAT_BGRA, MOTIONINTERP_FORMAT_RGB_PLANAR};
+                                   MOTIONINTERP_FORMAT_BGRA, MOTIONINTERP_FORMAT_RGB_PLANAR,
+                                   MOTIONINTERP_FORMAT_BGR};
 
 /* Half of the depths are 8, and half of the results keep theirs. */
 static MotioninterpDemosaicOptions random_options(uint32_t method, int width, int height, TestRandom *random)

@@ -1,0 +1,5 @@
+foreach binding : ['python', 'vapoursynth', 'gstreamer']
+  if import('fs').exists(binding / 'meson.build')
+    subdir(binding)
+  endif
+endforeach
