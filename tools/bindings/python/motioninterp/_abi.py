@@ -7,6 +7,7 @@ from importlib import resources
 from typing import Any
 
 MAX_PLANES = 4
+SEARCH_MAX_RANGE = 32
 SEARCH_SLOTS = 8
 SEARCH_ZERO = 0x10000
 
@@ -21,6 +22,10 @@ class Status(IntEnum):
     ERR_DEVICE = -4
     ERR_TIMESTAMP = -6
     ERR_FORMAT = -7
+
+
+class Backend(IntEnum):
+    CPU = 1
 
 
 class Memory(IntEnum):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from . import _abi
 from ._frame import Frame, FrameT
-from ._job import reused_job
+from ._job import Fields, reused_job
 from ._layout import layout_of
-from ._options import context_options, number, positive, whole, word
+from ._options import hardware, number, positive, whole, word
 
 _MODELS: dict[str, dict[str, float]] = {
     "v0": {"noise_weight": 0.03125, "detail_weight": 0.5},
@@ -64,9 +64,8 @@ def adm(
     first = Frame("reference", reference)
     layout = layout_of(first, channels, depth)
     pair = layout.picture(first), layout.picture(Frame("distorted", distorted))
-    defaults = _MODELS[word("model", model, list(_MODELS))]
-    options = _abi.AdmOptions(queue_length=1, literal_weights=True, **defaults, **layout.description())
-    options.aim |= bool(aim)
+    defaults = _MODELS[word("model", model, _MODELS)]
+    options: Fields = {"aim": bool(aim), "queue_length": 1, "literal_weights": True, **defaults, **layout.description}
     for name, value, convert in (
         ("csf_mode", csf_mode, lambda name, value: whole(name, value, least=0)),
         ("display_height", display_height, whole),
@@ -77,9 +76,9 @@ def adm(
         ("adm3_floor", adm3_floor, number),
     ):
         if value is not None:
-            setattr(options, name, convert(name, value))
+            options[name] = convert(name, value)
     scores = _abi.AdmScores()
-    with reused_job("adm", options, context_options(backend, device, threads), layout.place) as (job, streams):
+    with reused_job("adm", options, hardware(backend, device, threads), layout.place) as (job, streams):
         job.run(streams, _abi.library.motioninterp_adm_score, job.handle, *pair, scores)
     added = (scores.aim, scores.adm3) if scores.has_aim else (None, None)
     return AdmScores(scores.adm2, tuple(scores.scales), *added)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, overload
 
-from ._abi import Filter, FilterOptions, library
+from ._abi import Filter, library
 from ._frame import Frame, FrameT
 from ._job import reused_job
 from ._layout import layout_of
-from ._options import Option, context_options, filter_settings, number
+from ._options import Option, filter_settings, hardware, number
 
 
 @overload
@@ -37,9 +37,9 @@ def between(
     layout = layout_of(first, channels, depth)
     pair = layout.picture(first), layout.picture(Frame("b", b))
     kind = Filter.INTERPOLATOR
-    setup = FilterOptions(kind=kind, settings=filter_settings(kind, options), **layout.description())
+    setup = {"kind": kind, "settings": filter_settings(kind, options), **layout.description}
     results: list[Any] = []
-    with reused_job("filter", setup, context_options(backend, device, threads), layout.place) as (job, streams):
+    with reused_job("filter", setup, hardware(backend, device, threads), layout.place) as (job, streams):
         interpolator = library.motioninterp_filter_job(job.handle, kind)
         for position in positions:
             sources = (None, None) if results else pair

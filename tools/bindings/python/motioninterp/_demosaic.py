@@ -2,12 +2,12 @@
 
 from typing import cast
 
-from ._abi import Bayer, Demosaic, DemosaicOptions, SensorLevels, library
+from ._abi import Bayer, Demosaic, SensorLevels, library
 from ._errors import ArgumentError
 from ._frame import Frame, FrameT
 from ._job import reused_job
 from ._layout import colour_layout, layout_of
-from ._options import choice, context_options, positive, whole, word
+from ._options import choice, hardware, positive, whole, word
 
 
 def demosaic(
@@ -51,20 +51,20 @@ def demosaic(
         green_gain=green,
         blue_gain=blue,
     )
-    bits = source.depth if output_depth is None else whole("output_depth", output_depth)
-    if not 8 <= bits <= 16:
-        raise ArgumentError(f"output_depth cannot be {output_depth}; give 8 to 16")
-    target = colour_layout(source, word("channels", channels, ["rgb", "bgr", "rgba", "bgra"]), channels_first, bits)
-    options = DemosaicOptions(
-        width=source.width,
-        height=source.height,
-        depth=source.depth,
-        pattern=choice("pattern", pattern, Bayer),
-        method=choice("method", method, Demosaic),
-        output_format=target.format,
-        output_depth=bits,
+    bits = source.depth if output_depth is None else whole("output_depth", output_depth, 8, 16)
+    target = colour_layout(
+        source, word("channels", channels, ["rgb", "bgr", "rgba", "bgra"]), bool(channels_first), bits
     )
-    with reused_job("demosaic", options, context_options(backend, device, threads), source.place) as (job, streams):
+    options = {
+        "width": source.width,
+        "height": source.height,
+        "depth": source.depth,
+        "pattern": choice("pattern", pattern, Bayer),
+        "method": choice("method", method, Demosaic),
+        "output_format": target.format,
+        "output_depth": bits,
+    }
+    with reused_job("demosaic", options, hardware(backend, device, threads), source.place) as (job, streams):
         job.call(library.motioninterp_demosaic_set_levels, job.handle, levels)
         result, picture = target.allocate()
         job.run(streams, library.motioninterp_demosaic_run, job.handle, source.picture(frame), picture)

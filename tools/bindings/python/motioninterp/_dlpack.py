@@ -2,6 +2,7 @@
 
 import ctypes
 from ctypes import POINTER, c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_void_p, py_object
+from functools import cache
 
 # The shape, the strides in bytes, and the name of the elements' type.
 Geometry = tuple[tuple[int, ...], tuple[int, ...], str]
@@ -37,10 +38,15 @@ def read(capsule: object) -> tuple[int, Geometry]:
     The capsule stays unconsumed, so it cleans up after itself. The address is valid as long as the array lives.
     """
     tensor = Tensor.from_address(_capsule_pointer(capsule, b"dltensor"))
-    ndim, bits, given = tensor.ndim, tensor.type_bits, tensor.strides
-    shape, size = tuple(tensor.shape[:ndim]), bits // 8
+    ndim, given = tensor.ndim, tensor.strides
+    shape, (name, size) = tuple(tensor.shape[:ndim]), _element(tensor.type_code, tensor.type_bits)
     strides = tuple([stride * size for stride in given[:ndim]]) if given else dense_strides(shape, size)
-    return tensor.data + tensor.byte_offset, (shape, strides, f"{_TYPE_NAMES.get(tensor.type_code, 'float')}{bits}")
+    return tensor.data + tensor.byte_offset, (shape, strides, name)
+
+
+@cache
+def _element(code: int, bits: int) -> tuple[str, int]:
+    return f"{_TYPE_NAMES.get(code, 'float')}{bits}", bits // 8
 
 
 def dense_strides(shape: tuple[int, ...], size: int) -> tuple[int, ...]:

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, Literal, overload
 
-from ._abi import Filter, FilterOptions, FrameInfo, Moment
+from ._abi import Filter, FrameInfo, Moment, Rational
 from ._errors import ArgumentError
 from ._frame import FrameT
-from ._options import Option, Rate, context_options, filter_settings, lists_options, number, rate
+from ._job import Fields
+from ._options import Option, Rate, filter_settings, hardware, lists_options, number, rate
 from ._pump import Pump
 
 
-def _setup(kind: Filter, options: dict[str, Option], **rates: Rate) -> FilterOptions:
-    parsed = {name: rate("fps" if name == "output_rate" else name, value) for name, value in rates.items()}
-    return FilterOptions(kind=kind, settings=filter_settings(kind, options), **parsed)
+def _setup(kind: Filter, options: dict[str, Option], **rates: Rational) -> Fields:
+    return {"kind": kind, "settings": filter_settings(kind, options), **rates}
 
 
 def _all_frames(pump: Pump) -> Iterator[Any]:
@@ -72,11 +72,13 @@ def interpolate(
     """
     if fps is None and times is None:
         raise TypeError("interpolate() needs fps or times")
-    setup = _setup(Filter.INTERPOLATOR, options, input_rate=input_rate, output_rate=input_rate if fps is None else fps)
-    pump = Pump(frames, setup, context_options(backend, device, threads), channels, depth, full_range)
+    source_rate = rate("input_rate", input_rate)
+    output_rate = source_rate if fps is None else rate("fps", fps)
+    setup = _setup(Filter.INTERPOLATOR, options, input_rate=source_rate, output_rate=output_rate)
+    pump = Pump(frames, setup, hardware(backend, device, threads), channels, depth, full_range)
     if times is None:
         return _all_frames(pump)
-    return _frames_at(pump, iter(times), Fraction(setup.output_rate.num, setup.output_rate.den))
+    return _frames_at(pump, iter(times), Fraction(output_rate.num, output_rate.den))
 
 
 @lists_options(Filter.DENOISER)
@@ -92,7 +94,7 @@ def denoise(
 ) -> Iterator[FrameT]:
     """Remove noise along the motion. Gives as many frames as it takes, which are as for interpolate()."""
     setup = _setup(Filter.DENOISER, options)
-    return _all_frames(Pump(frames, setup, context_options(backend, device, threads), channels, depth))
+    return _all_frames(Pump(frames, setup, hardware(backend, device, threads), channels, depth))
 
 
 @lists_options(Filter.ENHANCER)
@@ -111,7 +113,7 @@ def enhance(
     For one picture: [result] = enhance([picture], contrast=1.2).
     """
     setup = _setup(Filter.ENHANCER, options)
-    return _all_frames(Pump(frames, setup, context_options(backend, device, threads), channels, depth))
+    return _all_frames(Pump(frames, setup, hardware(backend, device, threads), channels, depth))
 
 
 @overload
@@ -143,6 +145,8 @@ def deinterlace(
     if input_rate is None and (with_times or str(options.get("mode") or "video").strip().lower() != "video"):
         raise TypeError("deinterlace() needs input_rate for with_times, and for the modes film and auto")
     # The pictures of the mode "video" do not depend on the rate.
-    setup = _setup(Filter.DEINTERLACER, options, input_rate=25 if input_rate is None else input_rate)
-    pump = Pump(frames, setup, context_options(backend, device, threads), channels, depth)
+    setup = _setup(
+        Filter.DEINTERLACER, options, input_rate=rate("input_rate", 25 if input_rate is None else input_rate)
+    )
+    pump = Pump(frames, setup, hardware(backend, device, threads), channels, depth)
     return _timed_frames(pump) if with_times else _all_frames(pump)

@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from ._errors import ArgumentError
-from ._places import recognise
+from ._places import Array, Place, recognise
 
 FrameT = TypeVar("FrameT")
 
@@ -18,10 +18,15 @@ class Frame:
         self.container = tuple if isinstance(value, tuple) else list if isinstance(value, list) else None
         if self.container and not 1 <= len(value) <= 4:
             raise ArgumentError(f"{name} is a sequence of {len(value)} items; a frame is an array, or 1 to 4 planes")
-        planes = value if self.container else (value,)
-        places, self.arrays = zip(*[recognise(name, plane) for plane in planes], strict=True)
-        self.place = places[0]
-        if places.count(self.place) != len(places):
-            names = ", ".join(place.name for place in places)
-            raise ArgumentError(f"the planes of {name} are not in one place: {names}")
-        self.addresses, self.geometries = zip(*map(self.place.locate, self.arrays), strict=True)
+        addresses, geometries = [], []
+        self.arrays: list[Array] = []
+        for plane in value if self.container else (value,):
+            place, array = recognise(name, plane)
+            if self.arrays and place is not self.place:
+                raise ArgumentError(f"one plane of {name} is {self.place.name}, and another is {place.name}")
+            address, geometry = place.locate(array)
+            self.place: Place = place
+            self.arrays.append(array)
+            addresses.append(address)
+            geometries.append(geometry)
+        self.addresses, self.geometries = addresses, tuple(geometries)

@@ -6,11 +6,16 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from ctypes import c_void_p
+from typing import Any
 
-from ._abi import ContextOptions, FilterOptions, Growing, library
+from ._abi import AdmOptions, Backend, ContextOptions, DemosaicOptions, FilterOptions, SearchOptions, library
 from ._errors import ArgumentError, Error, checked, failure
+from ._options import Hardware
 from ._places import Place, Stream
 
+Fields = dict[str, Any]
+
+_OPTIONS = {"filter": FilterOptions, "adm": AdmOptions, "demosaic": DemosaicOptions, "search": SearchOptions}
 _IDLE_LIMIT = 4
 
 
@@ -20,12 +25,32 @@ class _Process:
     current: "_Process"
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.idle_jobs: list[tuple[object, Job]] = []
+        self._lock = threading.Lock()
+        self._idle: list[tuple[object, Job]] = []  # the latest first
 
     @classmethod
     def begin(cls) -> None:
         cls.current = cls()
+
+    def take(self, key: object) -> "Job | None":
+        with self._lock:
+            for index, (idle_key, job) in enumerate(self._idle):
+                if idle_key == key:
+                    del self._idle[index]
+                    return job
+        return None
+
+    def keep(self, key: object, job: "Job") -> None:
+        with self._lock:
+            self._idle.insert(0, (key, job))
+        if len(self._idle) > _IDLE_LIMIT:
+            self.trim(_IDLE_LIMIT)
+
+    def trim(self, count: int) -> None:
+        with self._lock:
+            self._idle, surplus = self._idle[:count], self._idle[count:]
+        for _, job in surplus:
+            job.close()
 
 
 _Process.begin()
@@ -39,10 +64,21 @@ def _destroy(process: _Process, kind: str, handle: c_void_p, context: c_void_p, 
         library.motioninterp_context_destroy(context)
 
 
+def _context_options(wanted: Hardware, place: Place, stream: int) -> ContextOptions:
+    if place.gpu is None:
+        return ContextOptions(backend=wanted.backend, device=wanted.device or 0, threads=wanted.threads)
+    if wanted.backend == Backend.CPU:
+        raise ArgumentError(f"backend is cpu, but the frame is {place.name}")
+    if wanted.device not in (None, place.gpu):
+        raise ArgumentError(f"device is {wanted.device}, but the frame is {place.name}")
+    # No samples cross from the host, which is all that threads would be for.
+    return ContextOptions(device=place.gpu, threads=1, use_cuda_stream=True, cuda_stream=stream)
+
+
 class Job:
     """A job on a context of its own. `kind` is as in the name of its function motioninterp_KIND_create()."""
 
-    def __init__(self, kind: str, options: Growing, context_options: ContextOptions, place: Place) -> None:
+    def __init__(self, kind: str, options: Fields, wanted: Hardware, place: Place) -> None:
         self._place, self._process = place, _Process.current
         self._stream = place.lasting_stream()
         self._stream_handle = place.handle(self._stream)
@@ -51,14 +87,12 @@ class Job:
         # A daemon thread may still be inside the job then.
         self.close.atexit = False
 
-        if place.gpu is not None:
-            if context_options.device not in (0, place.gpu):
-                raise ArgumentError(f"device is {context_options.device}, but the frame is {place.name}")
-            context_options = ContextOptions.from_buffer_copy(context_options)
-            context_options.device, context_options.use_cuda_stream = place.gpu, True
-            context_options.cuda_stream = self._stream_handle
-        checked(library.motioninterp_context_create, context_options, self._context)
-        self.call(getattr(library, f"motioninterp_{kind}_create"), self._context, options, self.handle)
+        checked(
+            library.motioninterp_context_create, _context_options(wanted, place, self._stream_handle), self._context
+        )
+        self.call(
+            getattr(library, f"motioninterp_{kind}_create"), self._context, _OPTIONS[kind](**options), self.handle
+        )
 
     def call(self, function: Callable[..., int], *arguments: object) -> int:
         """For a function that touches none of the caller's arrays."""
@@ -71,8 +105,10 @@ class Job:
 
     def run(self, streams: Iterable[Stream], function: Callable[..., int], *arguments: object) -> int:
         """Call a function so that its work lies in the order of each of the streams. The host does not wait."""
-        place = self._place
-        others = [stream for stream in streams if place.handle(stream) != self._stream_handle]
+        place, others = self._place, []
+        for stream in streams:
+            if stream is not self._stream and place.handle(stream) != self._stream_handle:
+                others.append(stream)
         for stream in others:
             place.follow(self._stream, stream)
         try:
@@ -83,31 +119,13 @@ class Job:
 
 
 @contextmanager
-def reused_job(
-    kind: str, options: Growing, context_options: ContextOptions, place: Place
-) -> Iterator[tuple[Job, list[Stream]]]:
+def reused_job(kind: str, options: Fields, wanted: Hardware, place: Place) -> Iterator[tuple[Job, list[Stream]]]:
     """A job for one call, and the streams to run it on. It is kept for the next call, unless this one fails."""
     stream, process = place.current_stream(), _Process.current
-    key = kind, _values(options), bytes(context_options), place, place.handle(stream)
-    with process.lock:
-        index = next((index for index, (idle_key, _) in enumerate(process.idle_jobs) if idle_key == key), None)
-        job = None if index is None else process.idle_jobs.pop(index)[1]
-    job = job or Job(kind, options, context_options, place)
+    key = kind, options, wanted, place, place.handle(stream)
+    job = process.take(key) or Job(kind, options, wanted, place)
     yield job, [stream]
-    with process.lock:
-        process.idle_jobs.insert(0, (key, job))
-        surplus = process.idle_jobs[_IDLE_LIMIT:]
-        del process.idle_jobs[_IDLE_LIMIT:]
-    for _, oldest in surplus:
-        oldest.close()
-
-
-def _values(options: Growing) -> object:
-    if not isinstance(options, FilterOptions):
-        return bytes(options)
-    without_pointer = FilterOptions.from_buffer_copy(options)
-    without_pointer.settings = None
-    return bytes(without_pointer), options.settings
+    process.keep(key, job)
 
 
 def clear_cache() -> None:
@@ -116,8 +134,4 @@ def clear_cache() -> None:
     between(), adm(), demosaic() and the searches keep the four jobs that were used last, so that a loop sets up
     only once. An iterator frees its job when it ends, is closed or is dropped.
     """
-    process = _Process.current
-    with process.lock:
-        jobs, process.idle_jobs = process.idle_jobs, []
-    for _, job in jobs:
-        job.close()
+    _Process.current.trim(0)

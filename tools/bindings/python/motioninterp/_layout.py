@@ -181,16 +181,14 @@ class Layout:
         self.format, slots = found
         self.width, self.height = self._parts[0].width, self._parts[0].height
         self.is_grey = not others and last.channels == 1
-        self._blank = Picture(**self.description(), memory=place.memory)
+        # The fields that pictures and the options of jobs have in common.
+        self.description = {"format": self.format, "depth": self.depth, "width": self.width, "height": self.height}
+        self._blank = Picture(**self.description, memory=place.memory)
 
         # For each part, the picture's planes that it holds, and where they are if it is dense.
         remaining = iter(slots)
         self._dense = [[(next(remaining), offset) for offset in part.dense_offsets(self._size)] for part in self._parts]
         self._latest = geometries, self._plan(geometries)
-
-    def description(self) -> dict[str, int]:
-        """The fields that pictures and the options of jobs have in common."""
-        return {"format": self.format, "depth": self.depth, "width": self.width, "height": self.height}
 
     def _plan(self, geometries: tuple[Geometry, ...]) -> list[list[_Plane] | None]:
         return [part.planes(strides, self._size) for part, (_, strides, _) in zip(self._parts, geometries, strict=True)]
@@ -253,9 +251,10 @@ def layout_of(frame: Frame, channels: str | None, depth: int | None) -> Layout:
         raise ArgumentError(f"{frame.name} is {_outline(frame.geometries)}: {error}") from None
 
 
+@lru_cache(maxsize=16)
 def colour_layout(like: Layout, channels: str, channels_first: bool, depth: int) -> Layout:
     """The layout of dense arrays of another's place and size, with a channel for each letter of `channels`."""
     dtype = "uint8" if depth == 8 else "uint16"
     shape = (len(channels), like.height, like.width) if channels_first else (like.height, like.width, len(channels))
     geometry = shape, dense_strides(shape, _SAMPLE_BYTES[dtype]), dtype
-    return _shared_layout(like.place, (geometry,), channels[:3], depth, (0 if channels_first else 2,))
+    return Layout(like.place, (geometry,), channels[:3], depth, (0 if channels_first else 2,))

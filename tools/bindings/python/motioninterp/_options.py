@@ -3,11 +3,11 @@
 import inspect
 import itertools
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import IntEnum
 from fractions import Fraction
-from functools import cache
-from typing import SupportsFloat, TypeVar
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from ._abi import ContextOptions, Filter, OptionInfo, Rational, Status, library
 from ._errors import ArgumentError, checked
@@ -18,17 +18,17 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 _INT32_LIMIT = 1 << 31
 
 
-def whole(name: str, value: object, least: int = 1) -> int:
+def whole(name: str, value: object, least: int = 1, most: int = _INT32_LIMIT - 1) -> int:
     """For an integer field, where ctypes would wrap a value around and the library would take 0 for the default."""
     exact = number(name, value)
-    if not (exact.is_integer() and least <= exact < _INT32_LIMIT):
-        wanted = "less" if exact >= _INT32_LIMIT else f"a whole number of at least {least}"
-        raise ArgumentError(f"{name} cannot be {value}; give {wanted}")
+    if not (exact.is_integer() and least <= exact <= most):
+        bound = f"at most {most}" if exact > most else f"at least {least}"
+        raise ArgumentError(f"{name} cannot be {value}; give a whole number of {bound}")
     return int(exact)
 
 
-def number(name: str, value: object) -> float:
-    if not isinstance(value, SupportsFloat):
+def number(name: str, value: Any) -> float:
+    if isinstance(value, str) or not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
     return float(value)
 
@@ -41,15 +41,21 @@ def positive(name: str, value: object) -> float:
     return result
 
 
-def word(name: str, value: object, choices: list[str]) -> str:
+def word(name: str, value: object, choices: Collection[str]) -> str:
     found = str(value).strip().lower()
     if found not in choices:
         raise ArgumentError(f"{name} cannot be {value!r}; give one of {', '.join(choices)}")
     return found
 
 
+@cache
+def _by_word(choices: type[IntEnum]) -> dict[str, int]:
+    return {member.name.lower(): member.value for member in choices}
+
+
 def choice(name: str, value: object, choices: type[IntEnum]) -> int:
-    return choices[word(name, value, [member.lower() for member in choices.__members__]).upper()]
+    values = _by_word(choices)
+    return values[word(name, value, values)]
 
 
 def _text(name: str, value: object) -> str:
@@ -78,11 +84,20 @@ def _joined(values: Mapping[str, Option]) -> bytes:
     return ":".join(f"{name}={text}" for name, text in texts.items()).encode()
 
 
-def context_options(backend: str, device: int | None, threads: int | None) -> ContextOptions:
+class Hardware(NamedTuple):
+    """What the caller asked for, as in ContextOptions."""
+
+    backend: int
+    device: int | None
+    threads: int
+
+
+@lru_cache(maxsize=16)
+def hardware(backend: str, device: int | None, threads: int | None) -> Hardware:
     options = ContextOptions()
     text = _joined({"backend": backend, "device": device, "threads": threads})
     checked(library.motioninterp_context_options_parse, options, text)
-    return options
+    return Hardware(options.backend, None if device is None else options.device, options.threads)
 
 
 @cache
@@ -100,6 +115,8 @@ def _known(kind: Filter) -> dict[str, str]:
 
 
 def filter_settings(kind: Filter, options: Mapping[str, Option]) -> bytes:
+    if not options:
+        return b""
     for name in options:
         if name not in _known(kind):
             raise TypeError(f"'{name}' is no option of the {kind.name.lower()}; it has {', '.join(_known(kind))}")

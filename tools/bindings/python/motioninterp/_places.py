@@ -57,9 +57,15 @@ class Place(ABC):
         follower.wait_event(leader.record_event())
 
 
+@cache
+def _type_name(dtype: np.dtype[Any]) -> str:
+    """NumPy takes microseconds to work it out."""
+    return dtype.name
+
+
 class _NumPy(Place):
     def locate(self, array: Array) -> tuple[int, Geometry]:
-        return array.ctypes.data, (array.shape, array.strides, array.dtype.name)
+        return array.ctypes.data, (array.shape, array.strides, _type_name(array.dtype))
 
     def allocate(self, shape: tuple[int, ...], dtype: str) -> tuple[Array, int]:
         array = np.empty(shape, dtype)
@@ -76,7 +82,7 @@ class _PyTorch(Place):
         return _dlpack.read(self._torch.to_dlpack(array))
 
     def allocate(self, shape: tuple[int, ...], dtype: str) -> tuple[Array, int]:
-        array = self._torch.empty(shape, dtype=getattr(self._torch, dtype), device=self._device)
+        array = self._torch.empty(*shape, dtype=getattr(self._torch, dtype), device=self._device)
         return array, array.data_ptr()
 
     def permute(self, array: Array, axes: tuple[int, ...]) -> Array:

@@ -5,11 +5,12 @@ from fractions import Fraction
 from types import TracebackType
 from typing import Any
 
-from ._abi import ContextOptions, FilterOptions, FilterTiming, FrameInfo, Moment, Picture, Status, library
+from ._abi import Filter, FilterTiming, FrameInfo, Moment, Picture, Status, library
 from ._errors import ArgumentError
 from ._frame import Frame
-from ._job import Job
+from ._job import Fields, Job
 from ._layout import Layout, channel_order, layout_of
+from ._options import Hardware
 from ._places import Stream
 
 _OK, _AGAIN, _END = int(Status.OK), int(Status.AGAIN), int(Status.END)
@@ -29,17 +30,17 @@ class Pump:
     def __init__(
         self,
         frames: Iterable[Any],
-        options: FilterOptions,
-        context_options: ContextOptions,
+        options: Fields,
+        wanted: Hardware,
         channels: str | None,
         depth: int | None,
-        full_range: bool | None = False,
+        full_range: bool | None = None,
     ) -> None:
         shape = getattr(frames, "shape", None)
         if shape is not None and (len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4))):
             raise ArgumentError(f"frames has the shape {tuple(shape)} of one picture; for that alone, give [picture]")
         self._frames = iter(frames)
-        self._options, self._context_options = options, context_options
+        self._options, self._wanted = options, wanted
         self._channels, self._depth, self._full_range = channel_order(channels), depth, full_range
         self._started = self._ended = False
         self._pushed = 0
@@ -64,10 +65,9 @@ class Pump:
         frame = Frame("frame 0", first)
         self._layout = layout = layout_of(frame, self._channels, self._depth)
         self._container = frame.container
-        for name, value in layout.description().items():
-            setattr(self._options, name, value)
-        self._options.full_range = layout.is_grey if self._full_range is None else bool(self._full_range)
-        self._job = Job("filter", self._options, self._context_options, layout.place)
+        full_range = layout.is_grey if self._full_range is None else bool(self._full_range)
+        options = {**self._options, **layout.description, "full_range": full_range}
+        self._job = Job("filter", options, self._wanted, layout.place)
         self._started = True
         self._waiting = layout.picture(frame), layout.place.current_stream()
 
@@ -111,7 +111,7 @@ class Pump:
         if moment is None:
             call: tuple[Any, ...] = library.motioninterp_filter_pull, job.handle
         else:
-            interpolator = library.motioninterp_filter_job(job.handle, self._options.kind)
+            interpolator = library.motioninterp_filter_job(job.handle, Filter.INTERPOLATOR)
             call = library.motioninterp_interpolator_pull_at, interpolator, moment
         # A GPU analyses the frames that are pushed ahead while it draws. On the host they would only add delay.
         pushes_ahead = layout.place.gpu is not None
@@ -124,6 +124,7 @@ class Pump:
             status = job.run((stream,), *call, picture, info)
             if status != _AGAIN:
                 return None if status == _END else frame
+            del frame
 
     def time_base(self) -> Fraction:
         """Seconds for each tick of the timestamp of a frame that has been pulled."""

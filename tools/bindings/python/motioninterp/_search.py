@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._abi import (
+    SEARCH_MAX_RANGE,
     SEARCH_SLOTS,
     SEARCH_ZERO,
-    ContextOptions,
     SearchGrid,
     SearchLayout,
     SearchMetric,
-    SearchOptions,
     SearchPenalty,
     SearchRequest,
     SearchUnit,
@@ -23,7 +22,7 @@ from ._errors import ArgumentError
 from ._frame import Frame, FrameT
 from ._job import reused_job
 from ._layout import layout_of
-from ._options import choice, context_options, whole
+from ._options import Hardware, choice, hardware, whole
 from ._places import Array, recognise
 
 _MACROBLOCK = 16
@@ -60,7 +59,7 @@ class IntraModes:
 class _Request:
     """A request, and the arrays that it points to."""
 
-    def __init__(self, source: Any, reference: Any, metric: str, channels: str | None, **fields: int) -> None:
+    def __init__(self, source: Any, metric: str, channels: str | None, **fields: int) -> None:
         frame = Frame("source", source)
         self.layout = layout = layout_of(frame, channels, None)
         self.fields = SearchRequest(
@@ -70,13 +69,14 @@ class _Request:
             output_memory=layout.place.memory,
             **fields,
         )
-        if reference is not None:
-            self.fields.reference = pointer(layout.picture(Frame("reference", reference)))
         self.macroblocks = self.blocks(_MACROBLOCK)
         self._arrays: list[Array] = []
 
     def blocks(self, size: int) -> tuple[int, int]:
         return -(-self.layout.height // size), -(-self.layout.width // size)
+
+    def attach_reference(self, reference: Any) -> None:
+        self.fields.reference = pointer(self.layout.picture(Frame("reference", reference)))
 
     def attach(self, field: str, shape: tuple[int, ...], dtype: str) -> Array:
         array, address = self.layout.place.allocate(shape, dtype)
@@ -100,20 +100,21 @@ class _Request:
         return shape[2:]
 
     @contextmanager
-    def running(self, context: ContextOptions) -> Iterator[SearchGrid]:
+    def running(self, wanted: Hardware) -> Iterator[SearchGrid]:
         """Gives the grid, for which the block attaches the outputs, and then runs."""
-        options = SearchOptions(width=self.layout.width, height=self.layout.height)
-        with reused_job("search", options, context, self.layout.place) as (job, streams):
+        options = {"width": self.layout.width, "height": self.layout.height}
+        with reused_job("search", options, wanted, self.layout.place) as (job, streams):
             grid = SearchGrid()
             job.call(library.motioninterp_search_grid, job.handle, self.fields, grid)
             yield grid
             job.run(streams, library.motioninterp_search_run, job.handle, self.fields)
 
 
-def _reach(pixels: int) -> int:
-    reach = whole("range", pixels, least=0)
-    # Whatever is too far must not be mistaken for this code.
-    return reach + (reach == SEARCH_ZERO) if reach else SEARCH_ZERO
+def _ranges(given: int | tuple[int, int]) -> list[int]:
+    pair = given if isinstance(given, tuple | list) else (given, given)
+    if len(pair) != 2:
+        raise ArgumentError(f"range has {len(pair)} values; give one, or those for x and y")
+    return [whole("range", pixels, 0, SEARCH_MAX_RANGE) or SEARCH_ZERO for pixels in pair]
 
 
 def search(
@@ -141,23 +142,23 @@ def search(
     predictors  int16 (rows, columns, n, 2): up to 8 centres of windows for each 16x16 macroblock, in quarter
                 pixels. By default there is one, (0, 0).
     """
-    range_x, range_y = range if isinstance(range, tuple | list) else (range, range)
+    range_x, range_y = _ranges(range)
     size = whole("block_size", block_size)
     request = _Request(
         source,
-        reference,
         metric,
         channels,
         block_size=size,
-        range_x=_reach(range_x),
-        range_y=_reach(range_y),
+        range_x=range_x,
+        range_y=range_y,
         precision=choice("precision", precision, SearchUnit),
         penalty=choice("penalty", penalty, SearchPenalty),
         layout=SearchLayout.RASTER,
     )
+    request.attach_reference(reference)
     if predictors is not None:
         request.fields.predictor_count = request.attach_slots("predictors", "predictors", predictors, (2,))[0]
-    with request.running(context_options(backend, device, threads)) as grid:
+    with request.running(hardware(backend, device, threads)) as grid:
         shape = grid.block_rows, grid.block_columns
         arrays = (
             request.attach("vectors", (*shape, 2), "int16"),
@@ -184,10 +185,11 @@ def skip_check(
     `vectors` is int16 (rows, columns, n, 2): up to 8 candidates for each 16x16 macroblock, in quarter pixels. With
     (rows, columns, n, 4, 2), a candidate has a vector for each 8x8 block, in raster order.
     """
-    request = _Request(source, reference, metric, channels)
+    request = _Request(source, metric, channels)
+    request.attach_reference(reference)
     count, *blocks, _ = request.attach_slots("skip_vectors", "vectors", vectors, (2,), (4, 2))
     request.fields.skip_count, request.fields.skip_block_size = count, 8 if blocks else _MACROBLOCK
-    with request.running(context_options(backend, device, threads)):
+    with request.running(hardware(backend, device, threads)):
         distortions = request.attach("skip_distortions", (*request.macroblocks, SEARCH_SLOTS, *blocks), "uint16")
     return distortions[:, :, :count]
 
@@ -203,8 +205,8 @@ def intra_search(
     threads: int | None = None,
 ) -> IntraModes:
     """Find the best H.264 intra modes of each 16x16 macroblock. `chroma` needs 4:2:0. The rest is as for search()."""
-    request = _Request(source, None, metric, channels, intra_chroma=bool(chroma))
-    with request.running(context_options(backend, device, threads)):
+    request = _Request(source, metric, channels, intra_chroma=bool(chroma))
+    with request.running(hardware(backend, device, threads)):
         modes = request.attach("intra_modes", (*request.macroblocks, 22), "uint8")
         distortions = request.attach("intra_distortions", (*request.macroblocks, 4), "uint16")
     return IntraModes(modes[..., 0], modes[..., 1:5], modes[..., 5:21], modes[..., 21], distortions)
