@@ -235,9 +235,9 @@ template <class Sample, bool SHARPENS, bool RGB, int STEP, int SHIFT_X, int BYTE
                         tints[x] = tint(0, chromas[row], x);
                 }
                 write_luma(lumas[row], tints, y);
-                if (args.sampling.components > MIP_ALPHA)
-                    copy_alpha(y);
             }
+            if (!PACKED && STEP && args.sampling.components > MIP_ALPHA)
+                copy_alpha(y);
         }
     }
 };
