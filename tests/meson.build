@@ -13,7 +13,7 @@ if not have_cuda
   endforeach
 endif
 test_support = static_library('test_support', test_images, 'support/backend.c', 'support/dsp.c',
-  'support/pictures.c', 'support/streams.c',
+  'support/pictures.c',
   c_args: internal_args,
   include_directories: internal_include,
   dependencies: cmocka_dep,
@@ -35,6 +35,7 @@ subdir('deinterlace')
 subdir('demosaic')
 subdir('denoise')
 subdir('enhance')
+subdir('filter')
 subdir('interpolate')
 subdir('motion')
 subdir('network')

@@ -175,24 +175,27 @@ static void destroy_search(TestJob *job)
 static MotioninterpStatus create_stream(TestJob *job)
 {
     const MipShape shape = job->kind->input;
-    const TestStreamSetup setup = {shape.format, shape.depth,         shape.width,
-                                   shape.height, job->kind->settings, {30, 1}};
-    return job->kind->stream->create(job->context, &setup, &job->handle, NULL);
+    const MotioninterpFilterOptions options =
+        MOTIONINTERP_FILTER_OPTIONS(job->kind->filter, shape.format, shape.depth, shape.width, shape.height,
+                                    .input_rate = {30, 1}, .settings = job->kind->settings);
+    MotioninterpFilter *filter;
+    const MotioninterpStatus status = motioninterp_filter_create(job->context, &options, &filter);
+    job->handle = filter;
+    return status;
 }
 
 static MotioninterpStatus run_stream(TestJob *job)
 {
-    const TestStreamKind *stream = job->kind->stream;
     const MotioninterpFrameHints hints = MOTIONINTERP_FRAME_HINTS(.cut = MOTIONINTERP_CUT_FORBID);
     MotioninterpRange range = MOTIONINTERP_RANGE();
-    TRY(stream->reset(job->handle));
-    TRY(stream->seek(job->handle, &range));
+    TRY(motioninterp_filter_reset(job->handle));
+    TRY(motioninterp_filter_seek(job->handle, &range));
     for (int i = 0; i < 2; i++)
-        TRY(stream->push(job->handle, &job->used[i], i, &hints));
-    TRY(stream->flush(job->handle));
+        TRY(motioninterp_filter_push(job->handle, &job->used[i], i, &hints));
+    TRY(motioninterp_filter_flush(job->handle));
     MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
     MotioninterpStatus status;
-    while ((status = stream->pull(job->handle, &job->used[2], &info)) == MOTIONINTERP_OK) {
+    while ((status = motioninterp_filter_pull(job->handle, &job->used[2], &info)) == MOTIONINTERP_OK) {
         TRY(digest_output(job));
         job->digest = test_hash(job->digest, &info, sizeof info);
     }
@@ -201,14 +204,19 @@ static MotioninterpStatus run_stream(TestJob *job)
 
 static void destroy_stream(TestJob *job)
 {
-    job->kind->stream->destroy(job->handle);
+    motioninterp_filter_destroy(job->handle);
+}
+
+static void *job_within(const TestJob *job)
+{
+    return motioninterp_filter_job(job->handle, job->kind->filter);
 }
 
 static MotioninterpStatus run_deinterlacer(TestJob *job)
 {
     MotioninterpDeinterlacerFindings findings = MOTIONINTERP_DEINTERLACER_FINDINGS();
     TRY(run_stream(job));
-    TRY(motioninterp_deinterlacer_findings(job->handle, &findings));
+    TRY(motioninterp_deinterlacer_findings(job_within(job), &findings));
     job->digest = test_hash(job->digest, &findings, sizeof findings);
     return MOTIONINTERP_OK;
 }
@@ -217,7 +225,7 @@ static MotioninterpStatus run_denoiser(TestJob *job)
 {
     MotioninterpNoise noise = MOTIONINTERP_NOISE();
     TRY(run_stream(job));
-    TRY(motioninterp_denoiser_noise(job->handle, &noise));
+    TRY(motioninterp_denoiser_noise(job_within(job), &noise));
     job->digest = test_hash(job->digest, &noise, sizeof noise);
     return MOTIONINTERP_OK;
 }
@@ -225,7 +233,7 @@ static MotioninterpStatus run_denoiser(TestJob *job)
 static MotioninterpStatus run_enhancer(TestJob *job)
 {
     TRY(run_stream(job));
-    TRY(motioninterp_enhancer_run(job->handle, &job->used[0], &job->used[2]));
+    TRY(motioninterp_enhancer_run(job_within(job), &job->used[0], &job->used[2]));
     return digest_output(job);
 }
 
@@ -244,11 +252,11 @@ const TestJobKind test_job_kinds[] = {
      destroy_interpolator},
     {"blur", SQUARE(RGBA, 8), SQUARE(RGBA, 8), create_frame_server, run_frame_server, destroy_interpolator},
     {"deinterlace", SQUARE(GRAY, 8), SQUARE(GRAY, 8), create_stream, run_deinterlacer, destroy_stream,
-     &test_stream_kinds[TEST_DEINTERLACER], "mode=auto:rate=frame:pulldown=none"},
+     MOTIONINTERP_FILTER_DEINTERLACER, "mode=auto:rate=frame:pulldown=none"},
     {"denoise", SQUARE(GRAY, 8), SQUARE(GRAY, 8), create_stream, run_denoiser, destroy_stream,
-     &test_stream_kinds[TEST_DENOISER], ""},
+     MOTIONINTERP_FILTER_DENOISER, ""},
     {"enhance", SQUARE(NV12, 8), SQUARE(NV12, 8), create_stream, run_enhancer, destroy_stream,
-     &test_stream_kinds[TEST_ENHANCER], "hue=30:sharpen=1:auto_contrast=1"},
+     MOTIONINTERP_FILTER_ENHANCER, "hue=30:sharpen=1:auto_contrast=1"},
     {NULL},
 };
 

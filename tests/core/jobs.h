@@ -4,7 +4,6 @@
 #define MIP_TESTS_CORE_JOBS_H
 
 #include "tests/support/pictures.h"
-#include "tests/support/streams.h"
 
 typedef struct TestJobKind TestJobKind;
 
@@ -24,7 +23,7 @@ struct TestJobKind {
     MotioninterpStatus (*run)(TestJob *job);
     void (*destroy)(TestJob *job);
     /* For the jobs that run as a plain stream. */
-    const TestStreamKind *stream;
+    MotioninterpFilterKind filter;
     const char *settings;
 };
 

@@ -17,6 +17,7 @@ static struct {
     MotioninterpDeinterlacer *deinterlacer;
     MotioninterpDenoiser *denoiser;
     MotioninterpEnhancer *enhancer;
+    MotioninterpFilter *filter;
     MotioninterpVector vectors[9];
     MotioninterpSearchRequest request;
     MotioninterpMessage error;
@@ -43,6 +44,9 @@ static const MotioninterpDenoiserOptions denoiser_options =
 static const MotioninterpEnhancerOptions enhancer_options =
     MOTIONINTERP_ENHANCER_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE,
                                   .gamma = 2);
+static const MotioninterpFilterOptions filter_options =
+    MOTIONINTERP_FILTER_OPTIONS(MOTIONINTERP_FILTER_ENHANCER, MOTIONINTERP_FORMAT_GRAY, 8, SIDE, SIDE);
+static const MotioninterpFormatInfo grey_layout = MOTIONINTERP_FORMAT_INFO(1, 1, .components = {{0, 0, 1}});
 
 /* The jobs that have the same calls for a stream, with the first size of their options. */
 #define RESTORING_JOBS(X) \
@@ -67,6 +71,7 @@ static int set_up(void **state)
     assert_ok(w.context, motioninterp_search_create(w.context, &search_options, &w.search));
 #define CREATE(job, ...) assert_ok(w.context, motioninterp_##job##_create(w.context, &job##_options, &w.job));
     RESTORING_JOBS(CREATE)
+    assert_ok(w.context, motioninterp_filter_create(w.context, &filter_options, &w.filter));
     return 0;
 }
 
@@ -80,6 +85,7 @@ static int tear_down(void **state)
     motioninterp_search_destroy(w.search);
 #define DESTROY(job, ...) motioninterp_##job##_destroy(w.job);
     RESTORING_JOBS(DESTROY)
+    motioninterp_filter_destroy(w.filter);
     test_picture_destroy(&w.grey);
     test_picture_destroy(&w.other);
     test_picture_destroy(&w.rgb);
@@ -123,12 +129,16 @@ static void null_handles_are_refused(void **state)
     REFUSED(job##_create(NULL, &job##_options, &(Motioninterp##Job *){NULL})); \
     REFUSED(job##_push(NULL, &picture, 0, NULL));                              \
     REFUSED(job##_pull(NULL, &picture, NULL));                                 \
-    REFUSED(job##_latency(NULL, &(uint32_t){0}));                              \
     REFUSED(job##_flush(NULL));                                                \
     REFUSED(job##_reset(NULL));                                                \
     REFUSED(job##_seek(NULL, &(MotioninterpRange)MOTIONINTERP_RANGE()));       \
     motioninterp_##job##_destroy(NULL);
     RESTORING_JOBS(WITHOUT_HANDLE)
+    WITHOUT_HANDLE(filter, Filter, 0)
+#define WITHOUT_LATENCY(job, ...) REFUSED(job##_latency(NULL, &(uint32_t){0}));
+    RESTORING_JOBS(WITHOUT_LATENCY)
+    REFUSED(filter_timing(NULL, &(MotioninterpFilterTiming)MOTIONINTERP_FILTER_TIMING()));
+    assert_null(motioninterp_filter_job(NULL, MOTIONINTERP_FILTER_ENHANCER));
     REFUSED(deinterlacer_skip(NULL, NULL));
     REFUSED(deinterlacer_timing(NULL, &(MotioninterpDeinterlacerTiming)MOTIONINTERP_DEINTERLACER_TIMING()));
     REFUSED(
@@ -159,8 +169,12 @@ static void null_results_and_texts_are_refused(void **state)
     REFUSED(search_create(w.context, &search_options, NULL));
 #define WITHOUT_RESULT(job, Job, size)                                             \
     REFUSED(job##_options_parse(&(Motioninterp##Job##Options){size}, NULL, NULL)); \
+    REFUSED(job##_latency(w.job, NULL));                                           \
     REFUSED(job##_create(w.context, &job##_options, NULL));
     RESTORING_JOBS(WITHOUT_RESULT)
+    REFUSED(filter_create(w.context, &filter_options, NULL));
+    REFUSED(format_find(&grey_layout, 8, NULL, NULL, NULL));
+    REFUSED(context_options_parse(&(MotioninterpContextOptions)MOTIONINTERP_CONTEXT_OPTIONS(), NULL, NULL));
     assert_int_equal(motioninterp_picture_plane_size(NULL, 0, NULL), 0);
     assert_int_equal(motioninterp_picture_plane_size(&w.grey.view, UINT32_MAX, NULL), 0);
     assert_null(motioninterp_format_name((MotioninterpFormat)1000));
@@ -192,6 +206,11 @@ CREATING_PLACE(new_interpolator, MotioninterpInterpolator, interpolator,
 CREATING_PLACE(new_adm, MotioninterpAdm, adm, adm_create(w.context, s, &made))
 CREATING_PLACE(new_demosaic, MotioninterpDemosaic, demosaic, demosaic_create(w.context, s, &made))
 CREATING_PLACE(new_search, MotioninterpSearch, search, search_create(w.context, s, &made))
+CREATING_PLACE(new_filter, MotioninterpFilter, filter, filter_create(w.context, s, &made))
+PLACE(filter_timing, filter_timing(w.filter, s))
+PLACE(filter_option, filter_option(MOTIONINTERP_FILTER_DENOISER, 0, s, &w.error))
+PLACE(layout, format_find(s, 8, &(MotioninterpFormat){0}, NULL, &w.error))
+PLACE(context_parsed, context_options_parse(s, "cpu", &w.error))
 PLACE(context_info, context_info(w.context, s))
 PLACE(device_info, device_info(0, s, &w.error))
 PLACE(format_info, format_info(MOTIONINTERP_FORMAT_NV12, s, &w.error))
@@ -286,6 +305,11 @@ static const Place places[] = {
     {NAMED(new_adm), 80, IS_READ, &adm_options},
     {NAMED(new_demosaic), 32, IS_READ, &demosaic_options},
     {NAMED(new_search), 12, IS_READ, &search_options},
+    {NAMED(new_filter), 64, IS_READ, &filter_options},
+    {NAMED(filter_timing), 24},
+    {NAMED(filter_option), 48},
+    {NAMED(layout), 104, IS_READ, &grey_layout},
+    {NAMED(context_parsed), 56, IS_READ},
     {NAMED(context_info), 64},
     {NAMED(device_info), 280, NEEDS_CUDA},
     {NAMED(format_info), 104},

@@ -18,7 +18,7 @@ static void copies_between_all_memories_and_layouts(void **state)
     (void)state;
     TestRandom random = {1};
     for (int i = 0; i < 150; i++) {
-        MipShape shape = {.format = (uint32_t)i % (MOTIONINTERP_FORMAT_YUVA444 + 1)};
+        MipShape shape = {.format = (uint32_t)i % TEST_FORMATS};
         shape.depth = i % 2 ? 8 : (uint32_t)test_random_range(&random, 9, 16);
         shape.width = (uint32_t)test_random_range(&random, 1, 70);
         shape.height = (uint32_t)test_random_range(&random, 1, 20);
@@ -104,6 +104,67 @@ static void formats_describe_their_layout(void **state)
     assert_string_equal(error.text, "format 99 is no MotioninterpFormat");
 }
 
+static void each_format_is_found_by_its_own_layout(void **state)
+{
+    (void)state;
+    assert_null(motioninterp_format_name((MotioninterpFormat)TEST_FORMATS));
+    for (MotioninterpFormat format = 0; (int)format < TEST_FORMATS; format++) {
+        const MotioninterpFormatInfo layout = info_of(format);
+        for (uint32_t depth = 8; depth <= 16; depth++) {
+            MotioninterpFormat found;
+            uint32_t planes[MOTIONINTERP_MAX_PLANES] = {9, 9, 9, 9};
+            assert_int_equal(motioninterp_format_find(&layout, depth, &found, planes, NULL), MOTIONINTERP_OK);
+            const bool has_twin = format == MOTIONINTERP_FORMAT_YUV444_MSB && depth % 8 == 0;
+            assert_int_equal(found, has_twin ? MOTIONINTERP_FORMAT_YUV444 : format);
+            for (uint32_t i = 0; i < MOTIONINTERP_MAX_PLANES; i++)
+                assert_int_equal(planes[i], i < layout.planes ? i : 0);
+        }
+    }
+}
+
+static void planes_may_come_in_another_order(void **state)
+{
+    (void)state;
+    const MotioninterpFormatInfo gbrap =
+        MOTIONINTERP_FORMAT_INFO(.component_count = 4, .rgb = 1,
+                                 .components = {{2, 0, 1}, {0, 0, 1}, {1, 0, 1}, {3, 0, 1}});
+    MotioninterpFormat found;
+    uint32_t planes[MOTIONINTERP_MAX_PLANES];
+    assert_int_equal(motioninterp_format_find(&gbrap, 10, &found, planes, NULL), MOTIONINTERP_OK);
+    assert_int_equal(found, MOTIONINTERP_FORMAT_RGBA_PLANAR);
+    assert_memory_equal(planes, ((uint32_t[]){2, 0, 1, 3}), sizeof planes);
+}
+
+static void layouts_that_only_resemble_a_format_are_refused(void **state)
+{
+    (void)state;
+    const struct {
+        const char *name;
+        uint32_t depth;
+        MotioninterpFormatInfo layout;
+    } cases[] = {
+#define LAYOUT(count, is_rgb, ...) \
+    MOTIONINTERP_FORMAT_INFO(.component_count = (count), .rgb = (is_rgb), .components = {__VA_ARGS__})
+        {"nv21", 8, LAYOUT(3, 0, {0, 0, 1}, {1, 1, 2, 1, 1}, {1, 0, 2, 1, 1})},
+        {"nv20", 10, LAYOUT(3, 0, {0, 0, 1}, {1, 0, 2, 1, 0}, {1, 1, 2, 1, 0})},
+        {"yuv410p", 8, LAYOUT(3, 0, {0, 0, 1}, {1, 0, 1, 2, 2}, {2, 0, 1, 2, 2})},
+        {"rgb0", 8, LAYOUT(3, 1, {0, 0, 4}, {0, 1, 4}, {0, 2, 4})},
+        {"packed yuv", 8, LAYOUT(3, 0, {0, 0, 3}, {0, 1, 3}, {0, 2, 3})},
+        {"one plane twice", 8, LAYOUT(3, 0, {0, 0, 1}, {1, 0, 1}, {1, 0, 1})},
+        {"pairs in two planes", 8, LAYOUT(3, 0, {0, 0, 1}, {1, 0, 2, 1, 1}, {2, 1, 2, 1, 1})},
+        {"a fifth plane", 8, LAYOUT(1, 0, {4, 0, 1})},
+        {"too many components", 8, LAYOUT(99, 0, {0, 0, 1})},
+        {"grey of 32 bits", 32, LAYOUT(1, 0, {0, 0, 1})},
+        {"grey of 1 bit", 1, LAYOUT(1, 0, {0, 0, 1})},
+    };
+    for (size_t i = 0; i < MIP_COUNT(cases); i++) {
+        MotioninterpFormat found;
+        if (motioninterp_format_find(&cases[i].layout, cases[i].depth, &found, NULL, NULL) !=
+            MOTIONINTERP_ERR_FORMAT)
+            fail_msg("%s was not refused", cases[i].name);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest pictures[] = {
@@ -111,6 +172,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(copies_pictures_larger_than_the_pinned_chunks),
         cmocka_unit_test(plane_sizes_round_up),
         cmocka_unit_test(formats_describe_their_layout),
+        cmocka_unit_test(each_format_is_found_by_its_own_layout),
+        cmocka_unit_test(planes_may_come_in_another_order),
+        cmocka_unit_test(layouts_that_only_resemble_a_format_are_refused),
         cmocka_unit_test(bad_pictures_are_named),
     };
     return RUN_SUITE(pictures, argc, argv);

@@ -101,9 +101,8 @@ static MotioninterpInterpolator *doubler(MotioninterpContext *context, MipShape 
 }
 
 /* The source swings between two frames, so the output's period divides four frames. */
-static void assert_long_stream(int stream, const char *settings, int warm_up, int frames)
+static void assert_long_stream(MotioninterpFilterKind kind, const char *settings, int warm_up, int frames)
 {
-    const TestStreamKind *kind = &test_stream_kinds[stream];
     MotioninterpContext *context = test_context();
     const uint32_t side = (uint32_t)by_backend(32, 16, 256);
     const MipShape shape = {MOTIONINTERP_FORMAT_YUV420, 8, side, side};
@@ -112,18 +111,15 @@ static void assert_long_stream(int stream, const char *settings, int warm_up, in
         test_picture_clone(context, &sources[1], (TestLayout){MOTIONINTERP_MEMORY_DEVICE});
     TestPicture outputs[2] = {test_picture_create(context, shape, (TestLayout){MOTIONINTERP_MEMORY_DEVICE}),
                               test_picture_host(shape)};
-    void *job;
-    assert_ok(context,
-              kind->create(context, &(TestStreamSetup){shape.format, 8, side, side, settings, {30, 1}}, &job,
-                           NULL));
+    MotioninterpFilter *job = test_filter(context, kind, shape, settings);
     Usage warm = {0};
     uint64_t early = 0;
     for (int pushed = 0, n = 0; n < warm_up + frames;) {
         const bool checked = n == warm_up - 3 || n == warm_up + frames - 3;
-        const MotioninterpStatus status = kind->pull(job, &outputs[checked].view, NULL);
+        const MotioninterpStatus status = motioninterp_filter_pull(job, &outputs[checked].view, NULL);
         if (status == MOTIONINTERP_AGAIN) {
             const TestPicture *source = pushed % 2 ? &on_device : &sources[0];
-            assert_ok(context, kind->push(job, &source->view, pushed++, NULL));
+            assert_ok(context, motioninterp_filter_push(job, &source->view, pushed++, NULL));
             continue;
         }
         assert_ok(context, status);
@@ -134,7 +130,7 @@ static void assert_long_stream(int stream, const char *settings, int warm_up, in
     }
     assert_flat("frames", frames, warm);
     assert_int_equal(test_hash_picture(0, &outputs[1].view), early);
-    kind->destroy(job);
+    motioninterp_filter_destroy(job);
     test_picture_destroy(&on_device);
     for (int i = 0; i < 2; i++) {
         test_picture_destroy(&sources[i]);
@@ -145,12 +141,13 @@ static void assert_long_stream(int stream, const char *settings, int warm_up, in
 static void a_long_stream_stays_flat_and_right(void **state)
 {
     (void)state;
-    assert_long_stream(TEST_INTERPOLATOR, "", by_backend(12, 12, 4000), by_backend(1000, 20, 100000));
+    assert_long_stream(MOTIONINTERP_FILTER_INTERPOLATOR, "", by_backend(12, 12, 4000),
+                       by_backend(1000, 20, 100000));
     const int warm_up = by_backend(16, 12, 1000), frames = by_backend(132, 12, 4000);
-    assert_long_stream(TEST_DEINTERLACER, "", warm_up, frames);
-    assert_long_stream(TEST_DEINTERLACER, "mode=auto:pulldown=22", warm_up, frames);
-    assert_long_stream(TEST_DENOISER, "", warm_up, frames);
-    assert_long_stream(TEST_ENHANCER, "auto_contrast=1", warm_up, frames);
+    assert_long_stream(MOTIONINTERP_FILTER_DEINTERLACER, "", warm_up, frames);
+    assert_long_stream(MOTIONINTERP_FILTER_DEINTERLACER, "mode=auto:pulldown=22", warm_up, frames);
+    assert_long_stream(MOTIONINTERP_FILTER_DENOISER, "", warm_up, frames);
+    assert_long_stream(MOTIONINTERP_FILTER_ENHANCER, "auto_contrast=1", warm_up, frames);
 }
 
 static void halfway(MotioninterpContext *context, const TestPicture sources[2], const TestPicture *result)
@@ -181,26 +178,22 @@ static void the_largest_frames_equal_the_cpus(void **state)
 }
 
 /* The first frame that a job makes of the two. */
-static void first_frame(MotioninterpContext *context, int stream, const char *settings,
+static void first_frame(MotioninterpContext *context, MotioninterpFilterKind kind, const char *settings,
                         const TestPicture sources[2], const TestPicture *result)
 {
-    const TestStreamKind *kind = &test_stream_kinds[stream];
-    const MipShape shape = mip_picture_shape(&result->view);
-    const TestStreamSetup setup = {shape.format, shape.depth, shape.width, shape.height, settings, {30, 1}};
-    void *job;
-    assert_ok(context, kind->create(context, &setup, &job, NULL));
+    MotioninterpFilter *job = test_filter(context, kind, mip_picture_shape(&result->view), settings);
     for (int i = 0; i < 2; i++)
-        assert_ok(context, kind->push(job, &sources[i].view, i, NULL));
-    assert_ok(context, kind->flush(job));
-    assert_ok(context, kind->pull(job, &result->view, NULL));
-    kind->destroy(job);
+        assert_ok(context, motioninterp_filter_push(job, &sources[i].view, i, NULL));
+    assert_ok(context, motioninterp_filter_flush(job));
+    assert_ok(context, motioninterp_filter_pull(job, &result->view, NULL));
+    motioninterp_filter_destroy(job);
 }
 
 /* Strips, which on a GPU have the greatest width and height. */
 static void the_longest_sides_are_restored_as_on_the_cpu(void **state)
 {
     (void)state;
-    static const char *const settings[] = {"", "", "sharpen=1:auto_contrast=1"};
+    static const char *const settings[] = {[MOTIONINTERP_FILTER_ENHANCER] = "sharpen=1:auto_contrast=1"};
     const uint32_t longest = (uint32_t)by_backend(2100, 300, MOTIONINTERP_MAX_SIDE),
                    shortest = (uint32_t)by_backend(2, 2, 24);
     for (int tall = 0; tall < 2; tall++) {
@@ -208,9 +201,10 @@ static void the_longest_sides_are_restored_as_on_the_cpu(void **state)
                                 tall ? longest : shortest};
         TestPicture pictures[] = {pan_frame(shape, 0), pan_frame(shape, 4), test_picture_host(shape),
                                   test_picture_host(shape)};
-        for (int stream = 0; stream < TEST_INTERPOLATOR; stream++) {
-            first_frame(test_context(), stream, settings[stream], pictures, &pictures[2]);
-            first_frame(reference_context(), stream, settings[stream], pictures, &pictures[3]);
+        for (MotioninterpFilterKind kind = MOTIONINTERP_FILTER_DEINTERLACER;
+             kind <= MOTIONINTERP_FILTER_ENHANCER; kind++) {
+            first_frame(test_context(), kind, settings[kind], pictures, &pictures[2]);
+            first_frame(reference_context(), kind, settings[kind], pictures, &pictures[3]);
             assert_true(test_pictures_equal(&pictures[2], &pictures[3]));
         }
         for (size_t i = 0; i < MIP_COUNT(pictures); i++)

@@ -1,23 +1,15 @@
 /* What all jobs on a stream promise alike, and the four of them in a chain. */
 #include "tests/interpolate/film.h"
-#include "tests/support/streams.h"
-
-static void *create(MotioninterpContext *context, int kind, TestStreamSetup setup)
-{
-    void *job = NULL;
-    assert_ok(context, test_stream_kinds[kind].create(context, &setup, &job, NULL));
-    return job;
-}
 
 static const struct {
-    int kind;
+    MotioninterpFilterKind kind;
     const char *settings;
 } cases[] = {
-    {TEST_DEINTERLACER, "rate=frame:preset=fast"},
-    {TEST_DENOISER, "preset=fast"},
-    {TEST_DENOISER, "preset=best"},
-    {TEST_ENHANCER, "gamma=2"},
-    {TEST_ENHANCER, "auto_contrast=1"},
+    {MOTIONINTERP_FILTER_DEINTERLACER, "rate=frame:preset=fast"},
+    {MOTIONINTERP_FILTER_DENOISER, "preset=fast"},
+    {MOTIONINTERP_FILTER_DENOISER, "preset=best"},
+    {MOTIONINTERP_FILTER_ENHANCER, "gamma=2"},
+    {MOTIONINTERP_FILTER_ENHANCER, "auto_contrast=1"},
 };
 
 /* These make one frame of each. */
@@ -28,37 +20,35 @@ static void frames_come_after_the_stated_latency_and_one_may_be_ahead(void **sta
     TestPicture in = test_picture_host((MipShape){MOTIONINTERP_FORMAT_GRAY, 8, 4, 4}),
                 out = test_picture_host(mip_picture_shape(&in.view));
     for (size_t i = 0; i < MIP_COUNT(cases); i++) {
-        const TestStreamKind *kind = &test_stream_kinds[cases[i].kind];
-        void *job = create(context, cases[i].kind,
-                           (TestStreamSetup){MOTIONINTERP_FORMAT_GRAY, 8, 4, 4, cases[i].settings, {25, 1}});
-        uint32_t latency;
-        assert_ok(context, kind->latency(job, &latency));
-        assert_refused(context, kind->latency(job, NULL), MOTIONINTERP_ERR_ARGUMENT, "NULL");
-        const int count = (int)latency + 3;
+        MotioninterpFilter *job =
+            test_filter(context, cases[i].kind, mip_picture_shape(&in.view), cases[i].settings);
+        MotioninterpFilterTiming timing = MOTIONINTERP_FILTER_TIMING();
+        assert_ok(context, motioninterp_filter_timing(job, &timing));
+        const int count = (int)timing.latency + 3;
         int pulled = 0;
         MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
         for (int n = 0; n < count; n++) {
-            if (n <= (int)latency)
-                assert_int_equal(kind->pull(job, &out.view, NULL), MOTIONINTERP_AGAIN);
+            if (n <= (int)timing.latency)
+                assert_int_equal(motioninterp_filter_pull(job, &out.view, NULL), MOTIONINTERP_AGAIN);
             if (n == count - 1) {
-                assert_ok(context, kind->pull(job, &out.view, &info));
+                assert_ok(context, motioninterp_filter_pull(job, &out.view, &info));
                 assert_int_equal(info.index, pulled++);
             }
-            assert_ok(context,
-                      kind->push(job, &in.view, n - 7,
-                                 &(MotioninterpFrameHints)MOTIONINTERP_FRAME_HINTS(.tag = (uint64_t)n)));
+            assert_ok(context, motioninterp_filter_push(
+                                   job, &in.view, n - 7,
+                                   &(MotioninterpFrameHints)MOTIONINTERP_FRAME_HINTS(.tag = (uint64_t)n)));
         }
         for (; pulled < 3; pulled++)
-            assert_ok(context, kind->pull(job, &out.view, NULL));
-        assert_int_equal(kind->pull(job, &out.view, NULL), MOTIONINTERP_AGAIN);
-        assert_ok(context, kind->flush(job));
-        assert_ok(context, kind->flush(job));
+            assert_ok(context, motioninterp_filter_pull(job, &out.view, NULL));
+        assert_int_equal(motioninterp_filter_pull(job, &out.view, NULL), MOTIONINTERP_AGAIN);
+        assert_ok(context, motioninterp_filter_flush(job));
+        assert_ok(context, motioninterp_filter_flush(job));
         for (; pulled < count; pulled++) {
-            assert_ok(context, kind->pull(job, &out.view, &info));
+            assert_ok(context, motioninterp_filter_pull(job, &out.view, &info));
             assert_true(info.index == pulled && info.timestamp == pulled - 7 && info.tag == (uint64_t)pulled);
         }
-        assert_int_equal(kind->pull(job, &out.view, NULL), MOTIONINTERP_END);
-        kind->destroy(job);
+        assert_int_equal(motioninterp_filter_pull(job, &out.view, NULL), MOTIONINTERP_END);
+        motioninterp_filter_destroy(job);
     }
     test_picture_destroy(&in);
     test_picture_destroy(&out);
@@ -71,42 +61,47 @@ static void calls_out_of_order_are_refused_and_change_nothing(void **state)
     TestPicture picture = test_picture_host((MipShape){MOTIONINTERP_FORMAT_GRAY, 8, 4, 4});
     const MotioninterpPicture *view = &picture.view;
     for (size_t i = 0; i < MIP_COUNT(cases); i++) {
-        const TestStreamKind *kind = &test_stream_kinds[cases[i].kind];
-        void *job = create(context, cases[i].kind,
-                           (TestStreamSetup){MOTIONINTERP_FORMAT_GRAY, 8, 4, 4, cases[i].settings, {25, 1}});
-        assert_ok(context, kind->push(job, view, -5, NULL));
-        assert_refused(context, kind->push(job, view, -5, NULL), MOTIONINTERP_ERR_TIMESTAMP, "not later");
-        assert_refused(context, kind->push(job, view, INT64_MAX, NULL), MOTIONINTERP_ERR_TIMESTAMP,
-                       "too far");
+        MotioninterpFilter *job =
+            test_filter(context, cases[i].kind, mip_picture_shape(view), cases[i].settings);
+        assert_ok(context, motioninterp_filter_push(job, view, -5, NULL));
+        assert_refused(context, motioninterp_filter_push(job, view, -5, NULL), MOTIONINTERP_ERR_TIMESTAMP,
+                       "not later");
+        assert_refused(context, motioninterp_filter_push(job, view, INT64_MAX, NULL),
+                       MOTIONINTERP_ERR_TIMESTAMP, "too far");
         assert_refused(context,
-                       kind->push(job, view, 0, &(MotioninterpFrameHints)MOTIONINTERP_FRAME_HINTS(.cut = 3)),
+                       motioninterp_filter_push(job, view, 0,
+                                                &(MotioninterpFrameHints)MOTIONINTERP_FRAME_HINTS(.cut = 3)),
                        MOTIONINTERP_ERR_ARGUMENT, "cut is 3");
-        assert_refused(context, kind->seek(job, &(MotioninterpRange)MOTIONINTERP_RANGE(.first = -1)),
+        assert_refused(context,
+                       motioninterp_filter_seek(job, &(MotioninterpRange)MOTIONINTERP_RANGE(.first = -1)),
                        MOTIONINTERP_ERR_ARGUMENT, "negative");
-        assert_ok(context, kind->flush(job));
-        assert_refused(context, kind->push(job, view, 0, NULL), MOTIONINTERP_ERR_STATE, "after the flush");
-        assert_ok(context, kind->pull(job, view, NULL));
-        assert_int_equal(kind->pull(job, view, NULL), MOTIONINTERP_END);
+        assert_ok(context, motioninterp_filter_flush(job));
+        assert_refused(context, motioninterp_filter_push(job, view, 0, NULL), MOTIONINTERP_ERR_STATE,
+                       "after the flush");
+        assert_ok(context, motioninterp_filter_pull(job, view, NULL));
+        assert_int_equal(motioninterp_filter_pull(job, view, NULL), MOTIONINTERP_END);
 
-        assert_ok(context, kind->seek(job, &(MotioninterpRange)MOTIONINTERP_RANGE(.origin = 10, .first = 2)));
-        assert_refused(context, kind->push(job, view, 9, NULL), MOTIONINTERP_ERR_TIMESTAMP,
+        assert_ok(context, motioninterp_filter_seek(
+                               job, &(MotioninterpRange)MOTIONINTERP_RANGE(.origin = 10, .first = 2)));
+        assert_refused(context, motioninterp_filter_push(job, view, 9, NULL), MOTIONINTERP_ERR_TIMESTAMP,
                        "before the origin");
-        assert_refused(context, kind->push(job, view, 13, NULL), MOTIONINTERP_ERR_TIMESTAMP, "starts at 12");
-        assert_ok(context, kind->reset(job));
-        assert_ok(context, kind->flush(job));
-        assert_int_equal(kind->pull(job, view, NULL), MOTIONINTERP_END);
-        kind->destroy(job);
+        assert_refused(context, motioninterp_filter_push(job, view, 13, NULL), MOTIONINTERP_ERR_TIMESTAMP,
+                       "starts at 12");
+        assert_ok(context, motioninterp_filter_reset(job));
+        assert_ok(context, motioninterp_filter_flush(job));
+        assert_int_equal(motioninterp_filter_pull(job, view, NULL), MOTIONINTERP_END);
+        motioninterp_filter_destroy(job);
     }
     test_picture_destroy(&picture);
 }
 
-enum { SOURCES = 4, RESULTS = 16 };
+enum { SOURCES = 4, RESULTS = 16, KINDS = 4 };
 
 /* Each job pulls into one picture, again and again, from which the next job is fed. */
 typedef struct Chain {
     MotioninterpContext *context;
-    void *jobs[TEST_STREAM_KINDS];
-    TestPicture sources[SOURCES], links[TEST_STREAM_KINDS - 1], results[RESULTS + 1];
+    MotioninterpFilter *jobs[KINDS];
+    TestPicture sources[SOURCES], links[KINDS - 1], results[RESULTS + 1];
     int count;
 } Chain;
 
@@ -134,14 +129,13 @@ static Chain chain_open(MotioninterpContext *context, MipShape shape)
     static const char *const settings[] = {"", "", "saturation=1.2:sharpen=1:auto_contrast=1", "fps=100"};
     const TestLayout device = {MOTIONINTERP_MEMORY_DEVICE};
     Chain chain = {context};
-    TestStreamSetup setup = {shape.format, shape.depth, shape.width, shape.height, .input_rate = {25, 1}};
-    for (int kind = 0; kind < TEST_STREAM_KINDS; kind++) {
-        setup.settings = settings[kind];
-        chain.jobs[kind] = create(context, kind, setup);
-        MotioninterpDeinterlacerTiming timing = MOTIONINTERP_DEINTERLACER_TIMING();
-        assert_ok(context, motioninterp_deinterlacer_timing(chain.jobs[TEST_DEINTERLACER], &timing));
-        setup.input_rate = timing.rate;
-        setup.time_base = timing.time_base;
+    MotioninterpFilterTiming timing = MOTIONINTERP_FILTER_TIMING(.rate = {25, 1});
+    for (int kind = 0; kind < KINDS; kind++) {
+        const MotioninterpFilterOptions options = MOTIONINTERP_FILTER_OPTIONS(
+            MOTIONINTERP_FILTER_DEINTERLACER + kind, shape.format, shape.depth, shape.width, shape.height,
+            timing.time_base, timing.rate, .settings = settings[kind]);
+        assert_ok(context, motioninterp_filter_create(context, &options, &chain.jobs[kind]));
+        assert_ok(context, motioninterp_filter_timing(chain.jobs[kind], &timing));
     }
     for (int i = 0; i < SOURCES; i++) {
         TestPicture frame = interlaced_frame(shape, i);
@@ -157,8 +151,8 @@ static Chain chain_open(MotioninterpContext *context, MipShape shape)
 
 static void chain_close(Chain *chain)
 {
-    for (int kind = 0; kind < TEST_STREAM_KINDS; kind++)
-        test_stream_kinds[kind].destroy(chain->jobs[kind]);
+    for (int kind = 0; kind < KINDS; kind++)
+        motioninterp_filter_destroy(chain->jobs[kind]);
     for (int i = 0; i < SOURCES; i++)
         test_picture_destroy(&chain->sources[i]);
     for (size_t i = 0; i < MIP_COUNT(chain->links); i++)
@@ -171,14 +165,14 @@ static void chain_close(Chain *chain)
 static void chain_drain(Chain *chain, int first)
 {
     for (int kind = first; kind >= first;) {
-        const bool is_last = kind == TEST_INTERPOLATOR;
+        const bool is_last = kind == KINDS - 1;
         require(chain->count <= RESULTS);
         const MotioninterpPicture *picture =
             is_last ? &chain->results[chain->count].view : &chain->links[kind].view;
         MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
         /* To tell a frame's kind, the interpolator would wait for the verdict on a cut. */
         const MotioninterpStatus status =
-            test_stream_kinds[kind].pull(chain->jobs[kind], picture, is_last ? NULL : &info);
+            motioninterp_filter_pull(chain->jobs[kind], picture, is_last ? NULL : &info);
         require(status >= MOTIONINTERP_OK);
         if (status != MOTIONINTERP_OK) {
             kind--;
@@ -187,7 +181,7 @@ static void chain_drain(Chain *chain, int first)
         } else {
             kind++;
             assert_ok(chain->context,
-                      test_stream_kinds[kind].push(chain->jobs[kind], picture, info.timestamp, NULL));
+                      motioninterp_filter_push(chain->jobs[kind], picture, info.timestamp, NULL));
         }
     }
 }
@@ -195,12 +189,11 @@ static void chain_drain(Chain *chain, int first)
 static void chain_run(Chain *chain)
 {
     for (int i = 0; i < SOURCES; i++) {
-        assert_ok(chain->context, motioninterp_deinterlacer_push(chain->jobs[TEST_DEINTERLACER],
-                                                                 &chain->sources[i].view, i, NULL));
-        chain_drain(chain, TEST_DEINTERLACER);
+        assert_ok(chain->context, motioninterp_filter_push(chain->jobs[0], &chain->sources[i].view, i, NULL));
+        chain_drain(chain, 0);
     }
-    for (int kind = 0; kind < TEST_STREAM_KINDS; kind++) {
-        assert_ok(chain->context, test_stream_kinds[kind].flush(chain->jobs[kind]));
+    for (int kind = 0; kind < KINDS; kind++) {
+        assert_ok(chain->context, motioninterp_filter_flush(chain->jobs[kind]));
         chain_drain(chain, kind);
     }
     assert_int_equal(chain->count, RESULTS);

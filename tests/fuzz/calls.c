@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (choice / 4 == 0)
         fuzz_interpolator(context, &input);
     else
-        fuzz_restorer(context, (int)choice / 4 - 1, &input);
+        fuzz_restorer(context, (MotioninterpFilterKind)(choice / 4), &input);
     motioninterp_context_destroy(context);
     return 0;
 }

@@ -6,7 +6,7 @@
 
 void fuzz_interpolator(MotioninterpContext *context, FuzzInput *input);
 
-/* `stream` is TEST_DEINTERLACER, TEST_DENOISER or TEST_ENHANCER. */
-void fuzz_restorer(MotioninterpContext *context, int stream, FuzzInput *input);
+/* For any kind but the interpolator. */
+void fuzz_restorer(MotioninterpContext *context, MotioninterpFilterKind kind, FuzzInput *input);
 
 #endif

@@ -61,6 +61,14 @@ MotioninterpRational fuzz_take_rational(FuzzInput *input)
     return (MotioninterpRational){num, num ? (int32_t)(fuzz_take_number(input) & INT32_MAX) : 0};
 }
 
+MotioninterpFormat fuzz_take_format(FuzzInput *input)
+{
+    uint32_t count = 1;
+    while (motioninterp_format_name((MotioninterpFormat)count))
+        count++;
+    return (MotioninterpFormat)fuzz_take(input, count);
+}
+
 char *fuzz_text(const uint8_t *data, size_t size)
 {
     char *text = calloc(size + 1, 1);

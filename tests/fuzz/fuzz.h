@@ -31,6 +31,7 @@ uint32_t fuzz_take(FuzzInput *input, uint32_t choices);
 /* Mostly small, sometimes near any power of two. */
 uint64_t fuzz_take_number(FuzzInput *input);
 MotioninterpRational fuzz_take_rational(FuzzInput *input);
+MotioninterpFormat fuzz_take_format(FuzzInput *input);
 
 /* The input with a terminating zero; the caller frees it. */
 char *fuzz_text(const uint8_t *data, size_t size);

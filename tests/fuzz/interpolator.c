@@ -22,7 +22,7 @@ static void ignore_decision(void *opaque, const MotioninterpDecision *decision)
 static MotioninterpInterpolatorOptions take_options(Session *session)
 {
     MotioninterpInterpolatorOptions options = {.struct_size = sizeof options};
-    options.format = fuzz_take(session->input, MOTIONINTERP_FORMAT_YUVA444 + 1);
+    options.format = fuzz_take_format(session->input);
     options.depth = 8 + fuzz_take(session->input, 9);
     options.width = 1 + fuzz_take(session->input, 70);
     options.height = 1 + fuzz_take(session->input, 60);

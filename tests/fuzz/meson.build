@@ -1,6 +1,4 @@
-streams = files('../support/streams.c')
-fuzzers = {'calls': declare_dependency(sources: [files('interpolator.c', 'restorers.c'), streams]),
-           'options': declare_dependency(sources: streams), 'rate': []}
+fuzzers = {'calls': declare_dependency(sources: files('interpolator.c', 'restorers.c')), 'options': [], 'rate': []}
 if get_option('tools')
   program_parts = declare_dependency(sources: cli_no_ffmpeg_sources, link_with: cli_base,
                                      include_directories: cli_include, dependencies: cli_deps)

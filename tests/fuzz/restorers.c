@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "tests/fuzz/calls.h"
-#include "tests/support/streams.h"
 
 enum { MOST_CALLS = 60, MOST_FRAMES = 48, MOST_OUTPUTS = 8 * MOST_FRAMES };
 
@@ -22,8 +21,7 @@ typedef struct Output {
 
 typedef struct Session {
     FuzzInput *input;
-    const TestStreamKind *kind;
-    void *job;
+    MotioninterpFilter *job;
     MotioninterpPicture in, out;
     uint64_t timestamp;
     MotioninterpRange range;
@@ -32,28 +30,37 @@ typedef struct Session {
     int count;
 } Session;
 
-static void take_settings(FuzzInput *input, int stream, char *text, size_t size)
+static void take_settings(FuzzInput *input, MotioninterpFilterKind kind, char *text, size_t size)
 {
     static const struct {
         const char *name;
-        int stream;
+        MotioninterpFilterKind kind;
         uint32_t choices;
         double least, step;
     } keys[] = {
-        {"mode", TEST_DEINTERLACER, 3, 0, 1},       {"rate", TEST_DEINTERLACER, 2, 0, 1},
-        {"order", TEST_DEINTERLACER, 3, 0, 1},      {"preset", TEST_DEINTERLACER, 2, 1, 1},
-        {"pulldown", TEST_DEINTERLACER, 4, 0, 1},   {"preset", TEST_DENOISER, 2, 1, 1},
-        {"sigma", TEST_DENOISER, 201, 0, 0.25},     {"strength", TEST_DENOISER, 201, 0, 0.02},
-        {"auto_contrast", TEST_ENHANCER, 2, 0, 1},  {"brightness", TEST_ENHANCER, 201, -1, 0.01},
-        {"contrast", TEST_ENHANCER, 201, -10, 0.1}, {"saturation", TEST_ENHANCER, 101, 0, 0.1},
-        {"gamma", TEST_ENHANCER, 101, 0, 0.1},      {"hue", TEST_ENHANCER, 241, -360, 3},
-        {"sharpen", TEST_ENHANCER, 51, 0, 0.1},     {"input_range", TEST_ENHANCER, 2, 1, 1},
-        {"output_range", TEST_ENHANCER, 2, 1, 1},   {"input_matrix", TEST_ENHANCER, 3, 1, 1},
-        {"output_matrix", TEST_ENHANCER, 3, 1, 1},
+        {"mode", MOTIONINTERP_FILTER_DEINTERLACER, 3, 0, 1},
+        {"rate", MOTIONINTERP_FILTER_DEINTERLACER, 2, 0, 1},
+        {"order", MOTIONINTERP_FILTER_DEINTERLACER, 3, 0, 1},
+        {"preset", MOTIONINTERP_FILTER_DEINTERLACER, 2, 1, 1},
+        {"pulldown", MOTIONINTERP_FILTER_DEINTERLACER, 4, 0, 1},
+        {"preset", MOTIONINTERP_FILTER_DENOISER, 2, 1, 1},
+        {"sigma", MOTIONINTERP_FILTER_DENOISER, 201, 0, 0.25},
+        {"strength", MOTIONINTERP_FILTER_DENOISER, 201, 0, 0.02},
+        {"auto_contrast", MOTIONINTERP_FILTER_ENHANCER, 2, 0, 1},
+        {"brightness", MOTIONINTERP_FILTER_ENHANCER, 201, -1, 0.01},
+        {"contrast", MOTIONINTERP_FILTER_ENHANCER, 201, -10, 0.1},
+        {"saturation", MOTIONINTERP_FILTER_ENHANCER, 101, 0, 0.1},
+        {"gamma", MOTIONINTERP_FILTER_ENHANCER, 101, 0, 0.1},
+        {"hue", MOTIONINTERP_FILTER_ENHANCER, 241, -360, 3},
+        {"sharpen", MOTIONINTERP_FILTER_ENHANCER, 51, 0, 0.1},
+        {"input_range", MOTIONINTERP_FILTER_ENHANCER, 2, 1, 1},
+        {"output_range", MOTIONINTERP_FILTER_ENHANCER, 2, 1, 1},
+        {"input_matrix", MOTIONINTERP_FILTER_ENHANCER, 3, 1, 1},
+        {"output_matrix", MOTIONINTERP_FILTER_ENHANCER, 3, 1, 1},
     };
     size_t length = 0;
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        if (keys[i].stream != stream)
+        if (keys[i].kind != kind)
             continue;
         const double value = keys[i].least + keys[i].step * fuzz_take(input, keys[i].choices);
         /* Zero stands for the default. */
@@ -77,7 +84,7 @@ static MotioninterpStatus push(Session *session, const Source *source)
 {
     fuzz_paint(&session->in, source->seed);
     const MotioninterpStatus status =
-        session->kind->push(session->job, &session->in, source->timestamp, &source->hints);
+        motioninterp_filter_push(session->job, &session->in, source->timestamp, &source->hints);
     expect(status != MOTIONINTERP_AGAIN || !session->starved);
     expect(status >= 0 || status == MOTIONINTERP_ERR_TIMESTAMP ||
            (status == MOTIONINTERP_ERR_STATE && session->flushed));
@@ -108,7 +115,7 @@ static bool is_in(const MotioninterpRange *range, int64_t index)
 static MotioninterpStatus pull(Session *session)
 {
     MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
-    const MotioninterpStatus status = session->kind->pull(session->job, &session->out, &info);
+    const MotioninterpStatus status = motioninterp_filter_pull(session->job, &session->out, &info);
     expect(status == MOTIONINTERP_OK || (status == MOTIONINTERP_AGAIN && !session->flushed) ||
            (status == MOTIONINTERP_END && (session->flushed || session->range.count)));
     session->starved = status == MOTIONINTERP_AGAIN;
@@ -122,7 +129,7 @@ static MotioninterpStatus pull(Session *session)
 
 static void flush(Session *session)
 {
-    expect(session->kind->flush(session->job) == MOTIONINTERP_OK);
+    expect(motioninterp_filter_flush(session->job) == MOTIONINTERP_OK);
     session->flushed = true;
 }
 
@@ -135,7 +142,7 @@ static void start_again(Session *session, MotioninterpRange range)
 
 static bool seek(Session *session, MotioninterpRange range)
 {
-    const bool accepted = session->kind->seek(session->job, &range) == MOTIONINTERP_OK;
+    const bool accepted = motioninterp_filter_seek(session->job, &range) == MOTIONINTERP_OK;
     if (accepted)
         start_again(session, range);
     return accepted;
@@ -159,7 +166,7 @@ static void make_any_call(Session *session)
     } else if (call == 5) {
         flush(session);
     } else if (call == 6) {
-        expect(session->kind->reset(session->job) == MOTIONINTERP_OK);
+        expect(motioninterp_filter_reset(session->job) == MOTIONINTERP_OK);
         start_again(session, (MotioninterpRange){0});
     } else {
         MotioninterpRange range = take_range(session->input);
@@ -229,22 +236,24 @@ static void compare_a_range(Session *session)
     expect(got == session->outputs + session->count);
 }
 
-void fuzz_restorer(MotioninterpContext *context, int stream, FuzzInput *input)
+void fuzz_restorer(MotioninterpContext *context, MotioninterpFilterKind kind, FuzzInput *input)
 {
     char settings[512];
-    TestStreamSetup setup = {.format = fuzz_take(input, MOTIONINTERP_FORMAT_YUVA444 + 1),
-                             .settings = settings};
+    MotioninterpFilterOptions setup =
+        MOTIONINTERP_FILTER_OPTIONS(kind, fuzz_take_format(input), .settings = settings);
     setup.depth = 8 + fuzz_take(input, 9);
     setup.width = 1 + fuzz_take(input, 40);
     setup.height = 1 + fuzz_take(input, 24);
     setup.input_rate = fuzz_take_rational(input);
     setup.time_base = fuzz_take_rational(input);
-    take_settings(input, stream, settings, sizeof settings);
+    take_settings(input, kind, settings, sizeof settings);
+    expect(motioninterp_filter_check(kind, settings, NULL) == MOTIONINTERP_OK);
+    if (kind != MOTIONINTERP_FILTER_DEINTERLACER)
+        setup.input_rate = setup.time_base = (MotioninterpRational){0};
 
-    Session session = {input, &test_stream_kinds[stream]};
-    MotioninterpMessage error = {""};
-    if (session.kind->create(context, &setup, &session.job, &error) != MOTIONINTERP_OK) {
-        expect(stream == TEST_DEINTERLACER && !error.text[0]); /* for its rates */
+    Session session = {input};
+    if (motioninterp_filter_create(context, &setup, &session.job) != MOTIONINTERP_OK) {
+        expect(kind == MOTIONINTERP_FILTER_DEINTERLACER); /* for its rates */
         return;
     }
     session.in = session.out =
@@ -260,5 +269,5 @@ void fuzz_restorer(MotioninterpContext *context, int stream, FuzzInput *input)
     }
     fuzz_picture_free(&session.in);
     fuzz_picture_free(&session.out);
-    session.kind->destroy(session.job);
+    motioninterp_filter_destroy(session.job);
 }

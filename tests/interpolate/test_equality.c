@@ -127,8 +127,8 @@ static void noise_at_tiny_and_odd_sizes(void **state)
     static const uint32_t sizes[][2] = {{1, 1},   {2, 2},   {1, 19},  {300, 1}, {3, 5},
                                         {33, 17}, {16, 16}, {65, 33}, {257, 7}};
     for (size_t i = 0; i < 2 * MIP_COUNT(sizes); i++) {
-        const MipShape shape = {test_random(&generator) % (MOTIONINTERP_FORMAT_YUVA444 + 1), i % 2 ? 8 : 16,
-                                sizes[i / 2][0], sizes[i / 2][1]};
+        const MipShape shape = {test_random(&generator) % TEST_FORMATS, i % 2 ? 8 : 16, sizes[i / 2][0],
+                                sizes[i / 2][1]};
         Clip clip = clip_of_scene(&busy, shape, 4);
         for (int j = 0; j < clip.count; j++)
             test_fill_noise(&clip.frames[j].view, &generator);

@@ -111,7 +111,7 @@ static void chroma_moves_with_luma_in_every_format(void **state)
 {
     (void)state;
     const Scene pan = {.seed = 8, .pan_x = 6.5, .pan_y = -3, .grain = 12};
-    for (uint32_t format = 0; format < cases(MOTIONINTERP_FORMAT_YUVA444 + 1); format++) {
+    for (uint32_t format = 0; format < cases(TEST_FORMATS); format++) {
         if (format != MOTIONINTERP_FORMAT_GRAY)
             assert_at_least(worst_of(&pan, (MipShape){format, 8, 128, 96}, "", 3, chroma_psnr), 44);
     }

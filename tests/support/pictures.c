@@ -209,3 +209,14 @@ bool test_pictures_equal(const TestPicture *a, const TestPicture *b)
     motioninterp_picture_free(&right);
     return equal;
 }
+
+MotioninterpFilter *test_filter(MotioninterpContext *context, MotioninterpFilterKind kind, MipShape shape,
+                                const char *settings)
+{
+    const MotioninterpFilterOptions options =
+        MOTIONINTERP_FILTER_OPTIONS(kind, shape.format, shape.depth, shape.width, shape.height,
+                                    .input_rate = {25, 1}, .output_rate = {50, 1}, .settings = settings);
+    MotioninterpFilter *filter = NULL;
+    assert_ok(context, motioninterp_filter_create(context, &options, &filter));
+    return filter;
+}

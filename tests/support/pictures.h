@@ -5,6 +5,8 @@
 #include "core/picture.h"
 #include "tests/support/backend.h"
 
+enum { TEST_FORMATS = MOTIONINTERP_FORMAT_YUV444_MSB + 1 };
+
 typedef struct TestRandom {
     uint64_t state;
 } TestRandom;
@@ -40,6 +42,10 @@ TestPicture test_picture_clone(MotioninterpContext *context, const TestPicture *
 
 /* Fails the test if a guard byte was written. */
 void test_picture_destroy(TestPicture *picture);
+
+/* A filter for 25 frames a second; an interpolator makes 50 of them unless `settings` has fps. */
+MotioninterpFilter *test_filter(MotioninterpContext *context, MotioninterpFilterKind kind, MipShape shape,
+                                const char *settings);
 
 /* Component `component` (Y, U, V or R, G, B, A) of a host picture, at its own resolution and depth. */
 int test_sample(const MotioninterpPicture *picture, int component, int x, int y);
