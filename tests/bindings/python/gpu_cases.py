@@ -121,11 +121,37 @@ class GpuCases:
                 self.fill(buffer, source)
                 yield buffer
 
-        frames, found = motioninterp.interpolate(late(), **FASTER), []
-        for stream in itertools.islice(itertools.cycle([self.new_stream() for _ in range(3)]), 30):
+        frames, taken, found = motioninterp.interpolate(late(), **FASTER), [], []
+        for n, stream in zip(range(30), itertools.cycle([self.new_stream() for _ in range(4)])):
             with stream:
-                found.append(self.download(next(frames)))
+                taken.append(next(frames))
+                # Seldom, since a download finishes the work that the job must wait for.
+                if n % 15 == 14:
+                    found += self.down(taken[len(found) :])
         assert_same(found, list(motioninterp.interpolate(clip, **FASTER, **CPU)))
+
+    def test_a_frame_is_free_on_the_stream_that_it_came_on(self):
+        """Its library's allocator relies on that, even if the frame was read after the stream had changed."""
+        clip, streams = pan(12), [self.new_stream() for _ in range(3)]
+        sources, black = self.up(clip), self.upload(np.zeros_like(clip[0]))
+        turn = 0
+
+        def wiping():
+            for source in sources:
+                origin = turn
+                yield source
+                if origin != turn:
+                    with streams[origin]:
+                        self.fill(source, black)
+                        self.download(source)
+
+        frames, taken = motioninterp.interpolate(wiping(), **FASTER), []
+        for n in range(30):
+            turn = n % len(streams)
+            with streams[turn]:
+                taken.append(next(frames))
+        with streams[turn]:
+            assert_same(self.down(taken), list(motioninterp.interpolate(clip, **FASTER, **CPU)))
 
     def test_jobs_chain(self):
         def chain(frames, **options):

@@ -86,7 +86,7 @@ class Interpolate(unittest.TestCase):
             ({"fps": "60\0"}, ArgumentError, "fps cannot be"),
             ({"input_rate": None}, TypeError, "input_rate must be a number"),
             ({"preset": "good"}, ArgumentError, "preset cannot be 'good'; give one of balanced, fast, best"),
-            ({"preset": "fast:dedupe=1"}, ArgumentError, "preset cannot be 'fast:dedupe=1'"),
+            ({"preset": "fast:dedupe=1"}, ArgumentError, "preset cannot be 'fast:dedupe=1'; give one of"),
             ({"preset": "dedupe=1"}, ArgumentError, "preset cannot be 'dedupe=1'"),
             ({"shutter": 400}, ArgumentError, "shutter cannot be '400'"),
             ({"rate": 60}, TypeError, "'rate' is no option of the interpolator; it has mi_mode"),

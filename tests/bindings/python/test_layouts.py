@@ -63,11 +63,10 @@ class OneArray(unittest.TestCase):
         for name, store in IN_PLACE.items():
             stored = store(frame)
             tracemalloc.start()
-            turned(stored)
+            motioninterp.between(stored, stored, mi_mode="dup")
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
-            # One array is the result, and one is ready for a frame that never comes.
-            self.assertLess(peak, 2.5 * frame.nbytes, name)
+            self.assertLess(peak, 1.5 * frame.nbytes, name)
 
     def test_strides_may_change_from_frame_to_frame(self):
         stores = list((IN_PLACE | COPIED).values())

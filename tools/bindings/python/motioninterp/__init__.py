@@ -37,6 +37,9 @@ from ._search import IntraModes, Motion, intra_search, search, skip_check
 
 __version__: str = _library.motioninterp_version().decode()
 
+# So that a traceback names them as the caller does.
+ArgumentError.__module__ = DeviceError.__module__ = Error.__module__ = __name__
+
 __all__ = [
     "AdmScores",
     "ArgumentError",

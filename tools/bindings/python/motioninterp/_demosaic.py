@@ -35,7 +35,7 @@ def demosaic(
     gains           The white balance of red, green and blue.
     output_depth    8 to 16; by default `depth`. Full scale maps to full scale.
     channels        "rgb", "bgr", "rgba" or "bgra".
-    channels_first  Give (channels, height, width), as planes.
+    channels_first  Give (channels, height, width), as planes. It has no alpha.
     """
     frame = Frame("mosaic", mosaic)
     source = layout_of(frame, None, depth)

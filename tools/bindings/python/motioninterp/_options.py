@@ -16,6 +16,7 @@ Rate = float | Fraction | str
 Option = bool | float | str | None
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _INT32_LIMIT = 1 << 31
+_NO_COLON = "\N{RATIO}"
 
 
 def whole(name: str, value: object, least: int = 1, most: int = _INT32_LIMIT - 1) -> int:
@@ -76,12 +77,19 @@ def rate(name: str, value: Rate) -> Rational:
     return result
 
 
-def _joined(values: Mapping[str, Option]) -> bytes:
-    texts = {name: _text(name, value) for name, value in values.items() if value is not None}
-    for name, text in texts.items():
-        if ":" in text:
-            raise ArgumentError(f"{name} cannot be {text!r}; no value has a colon")
-    return ":".join(f"{name}={text}" for name, text in texts.items()).encode()
+def _parse(parser: Callable[..., int], target: object, values: Mapping[str, Option]) -> bytes:
+    """Hand an option string to a parser, and return it.
+
+    A colon would end its value. It is replaced by a sign that no value has, so that the library refuses the whole value
+    and names the valid ones.
+    """
+    given = {name: _text(name, value) for name, value in values.items() if value is not None}
+    text = ":".join(f"{name}={value.replace(':', _NO_COLON)}" for name, value in given.items()).encode()
+    try:
+        checked(parser, target, text)
+    except ArgumentError as error:
+        raise ArgumentError(str(error).replace(_NO_COLON, ":")) from None
+    return text
 
 
 class Hardware(NamedTuple):
@@ -95,8 +103,8 @@ class Hardware(NamedTuple):
 @lru_cache(maxsize=16)
 def hardware(backend: str, device: int | None, threads: int | None) -> Hardware:
     options = ContextOptions()
-    text = _joined({"backend": backend, "device": device, "threads": threads})
-    checked(library.motioninterp_context_options_parse, options, text)
+    values: dict[str, Option] = {"backend": backend, "device": device, "threads": threads}
+    _parse(library.motioninterp_context_options_parse, options, values)
     return Hardware(options.backend, None if device is None else options.device, options.threads)
 
 
@@ -120,9 +128,7 @@ def filter_settings(kind: Filter, options: Mapping[str, Option]) -> bytes:
     for name in options:
         if name not in _known(kind):
             raise TypeError(f"'{name}' is no option of the {kind.name.lower()}; it has {', '.join(_known(kind))}")
-    settings = _joined(options)
-    checked(library.motioninterp_filter_check, kind, settings)
-    return settings
+    return _parse(library.motioninterp_filter_check, kind, options)
 
 
 def lists_options(kind: Filter) -> Callable[[_Function], _Function]:
