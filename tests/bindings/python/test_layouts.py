@@ -114,7 +114,13 @@ class OneArray(unittest.TestCase):
 
         class DlPack:
             def __init__(self, array):
-                self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+                self.array = array
+
+            def __dlpack__(self, **options):
+                return self.array.__dlpack__(**options)
+
+            def __dlpack_device__(self):
+                return self.array.__dlpack_device__()
 
         for wrap in Interface, DlPack:
             assert_same(turned(wrap(PAIR[0])), turned(PAIR[0]))

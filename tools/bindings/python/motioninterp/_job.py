@@ -87,12 +87,10 @@ class Job:
         # A daemon thread may still be inside the job then.
         self.close.atexit = False
 
-        checked(
-            library.motioninterp_context_create, _context_options(wanted, place, self._stream_handle), self._context
-        )
-        self.call(
-            getattr(library, f"motioninterp_{kind}_create"), self._context, _OPTIONS[kind](**options), self.handle
-        )
+        context_options = _context_options(wanted, place, self._stream_handle)
+        checked(library.motioninterp_context_create, context_options, self._context)
+        create = getattr(library, f"motioninterp_{kind}_create")
+        self.call(create, self._context, _OPTIONS[kind](**options), self.handle)
 
     def call(self, function: Callable[..., int], *arguments: object) -> int:
         """For a function that touches none of the caller's arrays."""
