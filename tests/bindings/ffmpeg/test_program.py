@@ -151,7 +151,7 @@ class Bytes(Case):
     def test_cuda_frames(self):
         if messages("null", "-init_hw_device", "cuda")[0]:
             self.skipTest("FFmpeg cannot open a CUDA device")
-        made = filtered(f"hwupload,{CHAIN},hwdownload", interlaced(), "-init_hw_device", "cuda=gpu")
+        made = filtered(f"hwupload,{CHAIN},hwdownload,format=yuv420p", interlaced(), "-init_hw_device", "cuda=gpu")
         self.assert_same(made, filtered(CHAIN.replace("fast", "fast:backend=cpu"), interlaced()))
 
 

@@ -283,11 +283,15 @@ static int feed(AVFilterContext *context)
     int result = take_source(context);
     if (result < 0)
         return result;
-    if (!self->source.is_timed && !self->status)
+    if (self->source.is_timed) {
+        const Shape shape = shape_of_source(self);
+        result = ff_motioninterp_job_suits(&self->job, &shape) ? push_source(context)
+                                                               : ff_motioninterp_job_flush(&self->job);
+    } else if (self->status) {
+        result = ff_motioninterp_job_flush(&self->job);
+    } else {
         return INPUT_IS_EMPTY;
-    const Shape shape = self->source.is_timed ? shape_of_source(self) : (Shape){0};
-    result = ff_motioninterp_job_suits(&self->job, &shape) ? push_source(context)
-                                                           : ff_motioninterp_job_flush(&self->job);
+    }
     return result == AVERROR(EAGAIN) ? JOB_IS_FULL : result < 0 ? result : FED;
 }
 
@@ -329,36 +333,43 @@ static void send_end(AVFilterContext *context)
     ff_outlink_set_status(output, self->status, self->end != AV_NOPTS_VALUE ? self->end : of_input);
 }
 
+/* Sends a frame or the end, or returns AVERROR(EAGAIN) if the job must be fed first. */
+static int deliver(AVFilterContext *context)
+{
+    Filter *self = context->priv;
+    AVFrame *frame;
+    MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
+    int result = ff_motioninterp_job_pull(&self->job, context->outputs[0], &frame, &info);
+    if (result != AVERROR_EOF)
+        return result < 0 ? result : send_frame(context, frame, &info);
+    if (!self->source.is_timed) {
+        send_end(context);
+        return 0;
+    }
+    const Shape shape = shape_of_source(self);
+    result = start_job(context, &shape);
+    return result < 0 ? result : AVERROR(EAGAIN);
+}
+
 /* A frame is made only when one is wanted, since one source frame may give thousands. A GPU is first given
  * all that it takes, which it analyses while it draws. */
 static int activate(AVFilterContext *context)
 {
-    Filter *self = context->priv;
+    const Filter *self = context->priv;
     AVFilterLink *input = context->inputs[0], *output = context->outputs[0];
     FF_FILTER_FORWARD_STATUS_BACK(output, input);
     if (!ff_outlink_frame_wanted(output))
         return 0;
-    int feeding = FED;
-    do {
-        AVFrame *frame;
-        MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
-        int result = self->job.is_on_gpu && feeding == FED
-                         ? AVERROR(EAGAIN)
-                         : ff_motioninterp_job_pull(&self->job, output, &frame, &info);
-        if (result >= 0)
-            return send_frame(context, frame, &info);
-        if (result == AVERROR_EOF && !self->source.is_timed) {
-            send_end(context);
-            return 0;
+    for (int feeding = FED; feeding != INPUT_IS_EMPTY;) {
+        if (feeding == JOB_IS_FULL || !self->job.is_on_gpu) {
+            const int result = deliver(context);
+            if (result != AVERROR(EAGAIN))
+                return result;
         }
-        if (result == AVERROR_EOF) {
-            const Shape shape = shape_of_source(self);
-            result = start_job(context, &shape);
-        }
-        feeding = result < 0 && result != AVERROR(EAGAIN) ? result : feed(context);
-    } while (feeding == FED || feeding == JOB_IS_FULL);
-    if (feeding < 0)
-        return feeding;
+        feeding = feed(context);
+        if (feeding < 0)
+            return feeding;
+    }
     ff_inlink_request_frame(input);
     return 0;
 }
