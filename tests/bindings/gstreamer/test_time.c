@@ -210,13 +210,16 @@ static void a_segment_without_length_shows_its_frame(G_GNUC_UNUSED void **state)
 
 static void a_frame_that_a_decoder_has_clipped_keeps_its_true_time(G_GNUC_UNUSED void **state)
 {
-    Rig rig = rig_open("", FILM, AT("60/1"));
-    rig_segment(&rig, 1, 1010 * MS, NONE);
-    rig_push_at(&rig, 24, 1010 * MS, film_time(25) - 1010 * MS);
-    rig_push(&rig, 25, 29);
-    rig_end(&rig);
-    assert_converted(&rig, 24, 29, "fps=60");
-    rig_close(&rig);
+    const GstClockTime starts[] = {1010 * MS, film_time(25) - MS / 4};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        Rig rig = rig_open("", FILM, AT("24/1"));
+        rig_segment(&rig, 1, starts[i], NONE);
+        rig_push_at(&rig, 24, starts[i], film_time(25) - starts[i]);
+        rig_push(&rig, 25, 29);
+        rig_end(&rig);
+        assert_converted(&rig, 24, 29, "fps=24");
+        rig_close(&rig);
+    }
 }
 
 static GstSegment last_segment(Rig *rig)

@@ -4,8 +4,10 @@
 static bool has_plain_samples(const GstVideoFormatInfo *video)
 {
     const guint depth = video->depth[0], shift = video->shift[0], bytes = depth > 8 ? 2 : 1;
-    if (video->flags &
-            (GST_VIDEO_FORMAT_FLAG_PALETTE | GST_VIDEO_FORMAT_FLAG_COMPLEX | GST_VIDEO_FORMAT_FLAG_TILED) ||
+    const guint plain_flags = GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB |
+                              GST_VIDEO_FORMAT_FLAG_GRAY | GST_VIDEO_FORMAT_FLAG_ALPHA |
+                              GST_VIDEO_FORMAT_FLAG_LE | GST_VIDEO_FORMAT_FLAG_UNPACK;
+    if (video->flags & ~plain_flags ||
         (bytes == 2 && GST_VIDEO_FORMAT_INFO_IS_LE(video) != (G_BYTE_ORDER == G_LITTLE_ENDIAN)) ||
         (shift && shift + depth != 16))
         return false;

@@ -124,7 +124,8 @@ Placement timeline_place(const Timeline *timeline, GstBuffer *buffer, Span *fram
     const Grid grid = timeline->input;
     const GstClockTime pts = GST_BUFFER_PTS(buffer), duration = GST_BUFFER_DURATION(buffer);
     const gint64 stated = duration < time_limit ? (gint64)duration : 0;
-    *frame = (Span){timeline->begin, unrounded(grid.rate, stated)};
+    /* What clipping has left of a frame may be shorter than any rounding. */
+    *frame = (Span){timeline->begin, stated < GST_MSECOND ? stated : unrounded(grid.rate, stated)};
     if (pts < time_limit)
         frame->start =
             directed(timeline, timeline->is_reverse ? pts + likely_duration(timeline, stated) : pts);
