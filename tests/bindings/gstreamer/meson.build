@@ -3,7 +3,7 @@ if not gstreamer_dep.found()
 endif
 
 # The suites hold the plugin themselves, beside their own copy of the library, and load no other.
-harness_dep = dependency('gstreamer-check-1.0', include_type: 'system', required: get_option('gstreamer'))
+harness_dep = dependency('gstreamer-check-1.0', include_type: 'system', required: get_option('tests'))
 if not harness_dep.found()
   subdir_done()
 endif
