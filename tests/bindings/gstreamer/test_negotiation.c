@@ -153,11 +153,6 @@ static void renegotiating_the_same_caps_changes_no_byte(G_GNUC_UNUSED void **sta
     rig_close(&rig);
 }
 
-static GstClockTime least_latency(Rig *rig)
-{
-    return gst_harness_query_latency(rig->harness);
-}
-
 /* A live frame arrives at its timestamp, so no output may lie further behind than the latency. */
 static void no_frame_is_later_than_the_reported_latency(G_GNUC_UNUSED void **state)
 {
@@ -173,7 +168,7 @@ static void no_frame_is_later_than_the_reported_latency(G_GNUC_UNUSED void **sta
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Rig rig = rig_open(cases[i].properties, FILM, AT("60/1"));
         gst_harness_set_upstream_latency(rig.harness, upstream);
-        assert_int_equal(least_latency(&rig), upstream + cases[i].latency);
+        assert_int_equal(gst_harness_query_latency(rig.harness), upstream + cases[i].latency);
         for (int number = 0; number < 10; number++) {
             rig_push(&rig, number, number);
             const GstClockTime next_output = time_of((int)gst_harness_buffers_received(rig.harness), 60, 1);
@@ -195,14 +190,14 @@ at_a_variable_rate_the_latency_grows_with_the_steps_but_not_with_a_pause(G_GNUC_
 {
     Rig rig = rig_open("preset=fast", SMALL ",framerate=0/1", AT("30/1"));
     require(pop_latency_message(&rig));
-    assert_int_equal(least_latency(&rig), GST_SECOND / 24);
+    assert_int_equal(gst_harness_query_latency(rig.harness), GST_SECOND / 24);
     rig_push_at(&rig, 0, 0, GST_CLOCK_TIME_NONE);
     rig_push_at(&rig, 1, 100 * GST_MSECOND, GST_CLOCK_TIME_NONE);
     require(pop_latency_message(&rig));
     rig_push_at(&rig, 2, 120 * GST_MSECOND, GST_CLOCK_TIME_NONE);
     rig_push_at(&rig, 3, 500 * GST_MSECOND, GST_CLOCK_TIME_NONE);
     require(!pop_latency_message(&rig));
-    assert_int_equal(least_latency(&rig), 100 * GST_MSECOND);
+    assert_int_equal(gst_harness_query_latency(rig.harness), 100 * GST_MSECOND);
     rig_discard_output(&rig);
     rig_close(&rig);
 }

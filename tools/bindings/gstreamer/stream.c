@@ -52,7 +52,7 @@ GstClockTime stream_latency(Stream *stream)
 static void assume_period(Stream *stream, gint64 period)
 {
     stream->assumed_period = period;
-    const GstClockTime latency = stream->frames_ahead * period + stream->exposure_ahead;
+    const GstClockTime latency = stream->frames_ahead * (GstClockTime)period + stream->exposure_ahead;
     if (latency == stream_latency(stream))
         return;
     GST_OBJECT_LOCK(stream->element);
