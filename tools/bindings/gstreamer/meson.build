@@ -1,6 +1,7 @@
 gstreamer_dep = dependency('gstreamer-video-1.0', version: '>= 1.20', include_type: 'system',
   required: get_option('gstreamer'))
-left_out = 'it needs the headers of GStreamer 1.20 or later and of its base plugins'
+left_out = (get_option('gstreamer').disabled() ? 'turned off'
+            : 'it needs the headers of GStreamer 1.20 or later and of its base plugins')
 if gstreamer_dep.found()
   gstreamer_sources = files('element.c', 'formats.c', 'metas.c', 'settings.c', 'stream.c', 'timeline.c')
   gstreamer_args = '-DPLUGIN_VERSION="@0@"'.format(meson.project_version())
