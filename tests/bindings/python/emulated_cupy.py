@@ -71,7 +71,7 @@ class ndarray:  # noqa: N801
     """`view` is the device's memory, which the emulated driver keeps on the heap."""
 
     def __init__(self, view, device):
-        self.view, self.device, self.shape = view, device, view.shape
+        self.view, self.device, self.shape, self.ndim = view, device, view.shape, view.ndim
         self.data = SimpleNamespace(ptr=view.ctypes.data)
 
     def __dlpack__(self, *, stream):

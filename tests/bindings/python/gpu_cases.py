@@ -58,6 +58,15 @@ class GpuCases:
             found = self.download(motioninterp.demosaic(on_a, "grbg", **options))
             assert_same(found, motioninterp.demosaic(a, "grbg", **options, **CPU))
 
+    def test_adm_of_a_batch(self):
+        clip = pan(20)
+        on_gpu = self.upload(np.zeros_like(clip))
+        source = self.upload(clip)
+        with self.new_stream():
+            self.fill(on_gpu, source)
+            found = motioninterp.adm_batch(on_gpu[:-1], on_gpu[1:])
+        self.assertEqual(found, motioninterp.adm_batch(clip[:-1], clip[1:], **CPU))
+
     def test_searches(self):
         a, b = pan(2)
         vectors = np.random.default_rng(0).integers(-20, 20, (3, 3, 2, 2)).astype(np.int16)

@@ -160,7 +160,30 @@ class Adm(unittest.TestCase):
         self.assertEqual((scores.aim, scores.adm3), (None, None))
         self.assertEqual(motioninterp.adm(A, A, model="v1").aim, 0)
 
+    def test_a_batch(self):
+        clip = pan(21)
+        for references, distorted in (
+            (clip[:-1], clip[1:]),
+            (clip[:3, 2:38, 1:], clip[:-4:-1, 4:, :-1]),
+            (clip[:3, :, ::-1], np.broadcast_to(A, (3, *A.shape))),
+        ):
+            expected = [motioninterp.adm(*pair, model="v1") for pair in zip(references, distorted, strict=True)]
+            self.assertEqual(motioninterp.adm_batch(references, distorted, model="v1"), expected)
+        self.assertEqual(motioninterp.adm_batch(clip[:0], clip[:0]), [])
+
+    def test_mistakes_in_a_batch(self):
+        for distorted, message in (
+            (CLIP[1:], r"distorted has \(4, 40, 48\)"),
+            (A, "distorted must be one array of"),
+            (list(CLIP), "distorted must be one array of"),
+            (CLIP.astype(np.uint16), "each of distorted is uint16"),
+        ):
+            with self.subTest(message), self.assertRaisesRegex(ArgumentError, message):
+                motioninterp.adm_batch(CLIP, distorted)
+
     def test_mistakes(self):
+        with self.assertRaisesRegex(TypeError, "'view_dist' is no option of ADM"):
+            motioninterp.adm(A, B, view_dist=3)
         for pair, options, message in (
             (pan(2, channels=(3,)), {}, "luma"),
             (CLIP[:2, :32], {}, "33"),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the installed package beside `motioninterp bench`, on the same frames and by the same method."""
+"""Times the installed package beside `motioninterp bench`, on like frames and by the same method."""
 
 import argparse
 import importlib
@@ -18,6 +18,8 @@ import numpy as np
 import motioninterp
 
 WIDTH, HEIGHT, FRAMES = 1920, 1080, 17
+NOISE = 10
+BATCH = 256
 RUNS, SECONDS = 5, 0.05
 
 Planes = tuple[Any, ...]
@@ -46,8 +48,32 @@ def new_frames(preset: str, clip: list[Planes], upload: Callable[[Any], Any]) ->
     return itertools.islice(motioninterp.interpolate(back_and_forth(clip, upload), 25, 50, preset=preset), 1, None, 2)
 
 
-def filtered(job: Callable[..., Iterator[object]], **options: object) -> Case:
-    return lambda clip, upload: job(back_and_forth(clip, upload), **options)
+def denoised(preset: str, clip: list[Planes], upload: Callable[[Any], Any]) -> Iterator[object]:
+    random = np.random.default_rng(0)
+
+    def noisy(plane: Any) -> Any:
+        return (plane + NOISE * random.standard_normal(plane.shape, np.float32)).clip(0, 255).astype(np.uint8)
+
+    frames = [tuple(map(noisy, frame)) for frame in clip]
+    return motioninterp.denoise(back_and_forth(frames, upload), preset=preset)
+
+
+def fields(preset: str, clip: list[Planes], upload: Callable[[Any], Any]) -> Iterator[object]:
+    def woven(earlier: Any, later: Any) -> Any:
+        return upload(np.where(np.arange(len(earlier))[:, None] % 2, later, earlier))
+
+    instants = clip + clip[-2:0:-1]
+    frames = [tuple(map(woven, *pair)) for pair in zip(instants[::2], instants[1::2], strict=True)]
+    return motioninterp.deinterlace(itertools.cycle(frames), preset=preset)
+
+
+def enhanced(clip: list[Planes], upload: Callable[[Any], Any]) -> Iterator[object]:
+    return motioninterp.enhance(back_and_forth(clip, upload), contrast=1.1, saturation=1.2, hue=5)
+
+
+def scored_batches(clip: list[Planes], upload: Callable[[Any], Any]) -> Iterator[object]:
+    luma = upload(np.stack([frame[0] for frame in itertools.islice(back_and_forth(clip, np.asarray), BATCH + 1)]))
+    return (motioninterp.adm_batch(luma[:-1], luma[1:]) for _ in itertools.count())
 
 
 def on_pairs(job: Callable[..., object], **options: object) -> Case:
@@ -61,17 +87,16 @@ def mosaics(clip: list[Planes], upload: Callable[[Any], Any]) -> Iterator[object
     return (motioninterp.demosaic(mosaic, "rggb", channels="rgba") for (mosaic,) in frames)
 
 
+# The first word of a name is the case of the C benchmark.
 CASES: dict[str, Case] = {
     **{f"interpolate/{preset}/1080p": partial(new_frames, preset) for preset in ("fast", "balanced", "best")},
-    **{
-        f"{job.__name__}/{preset}/1080p": filtered(job, preset=preset)
-        for job in (motioninterp.denoise, motioninterp.deinterlace)
-        for preset in ("fast", "best")
-    },
-    "enhance/1080p": filtered(motioninterp.enhance, contrast=1.1, saturation=1.2),
+    **{f"denoise/{preset}/1080p": partial(denoised, preset) for preset in ("fast", "best")},
+    **{f"deinterlace/{preset}/1080p": partial(fields, preset) for preset in ("fast", "best")},
+    "enhance/1080p": enhanced,
     "demosaic/hq": mosaics,
     "search/range32/1080p": on_pairs(motioninterp.search, range=32, precision="whole"),
     "adm/1080p": on_pairs(motioninterp.adm),
+    "adm/1080p batch": scored_batches,
 }
 
 
@@ -104,13 +129,14 @@ def main() -> None:
     clip = read_clip(arguments.clip)
     frameworks = {name: framework(name) for name in arguments.frameworks}
     # With a wildcard, a name must match as a whole.
-    names = ",".join(f"*{name}" for name in CASES)
+    names = ",".join(f"*{name.split()[0]}" for name in CASES)
     command = ["motioninterp", "bench", arguments.clip, "--backend", "cuda", "--json", "--filter", names]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-    print(f"{report['device']}, steps a second")
+    print(f"{report['device']}, frames a second")
     for name, case in CASES.items():
-        in_c = report["per_second"][name]
-        rates = {library: rate(case(clip, upload), wait) for library, (upload, wait) in frameworks.items()}
+        in_c = report["per_second"][name.split()[0]]
+        frames = BATCH if case is scored_batches else 1
+        rates = {library: frames * rate(case(clip, upload), wait) for library, (upload, wait) in frameworks.items()}
         cells = [f"{library} {found:6.0f} ({found / in_c:4.0%})" for library, found in rates.items()]
         print(f"{name:28} C {in_c:6.0f}", *cells, sep="   ", flush=True)
 

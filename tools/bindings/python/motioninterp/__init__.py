@@ -26,7 +26,7 @@ The GIL is released while the library works.
 """
 
 from ._abi import library as _library
-from ._adm import AdmScores, adm
+from ._adm import AdmScores, adm, adm_batch
 from ._between import between
 from ._demosaic import demosaic
 from ._devices import Device, devices
@@ -49,6 +49,7 @@ __all__ = [
     "IntraModes",
     "Motion",
     "adm",
+    "adm_batch",
     "between",
     "clear_cache",
     "deinterlace",

@@ -230,6 +230,8 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "adm_create": (c_int, _HANDLE, POINTER(AdmOptions), _NEW_HANDLE),
     "adm_destroy": (None, _HANDLE),
     "adm_score": (c_int, _HANDLE, _PICTURE, _PICTURE, POINTER(AdmScores)),
+    "adm_push": (c_int, _HANDLE, _PICTURE, _PICTURE),
+    "adm_pull": (c_int, _HANDLE, POINTER(AdmScores)),
     "demosaic_create": (c_int, _HANDLE, POINTER(DemosaicOptions), _NEW_HANDLE),
     "demosaic_destroy": (None, _HANDLE),
     "demosaic_set_levels": (c_int, _HANDLE, POINTER(SensorLevels)),

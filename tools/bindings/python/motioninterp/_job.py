@@ -129,7 +129,7 @@ def reused_job(kind: str, options: Fields, wanted: Hardware, place: Place) -> It
 def clear_cache() -> None:
     """Free the memory and threads that are kept between calls.
 
-    between(), adm(), demosaic() and the searches keep the four jobs that were used last, so that a loop sets up
+    The functions that are not iterators keep the four jobs that were used last, so that a loop sets up
     only once. An iterator frees its job when it ends, is closed or is dropped.
     """
     _Process.current.trim(0)
