@@ -326,6 +326,16 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_needs(Motioninterp
                                                                     MotioninterpNeeds *needs);
 
 /**
+ * For an interpolator with `source_frames`: the `info` of motioninterp_interpolator_pull_at(), without the
+ * cost of drawing. It needs the same source frames, and tells where the cuts are. With a shutter, it
+ * describes the sharp frame at that moment. Since 1.1.
+ *
+ * @return As for motioninterp_interpolator_pull_at(), or ERR_STATE without `source_frames`.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_describe_at(
+    MotioninterpInterpolator *interpolator, const MotioninterpMoment *moment, MotioninterpFrameInfo *info);
+
+/**
  * The latency: a frame can be pulled at the latest when this many source frames have been pushed that lie
  * after its time, or with a shutter after the end of its exposure. It depends on the options alone.
  * Since 1.1.
@@ -376,7 +386,8 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_between(Motioninte
 
 /**
  * Read the motion behind the frame that the latest pull or motioninterp_interpolator_between() made. Call
- * it before the next push. It waits for the GPU. With `blocks` NULL it gives the grid's size at any time.
+ * it before the next push or motioninterp_interpolator_describe_at(). It waits for the GPU. With `blocks`
+ * NULL it gives the grid's size at any time.
  *
  * @return MOTIONINTERP_OK; ERR_STATE if that frame was not interpolated by motion; ERR_ARGUMENT, also
  *         for too small a capacity; ERR_DEVICE.

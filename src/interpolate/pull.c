@@ -75,15 +75,21 @@ static MotioninterpStatus deliver_from_stream(MotioninterpInterpolator *self, Mi
     return status;
 }
 
-static MotioninterpStatus deliver_from_cache(MotioninterpInterpolator *self, MipInstant instant,
-                                             const MipTarget *target)
+static MotioninterpStatus recall_sources(MotioninterpInterpolator *self, MipInstant instant)
 {
     MotioninterpNeeds needs;
     const MotioninterpStatus status = mip_cache_needs(&self->cache, instant.time, instant.reach, &needs);
     if (status != MOTIONINTERP_OK || needs.missing >= 0)
         return status == MOTIONINTERP_OK ? MOTIONINTERP_AGAIN : status;
     mip_cache_replay(&self->cache, &needs);
-    return deliver(self, instant, target);
+    return MOTIONINTERP_OK;
+}
+
+static MotioninterpStatus deliver_from_cache(MotioninterpInterpolator *self, MipInstant instant,
+                                             const MipTarget *target)
+{
+    const MotioninterpStatus status = recall_sources(self, instant);
+    return status == MOTIONINTERP_OK ? deliver(self, instant, target) : status;
 }
 
 MotioninterpStatus motioninterp_interpolator_pull(MotioninterpInterpolator *interpolator,
@@ -146,15 +152,57 @@ MotioninterpStatus motioninterp_interpolator_pull_at(MotioninterpInterpolator *i
     return mip_leave(interpolator->job.context, status);
 }
 
-static MotioninterpStatus find_needs(const MotioninterpInterpolator *self, const MotioninterpMoment *moment,
-                                     MotioninterpNeeds *theirs)
+static MotioninterpStatus check_random_access(const MotioninterpInterpolator *self)
 {
     if (!self->cache.source_frames)
         return mip_fail(self->job.context, MOTIONINTERP_ERR_STATE,
                         "this interpolator was created without source_frames, and needs its frames in order");
+    return MOTIONINTERP_OK;
+}
+
+static MotioninterpStatus describe_instant(MotioninterpInterpolator *self, MipInstant instant,
+                                           const MipTarget *target)
+{
+    MotioninterpStatus status = recall_sources(self, instant);
+    if (status != MOTIONINTERP_OK)
+        return status;
+    /* Its analysis may overwrite the motion of the frame that was drawn last. */
+    self->has_drawn = false;
+    MipOutput output;
+    status = mip_plan_output(&self->window, instant.time, &output);
+    if (status == MOTIONINTERP_OK)
+        mip_write_info(target, describe(self, &output));
+    return status;
+}
+
+MotioninterpStatus motioninterp_interpolator_describe_at(MotioninterpInterpolator *interpolator,
+                                                         const MotioninterpMoment *moment,
+                                                         MotioninterpFrameInfo *info)
+{
+    if (!interpolator)
+        return MOTIONINTERP_ERR_ARGUMENT;
+    MipTarget target;
+    MipInstant instant = {0};
+    MotioninterpStatus status = mip_enter(interpolator->job.context);
+    if (status == MOTIONINTERP_OK)
+        status = check_random_access(interpolator);
+    if (status == MOTIONINTERP_OK)
+        status = mip_import_info(interpolator->job.context, info, &target);
+    if (status == MOTIONINTERP_OK)
+        status = import_moment(interpolator, moment, &instant);
+    if (status == MOTIONINTERP_OK)
+        status = describe_instant(interpolator, instant, &target);
+    return mip_leave(interpolator->job.context, status);
+}
+
+static MotioninterpStatus find_needs(const MotioninterpInterpolator *self, const MotioninterpMoment *moment,
+                                     MotioninterpNeeds *theirs)
+{
     MipInstant instant = {0};
     MotioninterpNeeds needs;
-    MotioninterpStatus status = mip_struct_check_output(self->job.context, NEEDS_TYPE, theirs);
+    MotioninterpStatus status = check_random_access(self);
+    if (status == MOTIONINTERP_OK)
+        status = mip_struct_check_output(self->job.context, NEEDS_TYPE, theirs);
     if (status == MOTIONINTERP_OK)
         status = import_moment(self, moment, &instant);
     if (status == MOTIONINTERP_OK)

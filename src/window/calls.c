@@ -44,6 +44,13 @@ MotioninterpStatus mip_import_target(MotioninterpContext *context, const MipShap
     return status == MOTIONINTERP_OK && info ? mip_struct_check_output(context, INFO_TYPE, info) : status;
 }
 
+MotioninterpStatus mip_import_info(MotioninterpContext *context, MotioninterpFrameInfo *info,
+                                   MipTarget *target)
+{
+    *target = (MipTarget){.info = info};
+    return mip_struct_check_output(context, INFO_TYPE, info);
+}
+
 void mip_write_info(const MipTarget *target, MotioninterpFrameInfo info)
 {
     if (target->info)

@@ -26,6 +26,10 @@ MotioninterpStatus mip_import_target(MotioninterpContext *context, const MipShap
                                      const MotioninterpPicture *picture, MotioninterpFrameInfo *info,
                                      MipTarget *target);
 
+/* A target without a picture. */
+MotioninterpStatus mip_import_info(MotioninterpContext *context, MotioninterpFrameInfo *info,
+                                   MipTarget *target);
+
 /* Does nothing if the caller did not ask. */
 void mip_write_info(const MipTarget *target, MotioninterpFrameInfo info);
 

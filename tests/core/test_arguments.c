@@ -66,6 +66,7 @@ static int set_up(void **state)
     MotioninterpInterpolatorOptions serving = interpolator_options;
     serving.source_frames = 1;
     assert_ok(w.context, motioninterp_interpolator_create(w.context, &serving, &w.server));
+    assert_ok(w.context, motioninterp_interpolator_push(w.server, &w.grey.view, 0, NULL));
     assert_ok(w.context, motioninterp_adm_create(w.context, &adm_options, &w.adm));
     assert_ok(w.context, motioninterp_demosaic_create(w.context, &demosaic_options, &w.demosaic));
     assert_ok(w.context, motioninterp_search_create(w.context, &search_options, &w.search));
@@ -109,6 +110,7 @@ static void null_handles_are_refused(void **state)
     REFUSED(interpolator_pull(NULL, &picture, NULL));
     REFUSED(interpolator_pull_at(NULL, &first_moment, &picture, NULL));
     REFUSED(interpolator_needs(NULL, &first_moment, &(MotioninterpNeeds)MOTIONINTERP_NEEDS()));
+    REFUSED(interpolator_describe_at(NULL, &first_moment, &(MotioninterpFrameInfo)MOTIONINTERP_FRAME_INFO()));
     REFUSED(interpolator_latency(NULL, &(uint32_t){0}));
     REFUSED(interpolator_flush(NULL));
     REFUSED(interpolator_reset(NULL));
@@ -227,6 +229,9 @@ PLACE(pulled_at, interpolator_pull_at(w.interpolator, &first_moment, s, NULL))
 PLACE(moment_info, interpolator_pull_at(w.interpolator, &first_moment, &w.other.view, s))
 PLACE(needing_moment, interpolator_needs(w.server, s, &(MotioninterpNeeds)MOTIONINTERP_NEEDS()))
 PLACE(needs, interpolator_needs(w.server, &first_moment, s))
+PLACE(described_moment,
+      interpolator_describe_at(w.server, s, &(MotioninterpFrameInfo)MOTIONINTERP_FRAME_INFO()))
+PLACE(description, interpolator_describe_at(w.server, &first_moment, s))
 PLACE(range, interpolator_seek(w.interpolator, s))
 PLACE(earlier, interpolator_between(w.interpolator, s, &w.other.view, 0, &w.other.view))
 PLACE(later, interpolator_between(w.interpolator, &w.other.view, s, 0, &w.other.view))
@@ -327,6 +332,8 @@ static const Place places[] = {
     {NAMED(moment_info), 40, MAY_BE_NULL},
     {NAMED(needing_moment), 24, IS_READ},
     {NAMED(needs), 24},
+    {NAMED(described_moment), 24, IS_READ},
+    {NAMED(description), 40},
     {NAMED(range), 40, IS_READ},
     {NAMED(earlier), 96, IS_READ, &w.grey.view},
     {NAMED(later), 96, IS_READ, &w.grey.view},

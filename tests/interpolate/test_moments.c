@@ -227,6 +227,39 @@ static void a_server_is_told_what_is_missing(void **state)
     projector_close(projector);
 }
 
+static void descriptions_are_those_of_sharp_frames_and_disturb_nothing(void **state)
+{
+    (void)state;
+    MotioninterpContext *context = test_context();
+    const Film film = shaky_film();
+    for (size_t i = 0; i < cases(MIP_COUNT(settings)); i++) {
+        FilmOptions options = options_with(settings[i]), sharp_options = options;
+        sharp_options.shutter = 0;
+        Projector *stream = projector_open(options, false), *sharp = projector_open(sharp_options, false);
+        const Take *whole = projector_run(stream, &film), *expected = projector_run(sharp, &film);
+        options.source_frames = film.count;
+        Projector *server = projector_open(options, false);
+        MotioninterpFrameInfo info = MOTIONINTERP_FRAME_INFO();
+        for (int n = whole->count - 1; n >= 0; n--) {
+            const MotioninterpMoment moment = at(0, n);
+            while (motioninterp_interpolator_describe_at(server->interpolator, &moment, &info) ==
+                   MOTIONINTERP_AGAIN)
+                assert_ok(context, projector_push(server, &film, (int)needs_of(server, n).missing));
+            assert_memory_equal(&info, &expected->frames[n].info, sizeof info);
+            assert_ok(context, projector_pull_at(server, moment));
+            assert_int_equal(server->take.frames[server->take.count - 1].hash, whole->frames[n].hash);
+        }
+        const MotioninterpMoment beyond = at(film.count, 0);
+        assert_int_equal(motioninterp_interpolator_describe_at(server->interpolator, &beyond, &info),
+                         MOTIONINTERP_END);
+        assert_refused(context, motioninterp_interpolator_describe_at(stream->interpolator, &beyond, &info),
+                       MOTIONINTERP_ERR_STATE, "without source_frames");
+        projector_close(server);
+        projector_close(sharp);
+        projector_close(stream);
+    }
+}
+
 static void random_access_refuses_what_it_cannot_do(void **state)
 {
     (void)state;
@@ -286,6 +319,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_stream_may_pause_but_not_go_back),
         cmocka_unit_test(bad_moments_are_refused_and_change_nothing),
         cmocka_unit_test(a_server_is_told_what_is_missing),
+        cmocka_unit_test(descriptions_are_those_of_sharp_frames_and_disturb_nothing),
         cmocka_unit_test(random_access_refuses_what_it_cannot_do),
         cmocka_unit_test(the_latency_is_that_of_the_preset),
     };
