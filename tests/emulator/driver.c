@@ -95,6 +95,8 @@ static bool is_allocated(const uint8_t *data, size_t size)
     return false;
 }
 
+enum { MOST_PINNED_POISON = 1 << 20 };
+
 static CUresult allocate(void **result, size_t size, bool device)
 {
     EmulatorControl *control = &emulator_control;
@@ -104,7 +106,9 @@ static CUresult allocate(void **result, size_t size, bool device)
         posix_memalign(result, 256, size) != 0)
         return MIP_CU_OUT_OF_MEMORY;
     Allocation *allocation = emulator_alloc(sizeof *allocation);
-    *allocation = (Allocation){allocations, memset(*result, 0xa5, size), size, device};
+    /* Each context pins megabytes for its copies, and some suites make thousands of contexts. */
+    const size_t poisoned = device || size < MOST_PINNED_POISON ? size : MOST_PINNED_POISON;
+    *allocation = (Allocation){allocations, memset(*result, 0xa5, poisoned), size, device};
     allocations = allocation;
     control->device_bytes += device ? size : 0;
     control->live_objects++;
@@ -446,7 +450,7 @@ CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priori
 CUresult cuStreamDestroy_v2(CUstream stream)
 {
     ENTER_ANYWAY(NEEDS_CONTEXT);
-    stream_run_until(stream, stream->queued);
+    stream_destroy(stream);
     emulator_control.live_objects--;
     return outcome;
 }

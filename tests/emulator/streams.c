@@ -6,7 +6,9 @@
 /* A real queue is finite too, and makes the host wait when it is full. */
 enum { QUEUE_LIMIT = 1024 };
 
-static CUstream all_streams;
+/* Events may outlive their stream, so destroyed ones are kept, but apart: many calls look at every living
+ * one. */
+static CUstream all_streams, destroyed_streams;
 
 void *emulator_alloc(size_t size)
 {
@@ -22,6 +24,19 @@ CUstream stream_create(CUcontext context)
     *stream = (struct CUstream_st){.next = all_streams, .context = context};
     all_streams = stream;
     return stream;
+}
+
+void stream_destroy(CUstream stream)
+{
+    stream_run_until(stream, stream->queued);
+    CUstream *link = &all_streams;
+    while (*link && *link != stream)
+        link = &(*link)->next;
+    if (!*link)
+        emulator_die("destroying a stream that does not exist");
+    *link = stream->next;
+    stream->next = destroyed_streams;
+    destroyed_streams = stream;
 }
 
 CUstream streams_first(void)

@@ -43,7 +43,7 @@ typedef struct Capture {
 
 /* A graph is a stream that never runs. */
 struct CUstream_st {
-    CUstream next; /* of all streams ever made; events may outlive theirs, so they are kept */
+    CUstream next;
     CUcontext context;
     bool blocking;
     Capture capture;
@@ -54,6 +54,7 @@ struct CUstream_st {
 void *emulator_alloc(size_t size);
 
 CUstream stream_create(CUcontext context);
+void stream_destroy(CUstream stream);
 CUstream streams_first(void);
 
 /* Copies the operation, and `args_size` bytes from `args`. */
