@@ -53,3 +53,20 @@ meson.override_dependency('motioninterp', motioninterp_dep)
 import('pkgconfig').generate(libmotioninterp,
   description: 'Frame interpolation, restoration, motion search, demosaic and ADM on CUDA and the CPU',
 )
+
+is_static = get_option('default_library') == 'static'
+foreach name : ['motioninterp-config.cmake', 'motioninterp-config-version.cmake']
+  configure_file(input: '../build-aux' / name + '.in', output: name,
+    configuration: {
+      'VERSION': meson.project_version(),
+      'MAJOR': meson.project_version().split('.')[0],
+      'LIBDIR': get_option('prefix') / get_option('libdir'),
+      'INCLUDEDIR': get_option('prefix') / get_option('includedir'),
+      'KIND': is_static ? 'STATIC' : 'SHARED',
+      'FILE': is_static ? 'libmotioninterp.a' : 'libmotioninterp.so.' + meson.project_version(),
+      'LIBRARIES': is_static ? 'm;pthread;dl' : '',
+    },
+    install_dir: get_option('libdir') / 'cmake/motioninterp',
+    install_tag: 'devel',
+  )
+endforeach

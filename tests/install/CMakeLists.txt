@@ -1,9 +1,17 @@
-# A CMake project that finds the installed library through pkg-config.
-cmake_minimum_required(VERSION 3.16)
-project(uses_motioninterp C)
+# A CMake project that finds the installed library by its config file.
+cmake_minimum_required(VERSION 3.19)
+project(uses_motioninterp C CXX)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(MOTIONINTERP REQUIRED IMPORTED_TARGET motioninterp>=1.0)
+foreach(unmet 0.9 1.999 2 1.0...<1.1)
+  find_package(motioninterp ${unmet} CONFIG QUIET)
+  if(motioninterp_FOUND)
+    message(FATAL_ERROR "${motioninterp_VERSION} was taken for ${unmet}")
+  endif()
+endforeach()
+find_package(motioninterp 1.0...<3 CONFIG REQUIRED)
+find_package(motioninterp 1.0 CONFIG REQUIRED)
 
 add_executable(basic ../../tools/examples/basic.c)
-target_link_libraries(basic PRIVATE PkgConfig::MOTIONINTERP)
+target_link_libraries(basic PRIVATE motioninterp::motioninterp)
+add_executable(raii ../../tools/examples/raii.cpp)
+target_link_libraries(raii PRIVATE motioninterp::motioninterp)
