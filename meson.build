@@ -18,7 +18,8 @@ add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', branchless_args,
                              '-Wformat=2', '-Wpointer-arith', '-Wno-missing-field-initializers'),
   language: 'c')
 if get_option('fuzzers')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_arguments('-fsanitize=fuzzer-no-link',
+    '-fsanitize-coverage-ignorelist=' + meson.current_source_dir() / 'tests/fuzz/unguided.txt', language: 'c')
 endif
 
 public_include = include_directories('include')

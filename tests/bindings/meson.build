@@ -1,5 +1,3 @@
-foreach binding : ['python', 'vapoursynth', 'gstreamer']
-  if import('fs').exists(binding / 'meson.build')
-    subdir(binding)
-  endif
-endforeach
+# What needs a host to be installed is in `run`.
+subdir('gstreamer')
+subdir('python')
