@@ -139,6 +139,10 @@ class Mpv(unittest.TestCase):
                 played = self.played(file, f"--vf-add=scale={WIDTH}:{HEIGHT},format=yuv420p")
                 self.assertEqual(len(played) / FRAME_BYTES, frames)
 
+    def test_an_image_stays_one_frame(self):
+        file = self.video("a.png", filters="trim=end_frame=1", codec="png")
+        self.assertEqual(len(self.played(file, "--vf-add=format=yuv420p")), FRAME_BYTES)
+
     def test_nearly_the_displays_rate_is_left_alone(self):
         file = self.video("a.mkv", "60000/1001")
         self.assert_same(self.played(file), self.converted(file, "--factor=1"))

@@ -55,6 +55,7 @@ class MpvScript(Case):
             (23.976025, 59.9400597, "", "60000/1001"),
             (59.9400597, 60.0, "", "60000/1001"),
             (120.0, 60.0, "", "60"),
+            (1.0, 60.0, "", "24"),
             (23.976025, 144.0, "factor_num=2", "48000/1001"),
             (24.0, 144.0, " fps = 50 : preset=fast:", "50"),
         ]:
@@ -63,8 +64,8 @@ class MpvScript(Case):
 
     def test_user_data_gives_arguments(self):
         clip = footage()[:4]
-        played = self.play(clip, user_data="preset=fast:shutter=172.8:mb_size=16")
-        expected = plugin.Interpolate(clip, fps=60, preset="fast", shutter=172.8, mb_size=16)
+        played = self.play(clip, user_data="preset=fast:shutter=172.8:mb_size=16:lookahead=yes:vsbmc=No")
+        expected = plugin.Interpolate(clip, fps=60, preset="fast", shutter=172.8, mb_size=16, lookahead=1, vsbmc=0)
         self.assert_same(frames_of(played[:10]), frames_of(expected))
         with self.assertRaisesRegex(ValueError, "user-data has 'fast'"):
             self.play(clip, user_data="fast")

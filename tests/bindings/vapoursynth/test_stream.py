@@ -66,7 +66,7 @@ class Stream(Case):
                 self.assert_same(self.play(stream), expected)
 
     def test_rounding_does_not_add_up(self):
-        count = 4000
+        count = 6000
         clip = core.std.BlankClip(format=vs.GRAY8, width=8, height=8, length=count)
         source = like_mpv(with_properties(clip, lambda n: {"Number": n}), [41667] * count)
         stream = plugin.InterpolateStream(source, fps=24, input_fps=24, mi_mode="dup", threads=1)

@@ -10,6 +10,9 @@ SCRIPT = Path(__file__).absolute()
 USUAL_DISPLAY_FPS = 60.0
 # mpv evens out a smaller difference by itself, and copies of the source's frames are cheaper and sharper than new ones.
 SAME_RATE_TOLERANCE = 0.01
+# The rate that mpv states for an image, which keeps its `image-display-duration` only as a single frame.
+IMAGE_FPS = 1.0
+SWITCHES = {"yes": "1", "true": "1", "on": "1", "no": "0", "false": "0", "off": "0"}
 RATE_ARGUMENTS = {"fps", "fps_num", "num", "factor_num"}
 
 
@@ -28,7 +31,7 @@ def parse_user_data(text: str) -> dict[str, str]:
         name, has_value, value = setting.partition("=")
         if not has_value:
             raise ValueError(f"user-data has '{setting}'; write it as [name=value:name=value]")
-        arguments[name.strip()] = value.strip()
+        arguments[name.strip()] = SWITCHES.get(value.strip().lower(), value.strip())
     return arguments
 
 
@@ -44,12 +47,15 @@ def choose_rates(container_fps: float, display_fps: float, given: dict[str, str]
 def play(from_mpv: dict[str, Any]) -> None:
     import vapoursynth as vs
 
+    clip = from_mpv["video_in"]
+    if from_mpv["container_fps"] == IMAGE_FPS:
+        clip.set_output()
+        return
     if not hasattr(vs.core, "motioninterp"):
         vs.core.std.LoadPlugin(str(find_plugin()))
     # mpv must have taken a frame before the next one reads on, or it frees side data that the first still points to.
     # The library has threads of its own.
     vs.core.num_threads = 1
-    clip = from_mpv["video_in"]
     if clip.format.sample_type == vs.FLOAT:
         clip = clip.resize.Bicubic(format=vs.YUV444P16)
     elif clip.format.id == vs.YUV410P8:
