@@ -17,9 +17,10 @@ class Installation(unittest.TestCase):
 
     def test_it_holds_the_package_and_nothing_else(self):
         package = {f"motioninterp/{file.name}" for file in SOURCES.iterdir() if file.is_file()}
-        for_vapoursynth = {"vapoursynth/plugins/motioninterp.so", "motioninterp/mpv.py"}
-        found = {file for file in FILES if ".dist-info/" not in file} - for_vapoursynth
-        self.assertEqual(found, package | {"motioninterp/libmotioninterp.so.1"})
+        package.add("motioninterp/libmotioninterp.so.1")
+        if sys.version_info >= (3, 12):
+            package |= {"vapoursynth/plugins/motioninterp.so", "motioninterp/mpv.py"}
+        self.assertEqual({file for file in FILES if ".dist-info/" not in file}, package)
 
     def test_it_runs_on_its_own_library(self):
         lines = Path("/proc/self/maps").read_text().splitlines()
