@@ -1,6 +1,6 @@
-gstreamer_dep = dependency('gstreamer-video-1.0', version: '>= 1.20', include_type: 'system',
-  required: get_option('gstreamer'))
-left_out = (get_option('gstreamer').disabled() ? 'turned off'
+wanted = get_option('gstreamer').disable_auto_if(meson.is_subproject())
+gstreamer_dep = dependency('gstreamer-video-1.0', version: '>= 1.20', include_type: 'system', required: wanted)
+left_out = (wanted.disabled() ? 'turned off'
             : 'it needs the headers of GStreamer 1.20 or later and of its base plugins')
 if gstreamer_dep.found()
   gstreamer_sources = files('element.c', 'formats.c', 'metas.c', 'settings.c', 'stream.c', 'timeline.c')

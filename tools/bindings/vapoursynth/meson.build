@@ -1,4 +1,4 @@
-wanted = get_option('vapoursynth')
+wanted = get_option('vapoursynth').disable_auto_if(meson.is_subproject())
 headers = dependency('', required: false)
 if get_option('python').enabled()
   # In a wheel, VapourSynth loads the plugin from its own package, and the library lies in ours.
@@ -20,7 +20,7 @@ if not headers.found()
   headers = dependency('vapoursynth', version: '>= 55', required: wanted, include_type: 'system')
 endif
 if not headers.found()
-  left_out = wanted.disabled() ? 'disabled' : 'needs its headers, from pkg-config or from `pip install .` with Python 3.12'
+  left_out = wanted.disabled() ? 'turned off' : 'it needs its headers, from pkg-config or from `pip install .` with Python 3.12'
   subdir_done()
 endif
 
