@@ -42,12 +42,12 @@ static void each_option_takes_the_values_that_it_states(void **state)
     (void)state;
     static const struct {
         MotioninterpFilterKind kind;
-        const char *first;
         uint32_t count;
-    } jobs[] = {{MOTIONINTERP_FILTER_DEINTERLACER, "mode", 5},
-                {MOTIONINTERP_FILTER_DENOISER, "sigma", 3},
-                {MOTIONINTERP_FILTER_ENHANCER, "contrast", 11},
-                {MOTIONINTERP_FILTER_INTERPOLATOR, "fps", 20}};
+        const char *first;
+    } jobs[] = {{MOTIONINTERP_FILTER_DEINTERLACER, 5, "mode"},
+                {MOTIONINTERP_FILTER_DENOISER, 3, "sigma"},
+                {MOTIONINTERP_FILTER_ENHANCER, 11, "contrast"},
+                {MOTIONINTERP_FILTER_INTERPOLATOR, 20, "fps"}};
     for (size_t i = 0; i < MIP_COUNT(jobs); i++) {
         MotioninterpOptionInfo option = MOTIONINTERP_OPTION_INFO();
         for (uint32_t index = 0; index < jobs[i].count; index++) {
