@@ -43,8 +43,8 @@ subdir('search')
 subdir('warp')
 subdir('window')
 
-# These judge many scenes, with kernels that `equality` and `pinned` run too. Sanitized, the emulator needs minutes for them.
-judges_of_scenes = ['cuts', 'footage', 'heuristics', 'overlays']
+# These judge the results of code that `equality` runs too, and take minutes when sanitized.
+too_slow_to_sanitize = {'emulated': ['cuts', 'footage', 'heuristics', 'overlays'], 'cpu': ['pinned']}
 
 foreach suite : suites
   wraps = []
@@ -57,7 +57,7 @@ foreach suite : suites
     dependencies: test_dep,
   )
   foreach backend : suite.get('backends', ['cpu', 'emulated', 'gpu'])
-    if backend == 'emulated' and get_option('b_sanitize') != 'none' and suite['name'] in judges_of_scenes
+    if get_option('b_sanitize') != 'none' and suite['name'] in too_slow_to_sanitize.get(backend, [])
       continue
     endif
     test(suite['name'], program,
