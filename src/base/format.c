@@ -15,12 +15,9 @@
     {                                                                                        \
         {0, red, step, 0, 0}, {0, 1, step, 0, 0}, {0, blue, step, 0, 0}, {0, 3, step, 0, 0}, \
     }
-#define SEMI_PLANAR(shift_y)                    \
-    {                                           \
-        {0, 0, 1, 0, 0}, {1, 0, 2, 1, shift_y}, \
-        {                                       \
-            1, 1, 2, 1, shift_y                 \
-        }                                       \
+#define SEMI_PLANAR(shift_y)                                           \
+    {                                                                  \
+        {0, 0, 1, 0, 0}, {1, 0, 2, 1, shift_y}, {1, 1, 2, 1, shift_y}, \
     }
 
 static const MipFormat formats[] = {

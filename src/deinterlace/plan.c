@@ -46,9 +46,6 @@ static MotioninterpRational inverse(MotioninterpRational value)
 static MotioninterpStatus scale(MotioninterpContext *context, const char *name, MotioninterpRational value,
                                 MotioninterpRational factor, MotioninterpRational *result)
 {
-    if (value.num <= 0 || value.den <= 0)
-        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "%s is %d/%d; both numbers must be positive",
-                        name, value.num, value.den);
     const int64_t num = (int64_t)value.num * factor.num, den = (int64_t)value.den * factor.den;
     const int64_t common = (int64_t)mip_gcd(num, den);
     if (num / common > INT32_MAX || den / common > INT32_MAX)
@@ -78,24 +75,25 @@ static MotioninterpStatus plan_rates(MotioninterpContext *context, MipDeinterlac
 {
     const bool finds_film = plan->mode != MOTIONINTERP_DEINTERLACE_VIDEO;
     const MotioninterpRational rate = options->input_rate;
-    const MotioninterpRational base =
-        options->time_base.num || options->time_base.den ? options->time_base : inverse(rate);
     if (!rate.num && !rate.den)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "input_rate is not given");
+    MotioninterpStatus status = mip_rates_check(context, options->time_base, rate, (MotioninterpRational){0});
+    if (status != MOTIONINTERP_OK)
+        return status;
+    const MotioninterpRational base = options->time_base.num ? options->time_base : inverse(rate);
     static const MotioninterpRational factors[] = {[MOTIONINTERP_PULLDOWN_3_2] = {4, 5},
                                                    [MOTIONINTERP_PULLDOWN_2_2] = {1, 1},
                                                    [MOTIONINTERP_PULLDOWN_NONE] = {2, 1}};
     for (int pulldown = MOTIONINTERP_PULLDOWN_3_2; pulldown <= MOTIONINTERP_PULLDOWN_NONE; pulldown++) {
         const bool is_own = finds_film && pulldown != MOTIONINTERP_PULLDOWN_NONE;
-        const MotioninterpStatus status =
-            scale(context, "input_rate", rate, factors[is_own ? pulldown : (int)plan->of_video],
-                  &plan->rates[pulldown]);
+        status = scale(context, "input_rate", rate, factors[is_own ? pulldown : (int)plan->of_video],
+                       &plan->rates[pulldown]);
         if (status != MOTIONINTERP_OK)
             return status;
     }
     const bool is_fine = (int64_t)base.num * FINE_TICKS_A_SECOND <= base.den;
     plan->subdivision = is_fine ? 1 : finds_film ? 4 : factors[plan->of_video].num;
-    const MotioninterpStatus status =
+    status =
         scale(context, "time_base", base, (MotioninterpRational){1, plan->subdivision}, &plan->time_base);
     plan->window.rates = (MipRates){base, rate, inverse(plan->time_base)};
     return status;
