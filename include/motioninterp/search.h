@@ -24,7 +24,8 @@ typedef struct MotioninterpSearch MotioninterpSearch;
 
 /** The greatest `range_x` and `range_y`, in pixels. Predictors reach further. */
 #define MOTIONINTERP_SEARCH_MAX_RANGE 32
-/** Predictors, and skip candidates, that a macroblock has room for. */
+/** The slots of each macroblock in `predictors`, `skip_vectors` and `skip_distortions`, however few are in
+ *  use. Buffers that were sized for Intel's two-reference kernel, which has 4, are too short. */
 #define MOTIONINTERP_SEARCH_SLOTS 8
 /** Asks for 0 in `range_x`, `range_y` and `skip_weight`, where a plain 0 means the default. */
 #define MOTIONINTERP_SEARCH_ZERO 0x10000
