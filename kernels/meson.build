@@ -8,6 +8,7 @@ subdir('deinterlace')
 subdir('demosaic')
 subdir('denoise')
 subdir('enhance')
+subdir('flow')
 subdir('interpolate')
 subdir('search')
 

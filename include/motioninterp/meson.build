@@ -7,6 +7,7 @@ public_headers = files(
   'denoise.h',
   'enhance.h',
   'filter.h',
+  'flow.h',
   'interpolate.h',
   'motioninterp.h',
   'picture.h',

@@ -1,6 +1,6 @@
 /**
- * libmotioninterp: frame interpolation, restoration, block motion search, demosaic and ADM, with the same
- * bits on the CPU and on CUDA. This header includes the whole API.
+ * libmotioninterp: frame interpolation, restoration, block motion search, dense flow, demosaic and ADM, with
+ * the same bits on the CPU and on CUDA. This header includes the whole API.
  */
 #ifndef MOTIONINTERP_MOTIONINTERP_H
 #define MOTIONINTERP_MOTIONINTERP_H
@@ -13,6 +13,7 @@
 #include <motioninterp/denoise.h>
 #include <motioninterp/enhance.h>
 #include <motioninterp/filter.h>
+#include <motioninterp/flow.h>
 #include <motioninterp/interpolate.h>
 #include <motioninterp/picture.h>
 #include <motioninterp/search.h>

@@ -172,6 +172,32 @@ static void destroy_search(TestJob *job)
     motioninterp_search_destroy(job->handle);
 }
 
+enum { FLOW_SIDE = 8 };
+
+static MotioninterpStatus create_flow(TestJob *job)
+{
+    const MotioninterpFlowOptions options =
+        MOTIONINTERP_FLOW_OPTIONS(.width = FLOW_SIDE, .height = FLOW_SIDE);
+    MotioninterpFlow *flow = NULL;
+    const MotioninterpStatus status = motioninterp_flow_create(job->context, &options, &flow);
+    job->handle = flow;
+    return status;
+}
+
+static MotioninterpStatus run_flow(TestJob *job)
+{
+    float vectors[2 * FLOW_SIDE * FLOW_SIDE];
+    const MotioninterpFlowField field = MOTIONINTERP_FLOW_FIELD(.vectors = vectors);
+    TRY(motioninterp_flow_run(job->handle, &job->used[0], &job->used[1], NULL, &field));
+    job->digest = test_hash(job->digest, vectors, sizeof vectors);
+    return MOTIONINTERP_OK;
+}
+
+static void destroy_flow(TestJob *job)
+{
+    motioninterp_flow_destroy(job->handle);
+}
+
 static MotioninterpStatus create_stream(TestJob *job)
 {
     const MipShape shape = job->kind->input;
@@ -257,6 +283,7 @@ const TestJobKind test_job_kinds[] = {
      MOTIONINTERP_FILTER_DENOISER, ""},
     {"enhance", SQUARE(NV12, 8), SQUARE(NV12, 8), create_stream, run_enhancer, destroy_stream,
      MOTIONINTERP_FILTER_ENHANCER, "hue=30:sharpen=1:auto_contrast=1"},
+    {"flow", SQUARE(YUV420, FLOW_SIDE), SQUARE(GRAY, 1), create_flow, run_flow, destroy_flow},
     {NULL},
 };
 

@@ -14,12 +14,14 @@ static struct {
     MotioninterpAdm *adm;
     MotioninterpDemosaic *demosaic;
     MotioninterpSearch *search;
+    MotioninterpFlow *flow;
     MotioninterpDeinterlacer *deinterlacer;
     MotioninterpDenoiser *denoiser;
     MotioninterpEnhancer *enhancer;
     MotioninterpFilter *filter;
     MotioninterpVector vectors[9];
     MotioninterpSearchRequest request;
+    uint8_t confidence[SIDE * SIDE];
     MotioninterpMessage error;
 } w;
 
@@ -35,6 +37,9 @@ static const MotioninterpDemosaicOptions demosaic_options =
                                   .method = MOTIONINTERP_DEMOSAIC_BILINEAR);
 static const MotioninterpSearchOptions search_options =
     MOTIONINTERP_SEARCH_OPTIONS(.width = SIDE, .height = SIDE);
+static const MotioninterpFlowOptions flow_options =
+    MOTIONINTERP_FLOW_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE);
+static const MotioninterpFlowField flow_field = MOTIONINTERP_FLOW_FIELD(.confidence = w.confidence);
 static const MotioninterpDeinterlacerOptions deinterlacer_options =
     MOTIONINTERP_DEINTERLACER_OPTIONS(.format = MOTIONINTERP_FORMAT_GRAY, .width = SIDE, .height = SIDE,
                                       .preset = MOTIONINTERP_PRESET_FAST, .input_rate = {1, 1});
@@ -70,6 +75,7 @@ static int set_up(void **state)
     assert_ok(w.context, motioninterp_adm_create(w.context, &adm_options, &w.adm));
     assert_ok(w.context, motioninterp_demosaic_create(w.context, &demosaic_options, &w.demosaic));
     assert_ok(w.context, motioninterp_search_create(w.context, &search_options, &w.search));
+    assert_ok(w.context, motioninterp_flow_create(w.context, &flow_options, &w.flow));
 #define CREATE(job, ...) assert_ok(w.context, motioninterp_##job##_create(w.context, &job##_options, &w.job));
     RESTORING_JOBS(CREATE)
     assert_ok(w.context, motioninterp_filter_create(w.context, &filter_options, &w.filter));
@@ -84,6 +90,7 @@ static int tear_down(void **state)
     motioninterp_adm_destroy(w.adm);
     motioninterp_demosaic_destroy(w.demosaic);
     motioninterp_search_destroy(w.search);
+    motioninterp_flow_destroy(w.flow);
 #define DESTROY(job, ...) motioninterp_##job##_destroy(w.job);
     RESTORING_JOBS(DESTROY)
     motioninterp_filter_destroy(w.filter);
@@ -127,6 +134,11 @@ static void null_handles_are_refused(void **state)
     REFUSED(search_create(NULL, &search_options, &(MotioninterpSearch *){NULL}));
     REFUSED(search_grid(NULL, &w.request, &(MotioninterpSearchGrid){sizeof(MotioninterpSearchGrid)}));
     REFUSED(search_run(NULL, &w.request));
+    REFUSED(flow_create(NULL, &flow_options, &(MotioninterpFlow *){NULL}));
+    REFUSED(flow_run(NULL, &picture, &picture, &flow_field, NULL));
+    REFUSED(flow_push(NULL, &picture));
+    REFUSED(flow_pull(NULL, &flow_field, NULL));
+    REFUSED(flow_reset(NULL));
 #define WITHOUT_HANDLE(job, Job, size)                                         \
     REFUSED(job##_create(NULL, &job##_options, &(Motioninterp##Job *){NULL})); \
     REFUSED(job##_push(NULL, &picture, 0, NULL));                              \
@@ -154,6 +166,7 @@ static void null_handles_are_refused(void **state)
     motioninterp_adm_destroy(NULL);
     motioninterp_demosaic_destroy(NULL);
     motioninterp_search_destroy(NULL);
+    motioninterp_flow_destroy(NULL);
 }
 
 static void null_results_and_texts_are_refused(void **state)
@@ -169,6 +182,7 @@ static void null_results_and_texts_are_refused(void **state)
     REFUSED(adm_create(w.context, &adm_options, NULL));
     REFUSED(demosaic_create(w.context, &demosaic_options, NULL));
     REFUSED(search_create(w.context, &search_options, NULL));
+    REFUSED(flow_create(w.context, &flow_options, NULL));
 #define WITHOUT_RESULT(job, Job, size)                                             \
     REFUSED(job##_options_parse(&(Motioninterp##Job##Options){size}, NULL, NULL)); \
     REFUSED(job##_latency(w.job, NULL));                                           \
@@ -208,6 +222,7 @@ CREATING_PLACE(new_interpolator, MotioninterpInterpolator, interpolator,
 CREATING_PLACE(new_adm, MotioninterpAdm, adm, adm_create(w.context, s, &made))
 CREATING_PLACE(new_demosaic, MotioninterpDemosaic, demosaic, demosaic_create(w.context, s, &made))
 CREATING_PLACE(new_search, MotioninterpSearch, search, search_create(w.context, s, &made))
+CREATING_PLACE(new_flow, MotioninterpFlow, flow, flow_create(w.context, s, &made))
 CREATING_PLACE(new_filter, MotioninterpFilter, filter, filter_create(w.context, s, &made))
 PLACE(filter_timing, filter_timing(w.filter, s))
 PLACE(filter_option, filter_option(MOTIONINTERP_FILTER_DENOISER, 0, s, &w.error))
@@ -246,6 +261,10 @@ PLACE(mosaic, demosaic_run(w.demosaic, s, &w.rgb.view))
 PLACE(demosaiced, demosaic_run(w.demosaic, &w.grey.view, s))
 PLACE(request, search_run(w.search, s))
 PLACE(grid, search_grid(w.search, &w.request, s))
+PLACE(flow_earlier, flow_run(w.flow, s, &w.other.view, NULL, NULL))
+PLACE(flow_later, flow_run(w.flow, &w.other.view, s, NULL, NULL))
+PLACE(flow_forward, flow_run(w.flow, &w.grey.view, &w.other.view, s, NULL))
+PLACE(flow_backward, flow_run(w.flow, &w.grey.view, &w.other.view, NULL, s))
 
 /* Each first brings its job to where the call succeeds: empty, or flushed with one frame. */
 #define STREAM_PLACES(job, Job, size)                                                          \
@@ -278,6 +297,12 @@ static MotioninterpStatus noise(void *s)
 {
     assert_ok(w.context, motioninterp_denoiser_pull(ready_denoiser(), &w.other.view, NULL));
     return motioninterp_denoiser_noise(w.denoiser, s);
+}
+
+static MotioninterpStatus flow_pushed(void *s)
+{
+    assert_ok(w.context, motioninterp_flow_reset(w.flow));
+    return motioninterp_flow_push(w.flow, s);
 }
 
 static MotioninterpStatus allocated(void *s)
@@ -348,6 +373,12 @@ static const Place places[] = {
     {NAMED(demosaiced), 96, IS_READ, &w.rgb.view},
     {NAMED(request), 200, IS_READ, &w.request},
     {NAMED(grid), 28},
+    {NAMED(new_flow), 20, IS_READ, &flow_options},
+    {NAMED(flow_earlier), 96, IS_READ, &w.grey.view},
+    {NAMED(flow_later), 96, IS_READ, &w.grey.view},
+    {NAMED(flow_forward), 40, IS_READ | MAY_BE_NULL, &flow_field},
+    {NAMED(flow_backward), 40, IS_READ | MAY_BE_NULL, &flow_field},
+    {NAMED(flow_pushed), 96, IS_READ, &w.grey.view},
     RESTORING_JOBS(STREAM_ROWS) /* and the calls that only one of them has */
     {NAMED(skipped_info), 40, MAY_BE_NULL},
     {NAMED(timing), 24},

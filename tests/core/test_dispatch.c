@@ -7,6 +7,7 @@
 #include "demosaic/dsp.h"
 #include "denoise/dsp.h"
 #include "enhance/dsp.h"
+#include "flow/dsp.h"
 #include "interpolate/dsp.h"
 #include "motion/dsp.h"
 #include "search/dsp.h"
@@ -23,11 +24,13 @@
 #include "enhance/auto_contrast.h"
 #include "enhance/backend.h"
 #include "enhance/queue.h"
+#include "flow/dense.h"
 #include "interpolate/timeline.h"
 #include "search/schedule.h"
 
 #define SHARED_TABLES(X) X(frame, Frame) X(motion, Motion) X(warp, Warp)
-#define JOB_TABLES(X) X(adm, Adm) X(demosaic, Demosaic) X(interpolate, Interpolate) X(search, Search)
+#define JOB_TABLES(X) \
+    X(adm, Adm) X(demosaic, Demosaic) X(flow, Flow) X(interpolate, Interpolate) X(search, Search)
 #define RESTORING_TABLES(X) X(denoise, Denoise) X(enhance, Enhance) X(filler, Filler) X(matcher, Matcher)
 #define TABLES(X) SHARED_TABLES(X) JOB_TABLES(X) RESTORING_TABLES(X)
 

@@ -1,0 +1,1 @@
+kernel_modules += {'flow': 'flow/passes.cu'}

@@ -1,0 +1,5 @@
+#include "kernels/common/pass.cuh"
+
+#include "kernels/flow/passes.h"
+
+MIP_FLOW_PASSES(MIP_DEFINE_PASS_KERNEL)

@@ -1,0 +1,9 @@
+#include "flow/dsp.h"
+
+MIP_FLOW_PASSES(MIP_DEFINE_PASS_ROW)
+
+MipFlowDsp mip_flow_dsp_avx2(MipFlowDsp dsp)
+{
+    MIP_FLOW_PASSES(MIP_ENTER_PASS_ROW)
+    return dsp;
+}
