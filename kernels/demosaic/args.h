@@ -14,6 +14,13 @@ typedef struct MipDemosaicLevels {
     uint32_t scales[2][2]; /* times 65536, by the parity of y and x in a tile */
 } MipDemosaicLevels;
 
+enum { MIP_MATRIX_BITS = 12 };
+
+typedef struct MipDemosaicMatrix {
+    bool active;
+    int factors[3][3]; /* in the order of the result's components; a row's magnitudes stay below 2^15 */
+} MipDemosaicMatrix;
+
 typedef struct MipDemosaicArgs {
     MipPlane mosaic;
     MipPlane result[3]; /* only the first unless planar */
@@ -26,6 +33,12 @@ typedef struct MipDemosaicArgs {
     bool swapped; /* the colour of a tile's even rows is the result's third component, not its first */
     int result_depth, result_maximum;
     int ratio_whole, ratio_rest; /* result_maximum = ratio_whole * maximum + ratio_rest */
+
+    /* The extras. On the GPU they have kernels of their own, so that frames without them pay nothing. */
+    bool mipi;
+    int unused_bits; /* below each sample */
+    MipDemosaicMatrix matrix;
+    const uint16_t *curve; /* NULL, or the result's sample for each value of 0..maximum */
 } MipDemosaicArgs;
 
 /* The tiles of the kernels. */

@@ -9,10 +9,14 @@ namespace
 
 constexpr int WIDTH = MIP_HQ_TILE_WIDTH, HEIGHT = MIP_HQ_TILE_HEIGHT, HALO = MIP_HQ_HALO;
 constexpr int THREADS = MIP_HQ_THREADS;
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-constexpr int RESIDENT_BLOCKS = 1;
+/* As many as a multiprocessor's shared memory holds: 228 KB, 164 KB, or at most 100 KB. To ask for more would
+ * only take registers from those that do fit. */
+#if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
+constexpr int RESIDENT_BLOCKS = 3;
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 870
+constexpr int RESIDENT_BLOCKS = 2;
 #else
-[[maybe_unused]] constexpr int RESIDENT_BLOCKS = 3;
+[[maybe_unused]] constexpr int RESIDENT_BLOCKS = 1;
 #endif
 constexpr int MARGIN_GREEN_COST = 2;
 static_assert(THREADS * QUAD * 2 == WIDTH * HEIGHT, "each thread makes two quads");
@@ -97,9 +101,10 @@ template <int MARGIN, class Visit> MIP_SHARED void run_step(Visit visit)
     Pairs<MARGIN>::each([&](int, int pair) { visit(pair); });
 }
 
+template <bool EXTRAS>
 MIP_SHARED void load_mosaic(const MipDemosaicArgs &args, HqShared &shared, int left, int top)
 {
-    load_tile<(WIDTH + 2 * HALO) / RUN, HEIGHT + 2 * HALO, THREADS>(
+    load_tile<EXTRAS, (WIDTH + 2 * HALO) / RUN, HEIGHT + 2 * HALO, THREADS>(
         args, left - HALO, top - HALO, [&](int column, int row, uint4 run) {
             const uint32_t pairs[] = {run.x, run.y, run.z, run.w};
             MIP_UNROLL
@@ -233,6 +238,7 @@ MIP_SHARED void find_opposite_colour(HqShared &shared, int unit, int maximum)
     });
 }
 
+template <bool EXTRAS>
 MIP_SHARED Quad finish_quad(const MipDemosaicArgs &args, HqShared &shared, const OwnPixels &own, int row)
 {
     MipSitePixel pixels[QUAD];
@@ -245,7 +251,25 @@ MIP_SHARED Quad finish_quad(const MipDemosaicArgs &args, HqShared &shared, const
         pixels[i] = (i + row) % 2 ? hq_pixel_at_green(m + 1, results, own.weights[row][i / 2], args.maximum)
                                   : hq_pixel_at_colour(m, results);
     }
-    return make_quad(args, pixels, row);
+    return make_quad<EXTRAS>(args, pixels, row);
+}
+
+template <bool EXTRAS> MIP_SHARED void demosaic_tile(const MipDemosaicArgs &args)
+{
+    HqShared &shared = *MIP_DYNAMIC_SHARED(HqShared);
+    const int left = blockIdx.x * WIDTH, top = args.first_row + int(blockIdx.y) * HEIGHT;
+    const int unit = 1 << (args.depth - 8);
+    load_mosaic<EXTRAS>(args, shared, left, top);
+    find_costs(shared, unit);
+    const OwnPixels own = weigh_green_sites(shared);
+    find_green(shared, unit, args.maximum);
+    find_opposite_colour(shared, unit, args.maximum);
+    const Quad upper = finish_quad<EXTRAS>(args, shared, own, 0),
+               lower = finish_quad<EXTRAS>(args, shared, own, 1);
+    with_layout(args, [&](auto layout) {
+        store_quad<decltype(layout)>(args, upper, left + own.x, top + own.y);
+        store_quad<decltype(layout)>(args, lower, left + own.x, top + own.y + 1);
+    });
 }
 
 } // namespace
@@ -254,21 +278,16 @@ MIP_SHARED Quad finish_quad(const MipDemosaicArgs &args, HqShared &shared, const
  * Mapping: a thread block takes a tile of 64x48 with a halo of 16. Each step fills a plane in shared memory
  *          that reaches a little less far than the one before; in the last, a thread makes 4x2 pixels.
  * Traffic: reads 96x80 samples and writes each pixel once. Shared memory and integer instructions are the
- * limit. Edges:   the mosaic is mirrored while loading; only the stores test bounds. Exact:   integers only.
- * A quotient is estimated in floating point and put right by its remainder. */
+ *          limit.
+ * Edges:   the mosaic is mirrored while loading; only the stores test bounds.
+ * Exact:   integers only. A quotient is estimated in floating point and put right by its remainder. */
 MIP_KERNEL(demosaic_hq, MipDemosaicArgs, THREADS, RESIDENT_BLOCKS)
 {
-    HqShared &shared = *MIP_DYNAMIC_SHARED(HqShared);
-    const int left = blockIdx.x * WIDTH, top = args.first_row + int(blockIdx.y) * HEIGHT;
-    const int unit = 1 << (args.depth - 8);
-    load_mosaic(args, shared, left, top);
-    find_costs(shared, unit);
-    const OwnPixels own = weigh_green_sites(shared);
-    find_green(shared, unit, args.maximum);
-    find_opposite_colour(shared, unit, args.maximum);
-    const Quad upper = finish_quad(args, shared, own, 0), lower = finish_quad(args, shared, own, 1);
-    with_layout(args, [&](auto layout) {
-        store_quad<decltype(layout)>(args, upper, left + own.x, top + own.y);
-        store_quad<decltype(layout)>(args, lower, left + own.x, top + own.y + 1);
-    });
+    demosaic_tile<false>(args);
+}
+
+/* The same with packed samples, a matrix or a curve. */
+MIP_KERNEL(demosaic_hq_extras, MipDemosaicArgs, THREADS, RESIDENT_BLOCKS)
+{
+    demosaic_tile<true>(args);
 }

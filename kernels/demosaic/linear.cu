@@ -37,22 +37,23 @@ MIP_SHARED Window read_window(const LinearShared &shared, int column, int row)
     return window;
 }
 
-template <bool MHC> MIP_SHARED Quad filter_quad(const MipDemosaicArgs &args, const Window &window, int y)
+template <bool MHC, bool EXTRAS>
+MIP_SHARED Quad filter_quad(const MipDemosaicArgs &args, const Window &window, int y)
 {
     const uint16_t *first = &window.samples[(y + MIP_LINEAR_HALO) * WINDOW_PITCH + MIP_LINEAR_HALO];
     MipSitePixel pixels[QUAD];
     MIP_UNROLL
     for (int x = 0; x < QUAD; x++)
         pixels[x] = mip_linear_pixel(MHC, (x + y) % 2, mip_surround(first + x, WINDOW_PITCH), args.maximum);
-    return make_quad(args, pixels, y);
+    return make_quad<EXTRAS>(args, pixels, y);
 }
 
-template <bool MHC> MIP_SHARED void demosaic_tile(const MipDemosaicArgs &args)
+template <bool MHC, bool EXTRAS> MIP_SHARED void demosaic_tile(const MipDemosaicArgs &args)
 {
     __shared__ LinearShared shared;
     const int left = blockIdx.x * MIP_LINEAR_TILE_WIDTH;
     const int top = args.first_row + int(blockIdx.y) * MIP_LINEAR_TILE_HEIGHT;
-    load_tile<PITCH / RUN, ROWS, MIP_LINEAR_THREADS>(
+    load_tile<EXTRAS, PITCH / RUN, ROWS, MIP_LINEAR_THREADS>(
         args, left - RUN, top - MIP_LINEAR_HALO, [&](int column, int row, uint4 run) {
             *reinterpret_cast<uint4 *>(&shared.samples[row][column]) = run;
         });
@@ -65,8 +66,8 @@ template <bool MHC> MIP_SHARED void demosaic_tile(const MipDemosaicArgs &args)
             const Window window = read_window(shared, column, row);
             MIP_UNROLL
             for (int y = 0; y < 2; y++)
-                store_warp_quads<decltype(layout)>(args, filter_quad<MHC>(args, window, y), left + column,
-                                                   top + row + y, shared.exchange[warp]);
+                store_warp_quads<decltype(layout)>(args, filter_quad<MHC, EXTRAS>(args, window, y),
+                                                   left + column, top + row + y, shared.exchange[warp]);
         }
     });
 }
@@ -81,10 +82,21 @@ template <bool MHC> MIP_SHARED void demosaic_tile(const MipDemosaicArgs &args)
  * Exact:   integers only, and no value is combined across threads. */
 MIP_KERNEL(demosaic_bilinear, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
 {
-    demosaic_tile<false>(args);
+    demosaic_tile<false, false>(args);
 }
 
 MIP_KERNEL(demosaic_mhc, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
 {
-    demosaic_tile<true>(args);
+    demosaic_tile<true, false>(args);
+}
+
+/* The same with packed samples, a matrix or a curve, whose table is read through the L1 cache. */
+MIP_KERNEL(demosaic_bilinear_extras, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
+{
+    demosaic_tile<false, true>(args);
+}
+
+MIP_KERNEL(demosaic_mhc_extras, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
+{
+    demosaic_tile<true, true>(args);
 }

@@ -51,6 +51,18 @@ template <class Work> MIP_SHARED void with_layout(const MipDemosaicArgs &args, W
         deep ? work(Layout<1, 2>()) : work(Layout<1, 1>());
 }
 
+MIP_SHARED void mix_quad(const MipDemosaicArgs &args, Quad &quad)
+{
+    MIP_UNROLL
+    for (int i = 0; i < QUAD; i++) {
+        const int pixel[] = {quad.values[i][0], quad.values[i][1], quad.values[i][2]};
+        MIP_UNROLL
+        for (int c = 0; c < 3; c++)
+            quad.values[i][c] = mip_mix_colours(args.matrix.factors[c], pixel, args.maximum);
+    }
+}
+
+template <bool EXTRAS>
 MIP_SHARED Quad make_quad(const MipDemosaicArgs &args, const MipSitePixel (&pixels)[QUAD], int tile_row)
 {
     const bool swapped = args.swapped != bool(tile_row & 1);
@@ -62,7 +74,13 @@ MIP_SHARED Quad make_quad(const MipDemosaicArgs &args, const MipSitePixel (&pixe
         quad.values[i][2] = swapped ? pixels[i].own : pixels[i].other;
         quad.values[i][3] = args.result_maximum;
     }
-    if (args.result_depth != args.depth) {
+    if (EXTRAS && args.matrix.active)
+        mix_quad(args, quad);
+    if (EXTRAS && args.curve) {
+        MIP_UNROLL
+        for (int i = 0; i < QUAD * 3; i++)
+            quad.values[i / 3][i % 3] = __ldg(args.curve + unsigned(quad.values[i / 3][i % 3]));
+    } else if (args.result_depth != args.depth) {
         MIP_UNROLL
         for (int i = 0; i < QUAD * 3; i++)
             quad.values[i / 3][i % 3] = mip_change_depth(quad.values[i / 3][i % 3], &args);

@@ -78,8 +78,11 @@ static void read_tile(const Frame *frame, const MipDemosaicTile *tile, Area area
     for (int row = 0; row < tile->rows; row++) {
         const uint8_t *source = mip_row(args->mosaic, mip_bayer_mirror(area.top - halo + row, args->height));
         uint16_t *samples = tile->samples + row * tile->pitch;
-        dsp->read(samples + (first - from), source + first * mip_sample_bytes((uint32_t)args->depth),
-                  end - first, args);
+        if (args->mipi)
+            dsp->unpack(samples + (first - from), source, first, end - first, args->depth);
+        else
+            dsp->read(samples + (first - from), source + first * mip_sample_bytes((uint32_t)args->depth),
+                      end - first, args);
         /* A mirrored sample is no further inside the picture than the halo, so it has just been read. */
         for (int x = from; x < first; x++)
             samples[x - from] = samples[mip_bayer_mirror(x, args->width) - from];
@@ -90,21 +93,35 @@ static void read_tile(const Frame *frame, const MipDemosaicTile *tile, Area area
     }
 }
 
+static void apply_curve(uint16_t *restrict values, int count, const uint16_t *restrict curve)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++)
+        values[i] = curve[values[i]];
+}
+
 /* Writes the pixels of `run`, one row high, from index `first` of the tile's pixel arrays. */
 static void write_run(const Frame *frame, const MipDemosaicTile *tile, int first, Area run)
 {
     const MipDemosaicArgs *args = frame->args;
     const MipDemosaicDsp *dsp = &frame->cpu->dsp;
     uint16_t *const arrays[] = {tile->own + first, tile->green + first, tile->other + first};
-    for (int c = 0; c < 3 && args->result_depth != args->depth; c++)
-        dsp->change_depth(arrays[c], run.width, args);
+    const int lead = args->swapped != ((run.top - args->first_row) & 1) ? 2 : 0;
+    uint16_t *const components[] = {arrays[lead], arrays[1], arrays[2 - lead]};
+    if (args->matrix.active)
+        dsp->mix_colours(components, run.width, args);
+    for (int c = 0; c < 3; c++) {
+        if (args->curve)
+            apply_curve(components[c], run.width, args->curve);
+        else if (args->result_depth != args->depth)
+            dsp->change_depth(components[c], run.width, args);
+    }
 
-    const int red = args->swapped != ((run.top - args->first_row) & 1) ? 2 : 0;
     const int offset = run.left * args->channels * mip_sample_bytes((uint32_t)args->result_depth);
     uint8_t *to[3] = {NULL};
     for (int plane = 0; plane < (args->channels == 1 ? 3 : 1); plane++)
         to[plane] = mip_row(args->result[plane], run.top) + offset;
-    dsp->write(to, (MipPixelRun){{arrays[red], arrays[1], arrays[2 - red]}, run.width}, args);
+    dsp->write(to, (MipPixelRun){{components[0], components[1], components[2]}, run.width}, args);
 }
 
 static void filter_row(const Frame *frame, const MipDemosaicTile *tile, int first, Area row)

@@ -2,11 +2,13 @@
 #include "core/job.h"
 #include "core/staging.h"
 #include "demosaic/backend.h"
+#include "demosaic/colour.h"
 
 struct MotioninterpDemosaic {
     MipJob job;
     MipDemosaicPlan plan;
     MipStaging input, output;
+    MipBuffer curve;
     const MipDemosaicBackend *backend;
     void *state;
 };
@@ -20,6 +22,8 @@ static MotioninterpStatus init(void *job, const void *options)
         status = mip_staging_init(&demosaic->input, context, mip_shape_region(demosaic->plan.mosaic_shape));
     if (status == MOTIONINTERP_OK)
         status = mip_staging_init(&demosaic->output, context, mip_shape_region(demosaic->plan.result_shape));
+    if (status == MOTIONINTERP_OK)
+        status = mip_demosaic_make_curve(context, &demosaic->plan, &demosaic->curve);
     if (status != MOTIONINTERP_OK)
         return status;
     demosaic->backend = context->cuda ? &mip_demosaic_cuda : &mip_demosaic_cpu;
@@ -31,6 +35,7 @@ static void release(void *job)
     MotioninterpDemosaic *demosaic = job;
     mip_staging_free(&demosaic->input);
     mip_staging_free(&demosaic->output);
+    mip_buffer_free(demosaic->job.context, &demosaic->curve);
     mip_free(demosaic->state);
 }
 
@@ -55,9 +60,16 @@ MotioninterpStatus motioninterp_demosaic_set_levels(MotioninterpDemosaic *demosa
                     : MOTIONINTERP_ERR_ARGUMENT;
 }
 
+MotioninterpStatus motioninterp_demosaic_set_matrix(MotioninterpDemosaic *demosaic, const float *matrix)
+{
+    return demosaic ? mip_demosaic_plan_matrix(demosaic->job.context, matrix, &demosaic->plan)
+                    : MOTIONINTERP_ERR_ARGUMENT;
+}
+
 static void run_frame(MotioninterpDemosaic *demosaic, MipRegion mosaic, MipRegion result)
 {
     MipDemosaicArgs args = demosaic->plan.args;
+    args.curve = (const uint16_t *)demosaic->curve.data;
     args.mosaic = mip_staging_read(&demosaic->input, &mosaic).planes[0];
     const MipRegion view = mip_staging_write(&demosaic->output, &result);
     for (int i = 0; i < view.plane_count; i++)

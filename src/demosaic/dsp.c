@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "kernels/demosaic/lanes.h"
+#include "kernels/demosaic/mipi.h"
 
 #include "demosaic/tile_loops.h"
 
@@ -12,10 +13,16 @@ void mip_demosaic_read_c(uint16_t *to, const uint8_t *from, int count, const Mip
             to[i] = from[i];
         return;
     }
-    const int maximum = args->maximum;
+    const int maximum = args->maximum, unused_bits = args->unused_bits;
     memcpy(to, from, (size_t)count * sizeof *to);
     for (int i = 0; i < count; i++)
-        to[i] = (uint16_t)mip_min(to[i], maximum);
+        to[i] = (uint16_t)mip_min(to[i] >> unused_bits, maximum);
+}
+
+void mip_demosaic_unpack_c(uint16_t *to, const uint8_t *row, int first, int count, int depth)
+{
+    for (int i = 0; i < count; i++)
+        to[i] = (uint16_t)mip_mipi_sample(row, first + i, depth);
 }
 
 /* Every `step`th sample from `to` on gets a value; `advance` is 0 to repeat the first one. */
@@ -44,8 +51,15 @@ void mip_demosaic_write_c(uint8_t *const to[3], MipPixelRun run, const MipDemosa
 
 MipDemosaicDsp mip_demosaic_dsp(MotioninterpCpuLevel level)
 {
-    MipDemosaicDsp dsp = {
-        mip_demosaic_read_c, mip_demosaic_write_c, apply_levels, change_depth, bilinear, mhc, hq};
+    MipDemosaicDsp dsp = {mip_demosaic_read_c,
+                          mip_demosaic_unpack_c,
+                          mip_demosaic_write_c,
+                          apply_levels,
+                          mix_colours,
+                          change_depth,
+                          bilinear,
+                          mhc,
+                          hq};
 #ifdef MIP_HAVE_AVX2
     if (level >= MOTIONINTERP_CPU_AVX2)
         dsp = mip_demosaic_dsp_avx2(dsp);

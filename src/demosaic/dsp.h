@@ -35,11 +35,14 @@ typedef struct MipPixelRun {
 } MipPixelRun;
 
 typedef struct MipDemosaicDsp {
-    /* These two touch exactly `count` samples or pixels of the caller's memory, at any alignment. */
+    /* These three touch exactly `count` samples or pixels of the caller's memory, at any alignment; `unpack`,
+     * which reads MIPI's packing from sample `first` of a row on, the groups that hold them. */
     void (*read)(uint16_t *to, const uint8_t *from, int count, const MipDemosaicArgs *args);
+    void (*unpack)(uint16_t *to, const uint8_t *row, int first, int count, int depth);
     void (*write)(uint8_t *const to[3], MipPixelRun run, const MipDemosaicArgs *args);
 
     void (*apply_levels)(uint16_t *samples, int count, int tile_row, const MipDemosaicArgs *args);
+    void (*mix_colours)(uint16_t *const components[3], int count, const MipDemosaicArgs *args);
     void (*change_depth)(uint16_t *values, int count, const MipDemosaicArgs *args);
     MipDemosaicFilter bilinear, mhc;
     void (*hq)(const MipDemosaicTile *tile); /* all pixels, each at the place of its sample */
@@ -50,6 +53,7 @@ MipDemosaicDsp mip_demosaic_dsp_avx2(MipDemosaicDsp dsp);
 
 /* The portable entries, for the ends of rows that a faster one leaves over. */
 void mip_demosaic_read_c(uint16_t *to, const uint8_t *from, int count, const MipDemosaicArgs *args);
+void mip_demosaic_unpack_c(uint16_t *to, const uint8_t *row, int first, int count, int depth);
 void mip_demosaic_write_c(uint8_t *const to[3], MipPixelRun run, const MipDemosaicArgs *args);
 
 #endif

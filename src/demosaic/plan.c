@@ -17,6 +17,12 @@ static MotioninterpStatus check_choices(MotioninterpContext *context,
     if (options->method > MOTIONINTERP_DEMOSAIC_MHC)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
                         "method %u is not hq (0), bilinear (1) or mhc (2)", options->method);
+    if (options->packing > MOTIONINTERP_PACKING_MIPI)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "packing %u is not low bits (0), high bits (1) or MIPI (2)", options->packing);
+    if (options->curve > MOTIONINTERP_CURVE_SRGB)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "curve %u is not linear (0) or sRGB (1)",
+                        options->curve);
     const MipFormat *format = mip_format(options->output_format);
     if (options->output_format && !(format && format->rgb && format->planes <= 3))
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
@@ -26,6 +32,30 @@ static MotioninterpStatus check_choices(MotioninterpContext *context,
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
                         "the mosaic is %ux%u, but needs at least 2x2 samples to have every colour",
                         options->width, options->height);
+    return MOTIONINTERP_OK;
+}
+
+/* Expects the shape of the samples, and leaves that of the picture that holds them. */
+static MotioninterpStatus plan_packing(MotioninterpContext *context, MipDemosaicPlan *plan, uint32_t packing)
+{
+    MipShape *shape = &plan->mosaic_shape;
+    const uint32_t width = shape->width, depth = shape->depth;
+    if (packing == MOTIONINTERP_PACKING_HIGH_BITS && depth == 8)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "samples in the high bits of two bytes have a depth of 9 to 16, not 8");
+    plan->args.unused_bits = packing == MOTIONINTERP_PACKING_HIGH_BITS ? 16 - (int)depth : 0;
+    plan->args.mipi = packing == MOTIONINTERP_PACKING_MIPI;
+    if (!plan->args.mipi)
+        return MOTIONINTERP_OK;
+    if (depth != 10 && depth != 12)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "MIPI's packing needs a depth of 10 or 12, not %u", depth);
+    shape->depth = 8;
+    shape->width = MOTIONINTERP_MIPI_ROW_BYTES(width, depth);
+    if (shape->width > MOTIONINTERP_MAX_SIDE)
+        return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
+                        "a row of %u packed samples has %u bytes, but at most %d are possible", width,
+                        shape->width, MOTIONINTERP_MAX_SIDE);
     return MOTIONINTERP_OK;
 }
 
@@ -77,8 +107,9 @@ MotioninterpStatus mip_demosaic_plan(MotioninterpContext *context, const Motioni
     if (status != MOTIONINTERP_OK)
         return status;
     plan->method = (MotioninterpDemosaicMethod)options.method;
+    plan->curve = (MotioninterpCurve)options.curve;
     describe_frame(plan, (MotioninterpBayerPattern)options.pattern);
-    return MOTIONINTERP_OK;
+    return plan_packing(context, plan, options.packing);
 }
 
 /* Also fills in the defaults. */

@@ -9,9 +9,10 @@
 
 typedef struct MipDemosaicPlan {
     MotioninterpDemosaicMethod method;
-    MipShape mosaic_shape, result_shape;
-    bool blue_first;      /* the colour of a tile's even rows */
-    MipDemosaicArgs args; /* without the planes */
+    MotioninterpCurve curve;
+    MipShape mosaic_shape, result_shape; /* of the caller's pictures */
+    bool blue_first;                     /* the colour of a tile's even rows */
+    MipDemosaicArgs args;                /* without the planes and the curve */
 } MipDemosaicPlan;
 
 MotioninterpStatus mip_demosaic_plan(MotioninterpContext *context, const MotioninterpDemosaicOptions *theirs,

@@ -26,6 +26,25 @@ TILE_LOOP void apply_levels(uint16_t *samples, int count, int tile_row, const Mi
                           mip_demosaic_apply_level(lanes_samples(samples + i + 1), black, right, maximum));
 }
 
+TILE_LOOP void mix_colours(uint16_t *const components[3], int count, const MipDemosaicArgs *args)
+{
+    const MipDemosaicMatrix matrix = args->matrix;
+    const int maximum = args->maximum;
+    uint16_t *const at[] = {components[0], components[1], components[2]};
+    for (int i = 0; i < count; i += SAMPLES_AT_ONCE) {
+        MipLanes left[3], right[3];
+        MIP_FLATTEN
+        for (int c = 0; c < 3; c++) {
+            left[c] = lanes_samples(at[c] + i);
+            right[c] = lanes_samples(at[c] + i + 1);
+        }
+        MIP_FLATTEN
+        for (int c = 0; c < 3; c++)
+            lanes_store_pairs(at[c] + i, mip_mix_colours(matrix.factors[c], left, maximum),
+                              mip_mix_colours(matrix.factors[c], right, maximum));
+    }
+}
+
 TILE_LOOP void change_depth(uint16_t *values, int count, const MipDemosaicArgs *args)
 {
     const MipDemosaicArgs copy = *args;

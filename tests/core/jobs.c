@@ -121,7 +121,7 @@ static MotioninterpStatus create_demosaic(TestJob *job)
 {
     const MotioninterpDemosaicOptions options =
         MOTIONINTERP_DEMOSAIC_OPTIONS(.width = job->kind->input.width, .height = job->kind->input.height,
-                                      .pattern = MOTIONINTERP_BAYER_RGGB);
+                                      .pattern = MOTIONINTERP_BAYER_RGGB, .curve = MOTIONINTERP_CURVE_SRGB);
     MotioninterpDemosaic *demosaic = NULL;
     const MotioninterpStatus status = motioninterp_demosaic_create(job->context, &options, &demosaic);
     job->handle = demosaic;

@@ -65,34 +65,81 @@ static TestLayout choose_layout(MipShape shape, TestRandom *random)
     return layout;
 }
 
-TestPicture run_demosaic(MotioninterpContext *context, const MotioninterpDemosaicOptions *options,
-                         const MotioninterpSensorLevels *levels, const TestPicture *mosaic,
-                         TestRandom *random)
+static TestPicture in_high_bits(const MotioninterpPicture *mosaic, TestRandom *random)
 {
-    TestPicture input =
-        test_picture_clone(context, mosaic, choose_layout(mip_picture_shape(&mosaic->view), random));
+    const TestPicture packed = test_picture_host(mip_picture_shape(mosaic));
+    const int width = (int)mosaic->width, unused = 16 - (int)mosaic->depth;
+    for (int n = 0; n < width * (int)mosaic->height; n++) {
+        const int sample = mip_min(test_sample(mosaic, 0, n % width, n / width), 0xffff >> unused);
+        test_set_sample(&packed.view, 0, n % width, n / width,
+                        sample << unused | test_random_range(random, 0, (1 << unused) - 1));
+    }
+    return packed;
+}
+
+static TestPicture in_mipi_groups(const MotioninterpPicture *mosaic, TestRandom *random)
+{
+    const int width = (int)mosaic->width, low_bits = (int)mosaic->depth - 8, group = 8 / low_bits;
+    const int groups = mip_ceil_div(width, group), maximum = (1 << mosaic->depth) - 1;
+    const TestPicture packed = test_picture_host(
+        (MipShape){MOTIONINTERP_FORMAT_GRAY, 8, (uint32_t)(groups * (group + 1)), mosaic->height});
+    for (int n = 0; n < groups * (int)mosaic->height; n++) {
+        const int y = n / groups, first_byte = n % groups * (group + 1);
+        int lowers = 0;
+        for (int i = 0, x = n % groups * group; i < group; i++, x++) {
+            const int sample = x < width ? mip_min(test_sample(mosaic, 0, x, y), maximum)
+                                         : test_random_range(random, 0, maximum);
+            test_set_sample(&packed.view, 0, first_byte + i, y, sample >> low_bits);
+            lowers |= sample % (1 << low_bits) << i * low_bits;
+        }
+        test_set_sample(&packed.view, 0, first_byte + group, y, lowers);
+    }
+    return packed;
+}
+
+static TestPicture make_input(MotioninterpContext *context, uint32_t packing, const TestPicture *mosaic,
+                              TestRandom *random)
+{
+    TestPicture packed = packing == MOTIONINTERP_PACKING_MIPI        ? in_mipi_groups(&mosaic->view, random)
+                         : packing == MOTIONINTERP_PACKING_HIGH_BITS ? in_high_bits(&mosaic->view, random)
+                                                                     : *mosaic;
+    const TestPicture input =
+        test_picture_clone(context, &packed, choose_layout(mip_picture_shape(&packed.view), random));
+    if (packing != MOTIONINTERP_PACKING_LOW_BITS)
+        test_picture_destroy(&packed);
+    return input;
+}
+
+TestPicture run_demosaic(MotioninterpContext *context, const MotioninterpDemosaicOptions *options,
+                         Settings settings, const TestPicture *mosaic, TestRandom *random)
+{
+    TestPicture input = make_input(context, options->packing, mosaic, random);
     const TestPicture result =
         test_picture_create(context, result_shape(options), choose_layout(result_shape(options), random));
     MotioninterpDemosaic *demosaic = NULL;
     assert_ok(context, motioninterp_demosaic_create(context, options, &demosaic));
-    if (levels)
-        assert_ok(context, motioninterp_demosaic_set_levels(demosaic, levels));
+    if (settings.levels)
+        assert_ok(context, motioninterp_demosaic_set_levels(demosaic, settings.levels));
+    if (settings.matrix)
+        assert_ok(context, motioninterp_demosaic_set_matrix(demosaic, settings.matrix));
     assert_ok(context, motioninterp_demosaic_run(demosaic, &input.view, &result.view));
     motioninterp_demosaic_destroy(demosaic);
     test_picture_destroy(&input);
     return result;
 }
 
-void assert_as_defined(const MotioninterpDemosaicOptions *options, const MotioninterpSensorLevels *levels,
+void assert_as_defined(const MotioninterpDemosaicOptions *options, Settings settings,
                        const TestPicture *mosaic, const TestPicture *result)
 {
     const MotioninterpSensorLevels none = {0};
     TestPicture expected = test_picture_host(result_shape(options));
-    define_demosaic(options, levels ? levels : &none, &mosaic->view, &expected.view);
+    define_demosaic(options, settings.levels ? settings.levels : &none, settings.matrix, &mosaic->view,
+                    &expected.view);
     const bool equal = test_pictures_equal(result, &expected);
     test_picture_destroy(&expected);
     if (!equal)
-        fail_msg("method %u, pattern %u, %ux%u, %u bits to %s at %u bits", options->method, options->pattern,
-                 options->width, options->height, options->depth,
-                 motioninterp_format_name((MotioninterpFormat)options->output_format), options->output_depth);
+        fail_msg("method %u, pattern %u, %ux%u, %u bits in packing %u to %s at %u bits, curve %u",
+                 options->method, options->pattern, options->width, options->height, options->depth,
+                 options->packing, motioninterp_format_name((MotioninterpFormat)options->output_format),
+                 options->output_depth, options->curve);
 }

@@ -24,13 +24,19 @@ TestPicture make_mosaic(const MotioninterpDemosaicOptions *options, Content cont
 
 MipShape result_shape(const MotioninterpDemosaicOptions *options);
 
-/* Demosaics the host picture `mosaic` on `context`, with both pictures in random layouts. */
-TestPicture run_demosaic(MotioninterpContext *context, const MotioninterpDemosaicOptions *options,
-                         const MotioninterpSensorLevels *levels, const TestPicture *mosaic,
-                         TestRandom *random);
+/* What may change from frame to frame. Either may be NULL. */
+typedef struct Settings {
+    const MotioninterpSensorLevels *levels;
+    const float *matrix;
+} Settings;
 
-/* Fails unless `result` is what the definition makes of `mosaic`. `levels` may be NULL. */
-void assert_as_defined(const MotioninterpDemosaicOptions *options, const MotioninterpSensorLevels *levels,
+/* Demosaics the host picture `mosaic` on `context`: packed as the options say, with noise in the bits that
+ * this leaves unused, and with both pictures in random layouts. */
+TestPicture run_demosaic(MotioninterpContext *context, const MotioninterpDemosaicOptions *options,
+                         Settings settings, const TestPicture *mosaic, TestRandom *random);
+
+/* Fails unless `result` is what the definition makes of `mosaic`. */
+void assert_as_defined(const MotioninterpDemosaicOptions *options, Settings settings,
                        const TestPicture *mosaic, const TestPicture *result);
 
 #endif

@@ -252,22 +252,44 @@ static int64_t levelled(int64_t sample, int colour, const MotioninterpSensorLeve
     return clamp(((clamp(sample, 0, maximum) - levels->black_level) * scale + 32768) >> 16, 0, maximum);
 }
 
-static void write_pixel(Place p, uint32_t method, const MotioninterpPicture *result, int x, int y)
+static int64_t mixed(const float row[3], const int64_t values[3], int64_t maximum)
+{
+    const double a = row[RED], b = row[GREEN], c = row[BLUE];
+    const int64_t first = llround(4096 * a), two = llround(4096 * (a + b)), all = llround(4096 * (a + b + c));
+    return clamp((first * values[RED] + (two - first) * values[GREEN] + (all - two) * values[BLUE] + 2048) >>
+                     12,
+                 0, maximum);
+}
+
+static int64_t encoded(int64_t value, uint32_t curve, int64_t maximum, int64_t result_maximum)
+{
+    if (curve == MOTIONINTERP_CURVE_LINEAR)
+        return (value * result_maximum + (maximum >> 1)) / maximum;
+    const double x = (double)value / (double)maximum;
+    return llround((double)result_maximum * (x > 0.0031308 ? 1.055 * pow(x, 1 / 2.4) - 0.055 : 12.92 * x));
+}
+
+static void write_pixel(Place p, const MotioninterpDemosaicOptions *options, const float *matrix,
+                        const MotioninterpPicture *result, int x, int y)
 {
     const int64_t result_maximum = (1 << result->depth) - 1;
+    int64_t values[3];
+    for (int c = RED; c <= BLUE; c++)
+        values[c] = clamp(options->method == MOTIONINTERP_DEMOSAIC_HQ
+                              ? (p.site->value[LETTER_V + c] + 4) >> 3
+                              : linear_component(p, c, options->method == MOTIONINTERP_DEMOSAIC_MHC),
+                          0, p.maximum);
     for (int c = RED; c <= BLUE; c++) {
-        const int64_t value = method == MOTIONINTERP_DEMOSAIC_HQ
-                                  ? (p.site->value[LETTER_V + c] + 4) >> 3
-                                  : linear_component(p, c, method == MOTIONINTERP_DEMOSAIC_MHC);
-        test_set_sample(result, c, x, y,
-                        (int)((clamp(value, 0, p.maximum) * result_maximum + (p.maximum >> 1)) / p.maximum));
+        const int64_t value = matrix ? mixed(matrix + 3 * c, values, p.maximum) : values[c];
+        test_set_sample(result, c, x, y, (int)encoded(value, options->curve, p.maximum, result_maximum));
     }
     if (mip_format(result->format)->component_count == 4)
         test_set_sample(result, 3, x, y, (int)result_maximum);
 }
 
 void define_demosaic(const MotioninterpDemosaicOptions *options, const MotioninterpSensorLevels *levels,
-                     const MotioninterpPicture *mosaic, const MotioninterpPicture *result)
+                     const float *matrix, const MotioninterpPicture *mosaic,
+                     const MotioninterpPicture *result)
 {
     const int width = (int)mosaic->width, height = (int)mosaic->height, pitch = width + 2 * HALO;
     Site *sites = calloc((size_t)pitch * (size_t)(height + 2 * HALO), sizeof *sites);
@@ -286,7 +308,7 @@ void define_demosaic(const MotioninterpDemosaicOptions *options, const Motionint
         run_hq(origin, width, height);
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++)
-            write_pixel(moved(origin, x, y), options->method, result, x, y);
+            write_pixel(moved(origin, x, y), options, matrix, result, x, y);
     }
     free(sites);
 }

@@ -14,13 +14,13 @@ static MotioninterpDemosaic *create(const MotioninterpDemosaicOptions *options)
     return demosaic;
 }
 
-static void assert_runs_with(MotioninterpDemosaic *demosaic, const MotioninterpSensorLevels *levels)
+static void assert_runs_with(MotioninterpDemosaic *demosaic, Settings settings)
 {
     TestRandom random = {1};
     TestPicture mosaic = make_mosaic(&plain, CONTENT_SCENE, &random);
     TestPicture result = test_picture_host(result_shape(&plain));
     assert_ok(test_context(), motioninterp_demosaic_run(demosaic, &mosaic.view, &result.view));
-    assert_as_defined(&plain, levels, &mosaic, &result);
+    assert_as_defined(&plain, settings, &mosaic, &result);
     test_picture_destroy(&result);
     test_picture_destroy(&mosaic);
 }
@@ -32,7 +32,7 @@ static void the_defaults_are_hq_and_rgb_at_the_same_depth(void **state)
         MOTIONINTERP_DEMOSAIC_OPTIONS(.width = plain.width, .height = plain.height, .depth = plain.depth,
                                       .pattern = plain.pattern);
     MotioninterpDemosaic *demosaic = create(&least);
-    assert_runs_with(demosaic, NULL);
+    assert_runs_with(demosaic, (Settings){0});
     motioninterp_demosaic_destroy(demosaic);
 }
 
@@ -56,6 +56,8 @@ static void bad_options_are_named(void **state)
         {offsetof(MotioninterpDemosaicOptions, output_format), MOTIONINTERP_FORMAT_RGBA_PLANAR, "RGB_PLANAR"},
         {offsetof(MotioninterpDemosaicOptions, output_format), 99, "output_format 99"},
         {offsetof(MotioninterpDemosaicOptions, output_depth), 7, "the output: depth 7"},
+        {offsetof(MotioninterpDemosaicOptions, packing), 3, "packing 3"},
+        {offsetof(MotioninterpDemosaicOptions, curve), 2, "curve 2"},
     };
     MotioninterpContext *context = test_context();
     MotioninterpDemosaic *const good = create(&plain);
@@ -70,6 +72,29 @@ static void bad_options_are_named(void **state)
     motioninterp_demosaic_destroy(good);
 }
 
+static void a_packing_takes_only_its_depths_and_widths(void **state)
+{
+    (void)state;
+    static const struct {
+        uint32_t packing, depth, width;
+        const char *words;
+    } cases[] = {
+        {MOTIONINTERP_PACKING_HIGH_BITS, 0, 38, "9 to 16, not 8"},
+        {MOTIONINTERP_PACKING_MIPI, 14, 38, "10 or 12, not 14"},
+        {MOTIONINTERP_PACKING_MIPI, 12, 10923, "has 16386 bytes"},
+    };
+    for (size_t i = 0; i < MIP_COUNT(cases); i++) {
+        MotioninterpDemosaicOptions options = plain;
+        options.packing = cases[i].packing;
+        options.depth = cases[i].depth;
+        options.width = cases[i].width;
+        assert_refused(
+            test_context(),
+            motioninterp_demosaic_create(test_context(), &options, &(MotioninterpDemosaic *){NULL}),
+            MOTIONINTERP_ERR_ARGUMENT, cases[i].words);
+    }
+}
+
 static void null_is_refused(void **state)
 {
     (void)state;
@@ -81,6 +106,7 @@ static void null_is_refused(void **state)
     assert_refused(context, motioninterp_demosaic_create(context, &plain, NULL), MOTIONINTERP_ERR_ARGUMENT,
                    "NULL");
     assert_int_equal(motioninterp_demosaic_set_levels(NULL, NULL), MOTIONINTERP_ERR_ARGUMENT);
+    assert_int_equal(motioninterp_demosaic_set_matrix(NULL, NULL), MOTIONINTERP_ERR_ARGUMENT);
     assert_int_equal(motioninterp_demosaic_run(NULL, NULL, NULL), MOTIONINTERP_ERR_ARGUMENT);
     motioninterp_demosaic_destroy(NULL);
 }
@@ -105,7 +131,7 @@ static void wrong_pictures_leave_the_result_alone(void **state)
     assert_refused(context, motioninterp_demosaic_run(demosaic, NULL, &result.view),
                    MOTIONINTERP_ERR_ARGUMENT, "the mosaic");
     assert_true(test_pictures_equal(&result, &untouched));
-    assert_runs_with(demosaic, NULL);
+    assert_runs_with(demosaic, (Settings){0});
     test_picture_destroy(&untouched);
     test_picture_destroy(&result);
     test_picture_destroy(&mosaic);
@@ -134,9 +160,33 @@ static void bad_levels_leave_the_earlier_ones_in_force(void **state)
     for (size_t i = 0; i < MIP_COUNT(cases); i++)
         assert_refused(context, motioninterp_demosaic_set_levels(demosaic, &cases[i].levels),
                        MOTIONINTERP_ERR_ARGUMENT, cases[i].words);
-    assert_runs_with(demosaic, &good);
+    assert_runs_with(demosaic, (Settings){&good});
     assert_ok(context, motioninterp_demosaic_set_levels(demosaic, NULL));
-    assert_runs_with(demosaic, NULL);
+    assert_runs_with(demosaic, (Settings){0});
+    motioninterp_demosaic_destroy(demosaic);
+}
+
+static void a_bad_matrix_leaves_the_earlier_one_in_force(void **state)
+{
+    (void)state;
+    static const struct {
+        float matrix[9];
+        const char *words;
+    } cases[] = {
+        {{4, -2, -2}, "row for red is 4, -2, -2"},
+        {{1, 0, 0, 0, INFINITY}, "row for green"},
+        {{1, 0, 0, 0, 1, 0, 0, 0, NAN}, "row for blue"},
+    };
+    static const float good[] = {0, 0, 1, 0, 1, 0, 1, 0, 0};
+    MotioninterpContext *context = test_context();
+    MotioninterpDemosaic *demosaic = create(&plain);
+    assert_ok(context, motioninterp_demosaic_set_matrix(demosaic, good));
+    for (size_t i = 0; i < MIP_COUNT(cases); i++)
+        assert_refused(context, motioninterp_demosaic_set_matrix(demosaic, cases[i].matrix),
+                       MOTIONINTERP_ERR_ARGUMENT, cases[i].words);
+    assert_runs_with(demosaic, (Settings){.matrix = good});
+    assert_ok(context, motioninterp_demosaic_set_matrix(demosaic, NULL));
+    assert_runs_with(demosaic, (Settings){0});
     motioninterp_demosaic_destroy(demosaic);
 }
 
@@ -148,22 +198,25 @@ static void queue_frames_in(MotioninterpMemory memory)
     TestRandom random = {3};
     TestPicture mosaics[FRAMES], inputs[FRAMES], results[FRAMES];
     MotioninterpSensorLevels levels[FRAMES];
+    float matrices[FRAMES][9] = {{0}};
     for (int i = 0; i < FRAMES; i++) {
         mosaics[i] = make_mosaic(&plain, CONTENT_SCENE, &random);
         inputs[i] = test_picture_clone(context, &mosaics[i], (TestLayout){.memory = memory});
         results[i] = test_picture_create(context, result_shape(&plain), (TestLayout){.memory = memory});
         levels[i] = (MotioninterpSensorLevels)MOTIONINTERP_SENSOR_LEVELS(.blue_gain = 1 + (float)i / 8);
+        matrices[i][0] = matrices[i][4] = matrices[i][8] = 1 - (float)i / 8;
     }
     const EmulatorControl *emulator = test_emulator();
     const long waits = emulator ? emulator->host_waits : 0;
     for (int i = 0; i < FRAMES; i++) {
         assert_ok(context, motioninterp_demosaic_set_levels(demosaic, &levels[i]));
+        assert_ok(context, motioninterp_demosaic_set_matrix(demosaic, matrices[i]));
         assert_ok(context, motioninterp_demosaic_run(demosaic, &inputs[i].view, &results[i].view));
     }
     if (emulator)
         assert_int_equal(emulator->host_waits, waits);
     for (int i = 0; i < FRAMES; i++) {
-        assert_as_defined(&plain, &levels[i], &mosaics[i], &results[i]);
+        assert_as_defined(&plain, (Settings){&levels[i], matrices[i]}, &mosaics[i], &results[i]);
         test_picture_destroy(&results[i]);
         test_picture_destroy(&inputs[i]);
         test_picture_destroy(&mosaics[i]);
@@ -171,7 +224,7 @@ static void queue_frames_in(MotioninterpMemory memory)
     motioninterp_demosaic_destroy(demosaic);
 }
 
-static void queued_frames_keep_their_own_levels(void **state)
+static void queued_frames_keep_their_own_levels_and_matrix(void **state)
 {
     (void)state;
     queue_frames_in(MOTIONINTERP_MEMORY_DEVICE);
@@ -183,10 +236,12 @@ int main(int argc, char **argv)
     const struct CMUnitTest demosaic_calls[] = {
         cmocka_unit_test(the_defaults_are_hq_and_rgb_at_the_same_depth),
         cmocka_unit_test(bad_options_are_named),
+        cmocka_unit_test(a_packing_takes_only_its_depths_and_widths),
         cmocka_unit_test(null_is_refused),
         cmocka_unit_test(wrong_pictures_leave_the_result_alone),
         cmocka_unit_test(bad_levels_leave_the_earlier_ones_in_force),
-        cmocka_unit_test(queued_frames_keep_their_own_levels),
+        cmocka_unit_test(a_bad_matrix_leaves_the_earlier_one_in_force),
+        cmocka_unit_test(queued_frames_keep_their_own_levels_and_matrix),
     };
     return RUN_SUITE(demosaic_calls, argc, argv);
 }

@@ -51,12 +51,32 @@ static void rows_are_read_alike(void **state)
     need_simd();
     TestRandom random = {1};
     for (int i = 0; i < RUN_CASES; i++) {
-        const RunCase run = random_run(i, &random);
+        RunCase run = random_run(i, &random);
+        run.args.unused_bits = i % 2 ? 16 - run.args.depth : 0;
         /* From an odd address, samples exceed the maximum. */
         const uint8_t *from = (const uint8_t *)run.values[0] + test_random_range(&random, 0, 3);
         uint16_t expected[ROOM] = {0}, got[ROOM] = {0};
         scalar.read(expected, from, run.count, &run.args);
         simd.read(got, from, run.count, &run.args);
+        assert_memory_equal(got, expected, sizeof got);
+    }
+}
+
+/* The row ends with its array, where a sanitizer sees any byte too many. */
+static void packed_rows_are_read_alike(void **state)
+{
+    (void)state;
+    need_simd();
+    TestRandom random = {4};
+    for (int i = 0; i < RUN_CASES; i++) {
+        const int depth = test_random(&random) % 2 ? 10 : 12, first = test_random_range(&random, 0, 9);
+        const int count = 1 + i % LONGEST_RUN;
+        uint8_t bytes[2 * ROOM];
+        test_fill_bytes(&random, bytes, sizeof bytes, 0);
+        const uint8_t *row = bytes + sizeof bytes - MOTIONINTERP_MIPI_ROW_BYTES(first + count, depth);
+        uint16_t expected[ROOM] = {0}, got[ROOM] = {0};
+        scalar.unpack(expected, row, first, count, depth);
+        simd.unpack(got, row, first, count, depth);
         assert_memory_equal(got, expected, sizeof got);
     }
 }
@@ -92,6 +112,23 @@ static void levels_and_depths_change_alike(void **state)
         scalar.change_depth(expected.values[1], expected.count, &expected.args);
         simd.change_depth(got.values[1], got.count, &got.args);
         assert_memory_equal(got.values[1], expected.values[1], (size_t)got.count * sizeof(uint16_t));
+    }
+}
+
+static void colours_are_mixed_alike(void **state)
+{
+    (void)state;
+    need_simd();
+    TestRandom random = {5};
+    for (int i = 0; i < RUN_CASES; i++) {
+        RunCase expected = random_run(i, &random), got = expected;
+        for (int n = 0; n < 9; n++)
+            got.args.matrix.factors[n / 3][n % 3] = test_random_range(&random, -10922, 10922);
+        scalar.mix_colours((uint16_t *[]){expected.values[0], expected.values[1], expected.values[2]},
+                           got.count, &got.args);
+        simd.mix_colours((uint16_t *[]){got.values[0], got.values[1], got.values[2]}, got.count, &got.args);
+        for (int c = 0; c < 3; c++)
+            assert_memory_equal(got.values[c], expected.values[c], (size_t)got.count * sizeof(uint16_t));
     }
 }
 
@@ -150,10 +187,9 @@ static void tiles_are_interpolated_alike(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest demosaic_dsp[] = {
-        cmocka_unit_test(rows_are_read_alike),
-        cmocka_unit_test(rows_are_written_alike),
-        cmocka_unit_test(levels_and_depths_change_alike),
-        cmocka_unit_test(tiles_are_interpolated_alike),
+        cmocka_unit_test(rows_are_read_alike),     cmocka_unit_test(packed_rows_are_read_alike),
+        cmocka_unit_test(rows_are_written_alike),  cmocka_unit_test(levels_and_depths_change_alike),
+        cmocka_unit_test(colours_are_mixed_alike), cmocka_unit_test(tiles_are_interpolated_alike),
     };
     return RUN_SUITE(demosaic_dsp, argc, argv);
 }

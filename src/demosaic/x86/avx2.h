@@ -6,6 +6,7 @@
 #include "demosaic/dsp.h"
 
 void mip_demosaic_read_avx2(uint16_t *to, const uint8_t *from, int count, const MipDemosaicArgs *args);
+void mip_demosaic_unpack_avx2(uint16_t *to, const uint8_t *row, int first, int count, int depth);
 void mip_demosaic_write_avx2(uint8_t *const to[3], MipPixelRun run, const MipDemosaicArgs *args);
 
 /* In 16-bit lanes, for the depths at which the sums fit them. */

@@ -85,8 +85,10 @@ static void mhc_by_depth(const MipDemosaicTile *tile, int first, int count)
 MipDemosaicDsp mip_demosaic_dsp_avx2(MipDemosaicDsp dsp)
 {
     dsp.read = mip_demosaic_read_avx2;
+    dsp.unpack = mip_demosaic_unpack_avx2;
     dsp.write = mip_demosaic_write_avx2;
     dsp.apply_levels = apply_levels;
+    dsp.mix_colours = mix_colours;
     dsp.change_depth = change_depth;
     dsp.bilinear = bilinear_by_depth;
     dsp.mhc = mhc_by_depth;

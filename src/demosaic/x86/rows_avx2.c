@@ -1,6 +1,7 @@
 /* Reading and writing the caller's rows with AVX2, sixteen pixels at a time. The last step of a row overlaps
- * the one before, so nothing beyond it is touched. */
+ * the one before, or is left to portable C, so nothing beyond it is touched. */
 #include "demosaic/x86/avx2.h"
+#include "kernels/demosaic/mipi.h"
 
 enum { STEP = MIP_DEMOSAIC_STEP, AHEAD_BYTES = 2048 };
 
@@ -19,13 +20,43 @@ void mip_demosaic_read_avx2(uint16_t *to, const uint8_t *from, int count, const 
         return;
     }
     const __m256i maximum = _mm256_set1_epi16((int16_t)args->maximum);
+    const __m128i unused_bits = _mm_cvtsi32_si128(args->unused_bits);
     const bool deep = args->depth > 8;
     for (int next = 0; next < count; next += STEP) {
         const ptrdiff_t i = mip_min(next, count - STEP);
         prefetch_ahead(from + (deep ? 2 * i : i), STEP);
-        store256(to + i, deep ? _mm256_min_epu16(load256(from + 2 * i), maximum)
-                              : _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(from + i))));
+        store256(to + i, deep
+                             ? _mm256_min_epu16(_mm256_srl_epi16(load256(from + 2 * i), unused_bits), maximum)
+                             : _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(from + i))));
     }
+}
+
+/* Sixteen samples from the start of a group. The halves load the first and the last 16 of their 20 or 24
+ * bytes. Each word gets its sample's upper byte over its group's last, in which a product lifts its own bits.
+ */
+MIP_SHARED __m256i unpack_step(const uint8_t *from, int depth)
+{
+    const __m256i bytes = _mm256_set_m128i(load128(from + 2 * depth - 16), load128(from));
+    const __m128i order = depth == 10 ? _mm_setr_epi8(4, 0, 4, 1, 4, 2, 4, 3, 9, 5, 9, 6, 9, 7, 9, 8)
+                                      : _mm_setr_epi8(2, 0, 2, 1, 5, 3, 5, 4, 8, 6, 8, 7, 11, 9, 11, 10);
+    const __m256i words = _mm256_shuffle_epi8(
+        bytes, _mm256_set_m128i(_mm_add_epi8(order, _mm_set1_epi8((char)(16 - depth))), order));
+    const __m256i lifts = _mm256_set1_epi64x(depth == 10 ? 0x0001000400100040 : 0x0001001000010010);
+    const __m256i aligned =
+        _mm256_blendv_epi8(words, _mm256_mullo_epi16(words, lifts), _mm256_set1_epi16(0x00ff));
+    return _mm256_srli_epi16(aligned, 16 - depth);
+}
+
+void mip_demosaic_unpack_avx2(uint16_t *to, const uint8_t *row, int first, int count, int depth)
+{
+    int done = mip_min(-first & (mip_mipi_group(depth) - 1), count);
+    mip_demosaic_unpack_c(to, row, first, done, depth);
+    for (; done + STEP <= count; done += STEP) {
+        const uint8_t *from = row + ((first + done) * depth >> 3);
+        prefetch_ahead(from, STEP);
+        store256(to + done, depth == 10 ? unpack_step(from, 10) : unpack_step(from, 12));
+    }
+    mip_demosaic_unpack_c(to + done, row, first + done, count - done, depth);
 }
 
 /* Sixteen pixels, one component in each vector. */
