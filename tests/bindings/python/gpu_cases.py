@@ -54,7 +54,8 @@ class GpuCases:
         expected = motioninterp.between(a, b, [0.25, 0.5], **CPU)
         assert_same(self.down(motioninterp.between(on_a, on_b, [0.25, 0.5])), expected)
         self.assertEqual(motioninterp.adm(on_a, on_b, aim=True), motioninterp.adm(a, b, aim=True, **CPU))
-        for options in {}, {"channels_first": True, "output_depth": 12}:
+        developed = {"packing": "mipi", "depth": 10, "width": 21, "matrix": np.eye(3)[::-1], "curve": "srgb"}
+        for options in {}, {"channels_first": True, "output_depth": 12}, developed:
             found = self.download(motioninterp.demosaic(on_a, "grbg", **options))
             assert_same(found, motioninterp.demosaic(a, "grbg", **options, **CPU))
 

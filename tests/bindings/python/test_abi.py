@@ -23,6 +23,8 @@ ENUM_SPELLINGS = {
     "Filter": "FILTER_{}",
     "Bayer": "BAYER_{}",
     "Demosaic": "DEMOSAIC_{}",
+    "Packing": "PACKING_{}",
+    "Curve": "CURVE_{}",
     "SearchUnit": "SEARCH_{}_PIXEL",
     "SearchMetric": "SEARCH_{}",
     "SearchPenalty": "SEARCH_PENALTY_{}",

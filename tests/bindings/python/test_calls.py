@@ -3,6 +3,7 @@
 import itertools
 import math
 import unittest
+import warnings
 from fractions import Fraction
 
 import numpy as np
@@ -204,10 +205,37 @@ class Demosaic(unittest.TestCase):
         found = motioninterp.demosaic(narrow, "rggb", channels_first=True)
         assert_same(found, motioninterp.demosaic(narrow, "rggb").transpose(2, 0, 1))
 
-    def test_levels_do_not_outlast_their_call(self):
+    def test_levels_and_matrix_do_not_outlast_their_call(self):
         plain = motioninterp.demosaic(A, "rggb")
         self.assertFalse(np.array_equal(motioninterp.demosaic(A, "rggb", black_level=30), plain))
         assert_same(motioninterp.demosaic(A, "rggb"), plain)
+        assert_same(motioninterp.demosaic(A, "rggb", matrix=[[0, 1, 0], [0, 0, 1], [1, 0, 0]]), plain[..., [1, 2, 0]])
+        assert_same(motioninterp.demosaic(A, "rggb"), plain)
+
+    def test_curve(self):
+        grey = np.full((4, 4), 46, np.uint8)
+        self.assertEqual(set(motioninterp.demosaic(grey, "rggb", curve="srgb").flat), {118})
+
+    def test_packings(self):
+        for depth, group in (10, 4), (12, 2):
+            samples = np.random.default_rng(0).integers(0, 1 << depth, (6, 20), np.uint16)
+            expected = motioninterp.demosaic(samples[:, :19], "gbrg", depth=depth)
+            high = samples[:, :19] << 16 - depth
+            assert_same(motioninterp.demosaic(high, "gbrg", depth=depth, packing="high"), expected)
+            groups = samples.reshape(6, -1, group)
+            lowers = (groups % (1 << depth - 8) << np.arange(group) * (depth - 8)).sum(2)
+            packed = np.dstack([groups >> depth - 8, lowers]).reshape(6, -1).astype(np.uint8)
+            padded = np.pad(packed, ((0, 0), (0, 7)))
+            assert_same(motioninterp.demosaic(padded, "gbrg", depth=depth, packing="mipi", width=19), expected)
+
+    def test_samples_above_the_depth(self):
+        samples = np.random.default_rng(0).integers(0, 1024, (8, 8), np.uint16)
+        for wrong, cause in (samples << 6, "top of 16"), (samples.byteswap(), "swapped"), (samples * 3, "12 bits"):
+            with self.assertWarnsRegex(UserWarning, cause):
+                motioninterp.demosaic(wrong, "rggb", depth=10)
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            motioninterp.demosaic(samples, "rggb", depth=10)
 
     def test_mistakes(self):
         for options, message in (
@@ -217,6 +245,14 @@ class Demosaic(unittest.TestCase):
             ({"black_level": -1}, "black_level cannot be -1"),
             ({"white_level": 300}, "300"),
             ({"output_depth": 7}, "output_depth cannot be 7"),
+            ({"matrix": np.eye(4)}, "three rows of three"),
+            ({"matrix": 9 * np.eye(3)}, "less than 8"),
+            ({"curve": "gamma"}, "linear, srgb"),
+            ({"packing": "mipi", "width": 8}, "10 or 12"),
+            ({"packing": "mipi", "depth": 10}, "needs the width"),
+            ({"packing": "mipi", "depth": 10, "width": A.shape[1]}, "but mosaic has"),
+            ({"packing": "high"}, "9 to 16"),
+            ({"width": 8}, "width is for"),
             ({"mosaic": texture(8, 8, (3,))}, "several channels"),
         ):
             with self.subTest(message), self.assertRaisesRegex(ArgumentError, message):

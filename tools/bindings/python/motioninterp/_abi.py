@@ -53,6 +53,17 @@ class Demosaic(IntEnum):
     MHC = 2
 
 
+class Packing(IntEnum):
+    LOW_BITS = 0
+    HIGH_BITS = 1
+    MIPI = 2
+
+
+class Curve(IntEnum):
+    LINEAR = 0
+    SRGB = 1
+
+
 class SearchUnit(IntEnum):
     QUARTER = 0
     HALF = 1
@@ -171,7 +182,9 @@ class AdmScores(Growing):
 
 
 class DemosaicOptions(Growing):
-    _fields_ = _fields((c_uint32, "struct_size width height depth pattern method output_format output_depth"))
+    _fields_ = _fields(
+        (c_uint32, "struct_size width height depth pattern method output_format output_depth packing curve")
+    )
 
 
 class SensorLevels(Growing):
@@ -235,6 +248,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "demosaic_create": (c_int, _HANDLE, POINTER(DemosaicOptions), _NEW_HANDLE),
     "demosaic_destroy": (None, _HANDLE),
     "demosaic_set_levels": (c_int, _HANDLE, POINTER(SensorLevels)),
+    "demosaic_set_matrix": (c_int, _HANDLE, POINTER(c_float)),
     "demosaic_run": (c_int, _HANDLE, _PICTURE, _PICTURE),
     "search_create": (c_int, _HANDLE, POINTER(SearchOptions), _NEW_HANDLE),
     "search_destroy": (None, _HANDLE),

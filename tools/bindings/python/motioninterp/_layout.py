@@ -252,9 +252,9 @@ def layout_of(frame: Frame, channels: str | None, depth: int | None) -> Layout:
 
 
 @lru_cache(maxsize=16)
-def colour_layout(like: Layout, channels: str, channels_first: bool, depth: int) -> Layout:
-    """The layout of dense arrays of another's place and size, with a channel for each letter of `channels`."""
+def colour_layout(like: Layout, width: int, channels: str, channels_first: bool, depth: int) -> Layout:
+    """The layout of dense arrays of another's place and height, with a channel for each letter of `channels`."""
     dtype = "uint8" if depth == 8 else "uint16"
-    shape = (len(channels), like.height, like.width) if channels_first else (like.height, like.width, len(channels))
+    shape = (len(channels), like.height, width) if channels_first else (like.height, width, len(channels))
     geometry = shape, dense_strides(shape, _SAMPLE_BYTES[dtype]), dtype
     return Layout(like.place, (geometry,), channels[:3], depth, (0 if channels_first else 2,))
