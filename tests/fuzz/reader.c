@@ -1,4 +1,4 @@
-/* The program's Y4M and PNM readers. */
+/* The program's Y4M, PNM, SER and DNG readers. */
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char path[32];
     (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     for (int seeks = 0; seeks < 2; seeks++) {
-        VideoReader *reader = video_reader_open(path, &(InputOptions){0});
+        VideoReader *reader = video_reader_open(path, &(InputOptions){.wants_mosaic = true});
         if (reader && (!seeks || video_reader_seek(reader, 2, 1)))
             read_all(reader);
         video_reader_close(reader);

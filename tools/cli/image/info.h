@@ -6,6 +6,8 @@
 
 #include <motioninterp/motioninterp.h>
 
+#include "image/sensor.h"
+
 typedef enum ColourRange { RANGE_UNKNOWN, RANGE_LIMITED, RANGE_FULL } ColourRange;
 typedef enum ChromaSiting {
     SITING_UNKNOWN,
@@ -25,6 +27,8 @@ enum {
     MATRIX_YCGCO = 8,
     MATRIX_BT2020 = 9
 };
+/* The primaries and the curve of sRGB. */
+enum { PRIMARIES_BT709 = 1, TRANSFER_SRGB = 13 };
 
 /* Frames a second, where a rate is needed and none is known. */
 enum { ASSUMED_RATE = 25 };
@@ -53,6 +57,7 @@ typedef struct VideoInfo {
     uint32_t matrix, primaries, transfer; /* code points of ITU-T H.273 */
     bool starts_opaque;                   /* the first frame is known to have no transparency */
     bool was_float;                       /* the samples were rounded from floating point */
+    Sensor sensor; /* of a Bayer mosaic, which is grey; only for InputOptions.wants_mosaic */
 } VideoInfo;
 
 /* Copies the format, depth and size into the options of any job. */

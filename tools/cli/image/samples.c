@@ -141,6 +141,17 @@ static Component oriented(Component view, Orientation orientation)
     return view;
 }
 
+Orientation orientation_by_exif(int64_t number)
+{
+    return (Orientation){number >= 5 && number <= 8, number == 2 || number == 3 || number == 6 || number == 7,
+                         number == 3 || number == 4 || number == 7 || number == 8};
+}
+
+bool orientation_turns(Orientation orientation)
+{
+    return orientation.transposed || orientation.flip_x || orientation.flip_y;
+}
+
 void picture_orient(const MotioninterpPicture *to, const MotioninterpPicture *from, Orientation orientation)
 {
     enum { STRIP = 64 }; /* so many source rows stay in the cache while transposing */

@@ -48,6 +48,9 @@ MotioninterpPicture picture_crop(const MotioninterpPicture *picture, int x, int 
 typedef struct Orientation {
     bool transposed, flip_x, flip_y;
 } Orientation;
+/* By the number that EXIF and TIFF have for it. */
+Orientation orientation_by_exif(int64_t number);
+bool orientation_turns(Orientation orientation);
 /* Copies `from` to `to`, which has the same format and the size that `orientation` gives. */
 void picture_orient(const MotioninterpPicture *to, const MotioninterpPicture *from, Orientation orientation);
 

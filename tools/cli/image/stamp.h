@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "image/sensor.h"
+
 /* Times are in ticks of the video's time base. */
 typedef struct FrameStamp {
     int64_t timestamp; /* they rise strictly */
@@ -14,6 +16,7 @@ typedef struct FrameStamp {
     int fields;     /* as in MotioninterpFrameHints */
     char interlace; /* as in VideoInfo */
     int64_t number; /* counts the source's frames from 0 */
+    Sensor sensor;  /* if it has a pattern, it replaces the video's for this frame */
 } FrameStamp;
 
 #endif

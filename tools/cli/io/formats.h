@@ -57,6 +57,8 @@ VideoReader *file_reader_open(const char *path, const InputOptions *options);
 ReadResult reader_read_on(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
 /* Refuses a size that the library cannot take. */
 bool reader_check_size(const char *name, int64_t width, int64_t height);
+/* A rate that a file states as any number; unknown if that is none. */
+MotioninterpRational rate_near(double frames_a_second);
 /* Reports why frame `reader->next` ended early: a read error, or the end of the file. Returns READ_FAILED. */
 ReadResult reader_fail_short(const VideoReader *reader, const char *advice);
 /* The frame to go to for video_reader_seek(), where timestamps count frames and info.frames is exact. */

@@ -11,7 +11,7 @@ static const struct {
     {KIND_Y4M, {"y4m"}},
     {KIND_RAW, {"yuv", "raw", "rgb", "rgba", "bgra", "gray", "nv12", "p010", "bayer", "bin"}},
     {KIND_PNM, {"pgm", "ppm", "pnm"}},
-    {KIND_IMAGE, {"png", "tif", "tiff", "jpg", "jpeg", "bmp", "tga", "dpx", "exr"}},
+    {KIND_IMAGE, {"png", "tif", "tiff", "jpg", "jpeg", "bmp", "tga", "dpx", "exr", "dng"}},
     {KIND_CONTAINER, {"mp4", "m4v", "mov", "mkv", "webm", "avi", "ts", "m2ts", "mpg", "mxf", "nut", "gif"}},
 };
 

@@ -6,10 +6,12 @@
 
 #include "args/scan.h"
 #include "console/report.h"
+#include "image/mosaic.h"
 
 const char pixel_format_names[] = "yuv420p, yuv422p, yuv444p, yuv440p, yuv411p, yuva420p, yuva422p, "
                                   "yuva444p, gray, gbrp and rgbp, each also with a depth (yuv420p10le); "
-                                  "nv12, p010, p012, p016, rgb24, rgb48, rgba, rgba64, bgra and bgra64";
+                                  "nv12, p010, p012, p016, rgb24, rgb48, rgba, rgba64, bgra and bgra64; for "
+                                  "demosaic also the likes of bayer_rggb8, bayer_grbg16be and SBGGR10P";
 
 static const struct {
     const char *name;
@@ -29,6 +31,25 @@ static const struct {
     {"bgra64", MOTIONINTERP_FORMAT_BGRA, 16},
 };
 
+/* FFmpeg's bayer_rggb16le, Video4Linux's SRGGB10P, or libcamera's SRGGB10_CSI2P. */
+static bool parse_mosaic(const char *name, InputOptions *options)
+{
+    const char *rest = name + (strncasecmp(name, "bayer_", 6) == 0 ? 6 : strncasecmp(name, "s", 1) == 0);
+    const uint32_t pattern = rest > name ? pattern_by_name(rest) : 0;
+    rest += pattern ? 4 : 0;
+    int64_t depth;
+    if (!pattern || !scan_integer(&rest, 16, &depth) || depth < 8)
+        return false;
+    const bool is_packed =
+        (depth == 10 || depth == 12) && (strcasecmp(rest, "p") == 0 || strcasecmp(rest, "_csi2p") == 0);
+    options->format = MOTIONINTERP_FORMAT_GRAY;
+    options->depth = (uint32_t)depth;
+    options->pattern = pattern;
+    options->packing = is_packed ? MOTIONINTERP_PACKING_MIPI : MOTIONINTERP_PACKING_LOW_BITS;
+    options->is_big_endian = strcasecmp(rest, "be") == 0;
+    return !*rest || is_packed || options->is_big_endian || strcasecmp(rest, "le") == 0;
+}
+
 bool pixel_format_parse(const char *name, InputOptions *options)
 {
     for (size_t i = 0; i < COUNT(layouts); i++) {
@@ -46,7 +67,7 @@ bool pixel_format_parse(const char *name, InputOptions *options)
         options->green_first = strcmp(layouts[i].name, "gbrp") == 0;
         return true;
     }
-    return false;
+    return parse_mosaic(name, options);
 }
 
 void pixel_format_name(uint32_t format, uint32_t depth, char name[PIXEL_FORMAT_NAME_BYTES])

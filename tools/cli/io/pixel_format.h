@@ -7,7 +7,8 @@
 /* The valid names in words, for a message. */
 extern const char pixel_format_names[];
 
-/* Sets `format`, `depth` and `green_first`. False, without a message, for an unknown name. */
+/* Sets `format`, `depth` and `green_first`, or how a mosaic lies. False, without a message, for an
+ * unknown name. */
 bool pixel_format_parse(const char *name, InputOptions *options);
 
 enum { PIXEL_FORMAT_NAME_BYTES = 24 };

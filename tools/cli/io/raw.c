@@ -5,7 +5,7 @@
 
 #include "console/report.h"
 #include "image/samples.h"
-#include "io/formats.h"
+#include "io/raw_mosaic.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "deep samples are read and written in the host's byte order, which must be little-endian"
@@ -115,6 +115,13 @@ VideoReader *raw_reader_open(FILE *file, const char *name, const InputOptions *o
     }
     if (!reader_check_size(name, options->width, options->height))
         return NULL;
+    if (options->wants_mosaic && options->format == MOTIONINTERP_FORMAT_GRAY)
+        return raw_mosaic_reader_open(file, name, options);
+    if (options->pattern) {
+        fail_usage("--pixel-format names a Bayer mosaic; make colour pictures of %s with demosaic first",
+                   name);
+        return NULL;
+    }
     VideoInfo info = {options->format, options->depth ? options->depth : 8, options->width, options->height};
     const int64_t length = input_remaining(file);
     if (length > 0 && length % frame_bytes(&info) != 0) {

@@ -7,8 +7,11 @@
 #include <unistd.h>
 
 #include "console/report.h"
+#include "image/mosaic.h"
 #include "image/samples.h"
 #include "io/container.h"
+#include "io/dng/dng.h"
+#include "io/raw_mosaic.h"
 
 bool reader_check_size(const char *name, int64_t width, int64_t height)
 {
@@ -16,6 +19,15 @@ bool reader_check_size(const char *name, int64_t width, int64_t height)
         return true;
     return fail("%s is %" PRId64 "x%" PRId64 ", but each side must be 1 to %d pixels", name, width, height,
                 MOTIONINTERP_MAX_SIDE);
+}
+
+MotioninterpRational rate_near(double frames_a_second)
+{
+    char text[32];
+    MotioninterpRational rate;
+    (void)snprintf(text, sizeof text, "%.3f", frames_a_second);
+    return motioninterp_rate_parse(text, &rate, NULL) == MOTIONINTERP_OK ? rate
+                                                                         : (MotioninterpRational){0, 0};
 }
 
 ReadResult reader_fail_short(const VideoReader *reader, const char *advice)
@@ -33,6 +45,31 @@ int64_t reader_seek_target(const VideoReader *reader, int64_t timestamp, uint32_
     return last > preroll ? last - preroll : 0;
 }
 
+static bool starts_like_tiff(FILE *file)
+{
+    char magic[4] = {0};
+    (void)input_peek(file, magic, sizeof magic);
+    return memcmp(magic, "II*\0", 4) == 0 || memcmp(magic, "MM\0*", 4) == 0;
+}
+
+/* The parts of a DNG lie in any order, so what a pipe brings is kept in a file without a name. This takes the
+ * pipe over. */
+static FILE *kept_copy(FILE *pipe, const char *name)
+{
+    FILE *copy = tmpfile();
+    char bytes[BUFSIZ];
+    for (size_t got; copy && !ferror(copy) && (got = fread(bytes, 1, sizeof bytes, pipe));)
+        (void)fwrite(bytes, 1, got, copy);
+    if (!copy || ferror(pipe) || ferror(copy) || fseeko(copy, 0, SEEK_SET) != 0) {
+        fail("cannot keep a temporary copy of %s: %s", name, strerror(errno));
+        if (copy)
+            input_close(copy);
+        copy = NULL;
+    }
+    input_close(pipe);
+    return copy;
+}
+
 static VideoReader *open_by_content(FILE *file, const char *name, const InputOptions *options)
 {
     char magic[4] = {0};
@@ -42,6 +79,10 @@ static VideoReader *open_by_content(FILE *file, const char *name, const InputOpt
         return y4m_reader_open(file, name);
     if (named == KIND_RAW || (named == KIND_UNKNOWN && options->width))
         return raw_reader_open(file, name, options);
+    if (options->wants_mosaic && memcmp(magic, "LUCA", 4) == 0)
+        return ser_reader_open(file, name);
+    if (options->wants_mosaic && starts_like_tiff(file) && is_dng(file))
+        return dng_reader_open(file, name);
     /* PGMYUV has the header of a PGM. */
     if (strcasecmp(file_extension(name), "pgmyuv") != 0 && magic[0] == 'P' && magic[1] &&
         strchr("2356", magic[1]) && (isspace((unsigned char)magic[2]) || magic[2] == '#'))
@@ -60,11 +101,12 @@ static VideoReader *open_by_content(FILE *file, const char *name, const InputOpt
 static bool prove_size(VideoReader *reader)
 {
     enum { TRUSTED_BYTES = 32 << 20 };
-    reader->first = video_picture(&reader->info);
-    const int64_t bytes = (int64_t)picture_bytes(&reader->first);
+    const MotioninterpPicture shape = video_picture(&reader->info);
+    const int64_t bytes = (int64_t)picture_bytes(&shape);
     if (reader->kind == KIND_IMAGE || reader->kind == KIND_CONTAINER || bytes <= TRUSTED_BYTES ||
         input_remaining(reader->file) >= bytes)
         return true;
+    reader->first = shape;
     const ReadResult result =
         picture_create(&reader->first) ? reader->read(reader, &reader->first, &(FrameStamp){0}) : READ_FAILED;
     return result == READ_FRAME ||
@@ -74,9 +116,13 @@ static bool prove_size(VideoReader *reader)
 VideoReader *file_reader_open(const char *path, const InputOptions *options)
 {
     FILE *file = input_open(path);
+    const char *name = file == stdin ? "standard input" : path;
+    if (file && options->wants_mosaic && !options->width && input_remaining(file) < 0 &&
+        starts_like_tiff(file))
+        file = kept_copy(file, name);
     if (!file)
         return NULL;
-    VideoReader *reader = open_by_content(file, file == stdin ? "standard input" : path, options);
+    VideoReader *reader = open_by_content(file, name, options);
     if (!reader) {
         input_close(file);
         return NULL;
@@ -130,7 +176,10 @@ ReadResult reader_read_on(VideoReader *reader, const MotioninterpPicture *pictur
         result = reader->read(reader, picture, stamp);
     }
     if (!reader->info.time_base.num)
-        *stamp = (FrameStamp){reader->next, 0, stamp->follows_damage, .interlace = stamp->interlace};
+        *stamp = (FrameStamp){reader->next, 0, stamp->follows_damage, .interlace = stamp->interlace,
+                              .sensor = stamp->sensor};
+    if (result == READ_FRAME && reader->options.swaps_bytes && picture->depth > 8)
+        mosaic_swap_bytes(picture);
     if (reader->options.interlace)
         stamp->interlace = reader->info.interlace;
     stamp->number = reader->next;

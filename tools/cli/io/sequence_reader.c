@@ -122,7 +122,6 @@ static bool read_converted(SequenceReader *reader, VideoReader *image, const Mot
 
 static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
-    (void)stamp;
     SequenceReader *reader = (SequenceReader *)base;
     if (base->next == base->info.frames)
         return READ_END;
@@ -134,9 +133,12 @@ static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *pictu
     if (info->width != first->width || info->height != first->height)
         is_read = fail("%s is %ux%u, but the first image is %ux%u", image->name, info->width, info->height,
                        first->width, first->height);
+    else if (info->sensor.pattern != first->sensor.pattern)
+        is_read = fail("%s does not have the Bayer pattern of the first image", image->name);
     else
         is_read = video_needs_converting(first, info) ? read_converted(reader, image, picture)
                                                       : read_image(image, picture);
+    stamp->sensor = info->sensor;
     video_reader_close(image);
     return is_read ? READ_FRAME : READ_FAILED;
 }
@@ -175,7 +177,10 @@ VideoReader *sequence_reader_open(const char *pattern, const InputOptions *optio
     if (opened.kind != KIND_RAW && options->format != MOTIONINTERP_FORMAT_GRAY)
         survey(reader, &opened.info);
     opened.info.frames = reader->base.info.frames;
-    opened.info.rate = opened.info.time_base = (MotioninterpRational){0, 0};
+    opened.info.time_base = (MotioninterpRational){0, 0};
+    /* Of all images, only CinemaDNG's state a rate. */
+    if (!opened.info.sensor.white_level)
+        opened.info.rate = opened.info.time_base;
     opened.info.first_timestamp = 0;
     reader->base = opened;
     return &reader->base;

@@ -24,6 +24,13 @@ typedef struct InputOptions {
     bool numbers_frames; /* FrameStamp.number must be exact after a seek, even if that is slow */
     bool has_start_number;
     uint32_t start_number; /* of the first file of a sequence; by default the lowest */
+
+    bool wants_mosaic; /* a Bayer mosaic is delivered as grey, and not in colour. The rest needs this. */
+    bool swaps_bytes;  /* of every sample of two, after reading */
+    /* Of raw input: */
+    uint32_t pattern, packing; /* MotioninterpBayerPattern or 0, and MotioninterpPacking */
+    uint32_t stride;           /* bytes; 0 if not given */
+    bool is_big_endian;
 } InputOptions;
 
 typedef struct VideoReader VideoReader;

@@ -46,14 +46,7 @@ static Orientation orientation_of_frame(const AVFrame *frame)
     if (matrix)
         return orientation_of_matrix(matrix->data, matrix->size);
     const AVDictionaryEntry *tag = av_dict_get(frame->metadata, "Orientation", NULL, 0);
-    const long n = tag ? strtol(tag->value, NULL, 10) : 1;
-    return (Orientation){n >= 5 && n <= 8, n == 2 || n == 3 || n == 6 || n == 7,
-                         n == 3 || n == 4 || n == 7 || n == 8};
-}
-
-bool orientation_turns(Orientation orientation)
-{
-    return orientation.transposed || orientation.flip_x || orientation.flip_y;
+    return orientation_by_exif(tag ? strtol(tag->value, NULL, 10) : 1);
 }
 
 Orientation stated_orientation(const AVStream *video, const AVFrame *frame, Turning turning)

@@ -10,7 +10,6 @@
 void describe_picture(const Demuxer *demuxer, AVFrame *frame, bool transposed, VideoInfo *info);
 /* What the container states, or else the frame, in EXIF or in an SEI message. */
 Orientation stated_orientation(const AVStream *video, const AVFrame *frame, Turning turning);
-bool orientation_turns(Orientation orientation);
 
 /* 'p', 't' or 'b', as the frame or else its container says; 0 for an image. */
 char stated_interlace(const Demuxer *demuxer, const AVFrame *frame);

@@ -106,6 +106,18 @@ bool frame_is_full_range(const AVFrame *frame)
     return frame->color_range == AVCOL_RANGE_JPEG || pixel_format_plain(frame->format) != frame->format;
 }
 
+uint32_t frame_take_as_mosaic(AVFrame *frame)
+{
+    InputOptions named = {0};
+    if (!pixel_format_parse(av_get_pix_fmt_name(frame->format), &named) || !named.pattern)
+        return 0;
+    frame->format = named.depth == 8      ? AV_PIX_FMT_GRAY8
+                    : named.is_big_endian ? AV_PIX_FMT_GRAY16BE
+                                          : AV_PIX_FMT_GRAY16LE;
+    frame->color_range = AVCOL_RANGE_JPEG;
+    return named.pattern;
+}
+
 /* ChromaSiting counts like AVChromaLocation. */
 Planes planes_of_frame(const AVFrame *frame, const VideoInfo *like)
 {

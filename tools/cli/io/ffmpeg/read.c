@@ -88,6 +88,16 @@ static int64_t last_duration(ContainerReader *reader, FrameStamp stamp)
     return is_shorter || (excess > rounding && excess <= LONGEST_PAUSE) ? duration : nominal;
 }
 
+/* The first frame is grey by now. A later one cannot be scaled or converted to match. */
+static bool take_mosaic(ContainerReader *reader)
+{
+    const VideoReader *base = &reader->base;
+    AVFrame *frame = reader->decoder.frame;
+    return ((base->next == 0 || frame_take_as_mosaic(frame) == base->info.sensor.pattern) &&
+            (uint32_t)frame->width == base->info.width && (uint32_t)frame->height == base->info.height) ||
+           fail("%s changes its size or its Bayer pattern at frame %" PRId64, base->name, base->next);
+}
+
 static bool deliver(ContainerReader *reader, const MotioninterpPicture *picture)
 {
     const VideoReader *base = &reader->base;
@@ -128,7 +138,7 @@ static ReadResult read_frame(VideoReader *base, const MotioninterpPicture *pictu
     stamp->interlace = turned_interlace(reader, stamp->interlace);
     if (stamp->follows_damage)
         note_damage(reader);
-    if (!deliver(reader, picture))
+    if ((base->info.sensor.pattern && !take_mosaic(reader)) || !deliver(reader, picture))
         return READ_FAILED;
     stamp->duration = last_duration(reader, *stamp);
     return READ_FRAME;
@@ -168,6 +178,8 @@ static bool take_shape(ContainerReader *reader, const InputOptions *options)
     const Orientation turn = stated_orientation(reader->decoder.demuxer->video, frame, options->turning);
     if (!reader_check_size(reader->base.name, frame->width, frame->height))
         return false;
+    if (options->wants_mosaic)
+        info->sensor.pattern = frame_take_as_mosaic(frame);
     describe_picture(reader->decoder.demuxer, frame, turn.transposed, info);
     reader->orientation = turn;
     info->interlace = turned_interlace(reader, info->interlace);
