@@ -16,13 +16,15 @@ void json_number(double value, int digits)
 void json_string(const char *text)
 {
     putchar('"');
-    for (const char *at = text; *at; at++) {
-        const size_t control = control_bytes(at);
-        at += control > 1;
-        if (control)
-            printf("\\u%04x", (unsigned char)*at);
+    for (const char *at = text; *at;) {
+        const size_t bytes = character_bytes(at);
+        if (!bytes)
+            printf("\\ufffd");
+        else if (control_bytes(at))
+            printf("\\u%04x", (unsigned char)at[bytes - 1]);
         else
-            printf("%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
+            printf("%s%.*s", *at == '"' || *at == '\\' ? "\\" : "", (int)bytes, at);
+        at += bytes ? bytes : 1;
     }
     putchar('"');
 }
