@@ -48,7 +48,8 @@ static Levels levels_of(const VideoInfo *info, int component)
 
 static void put_rounded(const Component *to, int x, int y, double value, double max)
 {
-    sample_put(to, x, y, (unsigned)((value < 0 ? 0 : value > max ? max : value) + 0.5));
+    const int rounded = (int)(value + 0.5), top = (int)max;
+    sample_put(to, x, y, (unsigned)(rounded < 0 ? 0 : rounded > top ? top : rounded));
 }
 
 static double first_position(Axis axis)
@@ -144,15 +145,79 @@ typedef struct Matrix {
     double rows[3][3];
 } Matrix;
 
+/* The shares of red and blue in luma, from ITU-T H.273. */
+static const struct {
+    const char *name;
+    double red, blue;
+} matrices[] = {
+    [MATRIX_BT709] = {"BT.709", 0.2126, 0.0722}, [MATRIX_FCC] = {"FCC", 0.30, 0.11},
+    [MATRIX_BT601] = {"BT.601", 0.299, 0.114},   [MATRIX_SMPTE240] = {"SMPTE 240M", 0.212, 0.087},
+    [MATRIX_YCGCO] = {"YCgCo", 0.25, 0.25},      [MATRIX_BT2020] = {"BT.2020", 0.2627, 0.0593},
+};
+
+const char *matrix_name(uint32_t code)
+{
+    return code < COUNT(matrices) ? matrices[code].name : NULL;
+}
+
 static Matrix matrix_of(uint32_t code, bool to_rgb)
 {
     if (code == MATRIX_YCGCO)
         return to_rgb ? (Matrix){{{1, -1, 1}, {1, 1, 0}, {1, -1, -1}}}
                       : (Matrix){{{0.25, 0.5, 0.25}, {-0.25, 0.5, -0.25}, {0.5, 0, -0.5}}};
-    const double red = code == MATRIX_BT709 ? 0.2126 : 0.299, blue = code == MATRIX_BT709 ? 0.0722 : 0.114;
+    const uint32_t known = matrix_name(code) ? code : MATRIX_BT601;
+    const double red = matrices[known].red, blue = matrices[known].blue;
     const double green = 1 - red - blue, u = 2 * (1 - blue), v = 2 * (1 - red);
     return to_rgb ? (Matrix){{{1, 0, v}, {1, -u * blue / green, -v * red / green}, {1, u, 0}}}
                   : (Matrix){{{red, green, blue}, {-red / u, -green / u, 0.5}, {0.5, -green / v, -blue / v}}};
+}
+
+/* These two vectorise for a `step` of 1, which the compiler tries by itself, and for a constant one. */
+static inline void add_run(double *sums, int count, Component from, int step, int left, int y, double weight)
+{
+    from.step = step;
+    for (int x = 0; x < count; x++)
+        sums[x] += weight * (int)sample_get(&from, left + x, y);
+}
+
+static inline void put_run(const double *sums, int count, Component to, int step, int left, int y, double max)
+{
+    to.step = step;
+    for (int x = 0; x < count; x++)
+        put_rounded(&to, left + x, y, sums[x], max);
+}
+
+/* Sets one component to a weighted sum of the first `inputs` of the source, which have its size. */
+static void weigh(const Side *target, int component, const Side *source, const double shares[3], int inputs)
+{
+    enum { RUN = 256 };
+    const Component to = target->components[component];
+    const Levels out = levels_of(target->info, component);
+    const double max = video_maxval(target->info);
+    double weights[3], offset = out.zero, sums[RUN];
+    for (int j = 0; j < inputs; j++) {
+        const Levels in = levels_of(source->info, j);
+        weights[j] = shares[j] * out.span / in.span;
+        offset -= weights[j] * in.zero;
+    }
+    for (int y = 0; y < to.height; y++) {
+        for (int left = 0; left < to.width; left += RUN) {
+            const int count = to.width - left < RUN ? to.width - left : RUN;
+            for (int x = 0; x < count; x++)
+                sums[x] = offset;
+            for (int j = 0; j < inputs; j++) {
+                const Component from = source->components[j];
+                if (from.step == 2)
+                    add_run(sums, count, from, 2, left, y, weights[j]);
+                else
+                    add_run(sums, count, from, from.step, left, y, weights[j]);
+            }
+            if (to.step == 2)
+                put_run(sums, count, to, 2, left, y, max);
+            else
+                put_run(sums, count, to, to.step, left, y, max);
+        }
+    }
 }
 
 /* Between RGB and YUV or grey of one size, neither of them subsampled. */
@@ -160,25 +225,8 @@ static bool apply_matrix(const Side *target, const Side *source)
 {
     const bool to_rgb = format_is_rgb(target->info->format);
     const Matrix matrix = matrix_of(video_matrix(to_rgb ? source->info : target->info), to_rgb);
-    const int inputs = source->count < 3 ? source->count : 3;
-    const double max = video_maxval(target->info);
-    for (int i = 0; i < 3 && i < target->count; i++) {
-        const Levels out = levels_of(target->info, i);
-        double weights[3], offset = out.zero;
-        for (int j = 0; j < inputs; j++) {
-            const Levels in = levels_of(source->info, j);
-            weights[j] = matrix.rows[i][j] * out.span / in.span;
-            offset -= weights[j] * in.zero;
-        }
-        for (int y = 0; y < target->components[i].height; y++) {
-            for (int x = 0; x < target->components[i].width; x++) {
-                double value = offset;
-                for (int j = 0; j < inputs; j++)
-                    value += weights[j] * sample_get(&source->components[j], x, y);
-                put_rounded(&target->components[i], x, y, value, max);
-            }
-        }
-    }
+    for (int i = 0; i < 3 && i < target->count; i++)
+        weigh(target, i, source, matrix.rows[i], source->count < 3 ? source->count : 3);
     return carry_over(target, source, ALPHA);
 }
 
@@ -207,4 +255,40 @@ bool picture_convert(const MotioninterpPicture *to, const VideoInfo *target, con
                                   : apply_matrix(&between, &input) && carry_over(&output, &between, 0);
     picture_destroy(&picture);
     return converted;
+}
+
+/* The two matrices are joined, so that colours outside the cube of RGB are not clipped on the way. */
+static bool change_matrix(const Side *luma, const Side *source)
+{
+    const Matrix there = matrix_of(video_matrix(source->info), true),
+                 back = matrix_of(video_matrix(luma->info), false);
+    double shares[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        for (int j = 0; j < 3; j++)
+            shares[i] += back.rows[0][j] * there.rows[j][i];
+    }
+    VideoInfo whole = *source->info;
+    whole.format = MOTIONINTERP_FORMAT_YUV444;
+    MotioninterpPicture picture = video_picture(&whole);
+    if (!picture_create(&picture))
+        return false;
+    Side between = side_of(&picture, &whole);
+    between.components[0] = source->components[0];
+    const bool has_chroma = carry_over(&between, source, 1);
+    if (has_chroma)
+        weigh(luma, 0, &between, shares, 3);
+    picture_destroy(&picture);
+    return has_chroma;
+}
+
+bool picture_luma(const MotioninterpPicture *to, const VideoInfo *target, const MotioninterpPicture *from,
+                  const VideoInfo *source)
+{
+    const Side output = side_of(to, target), input = side_of(from, source);
+    if (format_is_rgb(source->format))
+        return apply_matrix(&output, &input);
+    if (format_has_chroma(source->format) && video_matrix(source) != video_matrix(target))
+        return change_matrix(&output, &input);
+    weigh(&output, 0, &input, (const double[3]){1}, 1);
+    return true;
 }

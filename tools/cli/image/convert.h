@@ -5,9 +5,16 @@
 #include "image/info.h"
 
 /* Converts `from`, which `source` describes, to `to`, which `target` describes; both are in host memory.
- * Scaling is bilinear, and alpha that `from` lacks is opaque. Between RGB and YUV it knows BT.601, BT.709 and
- * YCgCo; from YUV to YUV the matrix stays. */
+ * Scaling is bilinear, and alpha that `from` lacks is opaque. Between RGB and YUV it knows the matrices that
+ * have a matrix_name(); from YUV to YUV the matrix stays. */
 bool picture_convert(const MotioninterpPicture *to, const VideoInfo *target, const MotioninterpPicture *from,
                      const VideoInfo *source);
+/* The same for a grey `target` of the source's size, which gets the luma of its own matrix. Full-range
+ * samples are stretched to another depth, not shifted. */
+bool picture_luma(const MotioninterpPicture *to, const VideoInfo *target, const MotioninterpPicture *from,
+                  const VideoInfo *source);
+
+/* Of a result of video_matrix(), such as "BT.709". NULL for one that cannot be converted here. */
+const char *matrix_name(uint32_t code);
 
 #endif

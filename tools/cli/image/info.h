@@ -22,8 +22,10 @@ typedef enum ChromaSiting {
 enum {
     MATRIX_UNKNOWN = 0,
     MATRIX_BT709 = 1,
+    MATRIX_FCC = 4,
     MATRIX_BT470 = 5,
     MATRIX_BT601 = 6,
+    MATRIX_SMPTE240 = 7,
     MATRIX_YCGCO = 8,
     MATRIX_BT2020 = 9
 };

@@ -66,6 +66,11 @@ bool converter_run(Converter **converter, const MotioninterpPicture *to, const V
     return picture_convert(to, target, from, source);
 }
 
+Scaling converter_scaling(void)
+{
+    return (Scaling){"the built-in bilinear scaler", 2};
+}
+
 void converter_free(Converter *converter)
 {
     (void)converter;

@@ -11,6 +11,8 @@ struct Converter {
 
 static bool needs_scaler(const VideoInfo *target, const VideoInfo *source)
 {
+    if (target->width != source->width || target->height != source->height)
+        return true;
     const VideoInfo *yuv = format_is_rgb(target->format) ? source : target;
     return format_is_rgb(target->format) != format_is_rgb(source->format) && format_has_chroma(yuv->format) &&
            yuv->matrix != MATRIX_YCGCO;
@@ -45,6 +47,11 @@ bool converter_run(Converter **converter, const MotioninterpPicture *to, const V
     const Planes result = planes_of_picture(after, &output), original = planes_of_picture(before, &input);
     return scaler_run(&(*converter)->scaler, &result, &original) &&
            (after == to || picture_convert(to, target, after, &output));
+}
+
+Scaling converter_scaling(void)
+{
+    return (Scaling){"libswscale's bicubic+accurate_rnd+bitexact", MOTIONINTERP_MAX_SIDE};
 }
 
 void converter_free(Converter *converter)
