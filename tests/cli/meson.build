@@ -15,8 +15,8 @@ cli_env = environment({
   'MOTIONINTERP_HAS_STRETCH': have_stretch.to_string(),
 })
 cli_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir() / '../emulator')
-foreach name : ['adm', 'colour', 'commands', 'containers', 'cuts', 'damage', 'deinterlace', 'demosaic',
-                'demosaic_cameras', 'demosaic_dng', 'denoise',
+foreach name : ['adm', 'adm_conforming', 'adm_pairing', 'colour', 'commands', 'containers', 'cuts', 'damage',
+                'deinterlace', 'demosaic', 'demosaic_cameras', 'demosaic_dng', 'denoise',
                 'edited_streams', 'editing', 'enhance', 'fields', 'folder', 'geometry', 'guards', 'images', 'length',
                 'plain_files', 'safety', 'sound', 'sync', 'transparency', 'values', 'vectors', 'y4m']
   test(name, find_program('python3'),

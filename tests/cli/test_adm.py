@@ -1,12 +1,18 @@
-"""The adm command."""
+"""The adm command: its scores, reports and plot."""
 
+import array
 import csv
 import json
+import math
+import os
+import re
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
-from support import ProgramTest, Result, Y4m, noise_clip
+from support import WITHOUT_FFMPEG, ProgramTest, Result, Y4m, noise_clip
 
+SVG = "{http://www.w3.org/2000/svg}"
 KEYS = ["integer_adm2", *(f"integer_adm_scale{scale}" for scale in range(4)), "integer_aim", "integer_adm3"]
 
 # From the scalar code of libvmaf 3.2.0, for write_binary_pair(): a row for each frame, in the order of KEYS.
@@ -64,6 +70,11 @@ def frame_scores(result: Result) -> list[list[float | None]]:
     return [[frame["metrics"][key] for key in KEYS] for frame in strict_json(result)["frames"]]
 
 
+def lines_of(plot: ElementTree.Element) -> list[list[tuple[float, ...]]]:
+    return [[tuple(map(float, point.split(","))) for point in line.attrib["points"].split()]
+            for line in plot.iter(SVG + "polyline")]
+
+
 class AdmTest(ProgramTest):
     def adm(self, *options: str, status: int = 0, backend: str = "cpu") -> Result:
         return self.run_program("adm", "ref.y4m", "dis.y4m", "--backend", backend, *options, status=status)
@@ -111,6 +122,30 @@ class Scores(AdmTest):
         spelled_out = "--gain-limit 1 --csf-mode 2 --noise-weight 0.02 --detail-weight 0.7 --adm3-floor 0.5".split()
         for options in (["--model", "v1"], spelled_out):
             self.assertEqual(frame_scores(self.adm("--json", "--view-dist", "5", *options)), V1_SCORES)
+
+    def test_other_options_add_libvmafs_suffixed_keys(self) -> None:
+        write_binary_pair()
+        for options, suffix in (("", ""), ("--view-dist 3 --gain-limit 100", ""), ("--gain-limit 1.2", "_egl_1.2"),
+                                ("--model v1", "_csf_2_dlmw_0.7_egl_1_min_0.5_nw_0.02"),
+                                ("--model v1 --display-height 2160 --view-dist 1.5",
+                                 "_csf_2_dlmw_0.7_egl_1_min_0.5_nw_0.02_nvd_1.5_rdh_2160")):
+            report = strict_json(self.adm("--json", *options.split()))
+            for scores in (report["frames"][1]["metrics"], report["pooled_metrics"]):
+                self.assertEqual(set(scores), {*KEYS, *(key + suffix for key in KEYS), "psnr_y"})
+                self.assertEqual([scores[key + suffix] for key in KEYS], [scores[key] for key in KEYS])
+
+    def test_psnr_is_of_luma_and_has_libvmafs_ceiling(self) -> None:
+        for colour, depth, kind in (("420jpeg", 8, "B"), ("422p10", 10, "H"), ("mono12", 12, "H"),
+                                    ("mono16", 16, "H")):
+            reference, distorted = noise_clip(2, 301, 34, colour), noise_clip(2, 301, 34, colour)
+            distorted.frames[0] = distorted.frames[1]
+            write_pair(reference, distorted)
+            first, second = (array.array(kind, frame)[: 301 * 34] for frame in reference.frames)
+            mean = sum((a - b) ** 2 for a, b in zip(first, second)) / len(first)
+            header, *rows = csv.reader(self.adm("--csv", "--psnr").out.decode().splitlines())
+            self.assertEqual(header, ["frame", *KEYS, "psnr_y"])
+            self.assertAlmostEqual(float(rows[0][-1]), 10 * math.log10((2**depth - 1) ** 2 / mean), 10)
+            self.assertEqual(float(rows[1][-1]), 6 * depth + 12)
 
     def test_options_override_the_model_in_any_order(self) -> None:
         write_binary_pair()
@@ -163,21 +198,113 @@ class Inputs(AdmTest):
         self.assertIn("dis.y4m", result.messages)
 
     def test_clips_that_cannot_be_scored_are_named(self) -> None:
-        for distorted, words in ((noise_clip(1, 40, 34), "dis.y4m is 40x34"),
-                                 (noise_clip(1, 34, 34, "420p10"), "at 10 bits"),
-                                 (noise_clip(1, 34, 32), "at least 33x33"),
-                                 (noise_clip(0, 34, 34), "dis.y4m has no frames")):
-            write_pair(noise_clip(1, 34, 34), distorted)
-            result = self.adm("--json", status=1)
+        sound = noise_clip(1, 34, 34)
+        for reference, distorted, words in ((noise_clip(1, 34, 32), sound, "ref.y4m is 34x32, and ADM needs at least"),
+                                            (noise_clip(0, 34, 34), sound, "ref.y4m has no frames"),
+                                            (sound, noise_clip(0, 34, 34), "dis.y4m has no frames")):
+            write_pair(reference, distorted)
+            result = self.adm("--json", "--plot", "plot.svg", status=1)
             self.assertIn(words, result.messages)
-            self.assertEqual(result.out, b"")
-        Path("rgb.ppm").write_bytes(b"P6 34 34 255\n" + bytes(34 * 34 * 3))
-        self.assertIn("rgb.ppm is RGB", self.run_program("adm", "rgb.ppm", "rgb.ppm", status=1).messages)
+            self.assertEqual((result.out, len(result.messages.splitlines())), (b"", 1))
+            self.assert_files("ref.y4m", "dis.y4m")
 
     def test_wrong_usage(self) -> None:
         write_binary_pair()
         for options, words in (("--gain-limit 0", "1 to 100"), ("--view-dist 2", "at least 3240"),
                                ("--csf-mode 1", "0|2|3"), ("--model v1 --view-dist 4", "no table"),
-                               ("--json --csv", "not both")):
+                               ("--json --csv", "not both"), ("--plot -", "name of a file"),
+                               ("--plot a.png", "writes SVG")):
             self.assertIn(words, self.adm(*options.split(), status=2).messages)
         self.assertIn("standard input", self.run_program("adm", "-", "-", status=2).messages)
+        self.assertIn("DIS is missing", self.run_program("adm", "ref.y4m", status=2).messages)
+
+
+class Ladder(AdmTest):
+    NAMES = ("dis.y4m", "small.y4m", "short.y4m")
+
+    def setUp(self) -> None:
+        super().setUp()
+        reference, distorted = noise_clip(20, 40, 36), noise_clip(20, 40, 36)
+        for rank, frame in enumerate((17, 3, 11, 4, 9, 12)):
+            distorted.frames[frame] = bytes(128 + (value - 128) * rank // 8 for value in reference.frames[frame])
+        write_pair(reference, distorted)
+        Path("small.y4m").write_bytes(noise_clip(20, 20, 18).encode())
+        Path("short.y4m").write_bytes(noise_clip(7, 40, 36, "420p10").encode())
+
+    def plot(self) -> ElementTree.Element:
+        return ElementTree.parse("plot.svg").getroot()
+
+    def test_one_pass_gives_what_single_runs_do(self) -> None:
+        piped = Path("ref.y4m").read_bytes()
+        ladder = strict_json(self.command("adm", "-", *self.NAMES, "--json", stdin=piped))["renditions"]
+        table = list(csv.DictReader(self.adm(*self.NAMES[1:], "--csv").out.decode().splitlines()))
+        summary = self.adm(*self.NAMES[1:]).out.decode()
+        self.assertEqual([len(each["frames"]) for each in ladder], [20, 20, 7])
+        for name, together in zip(self.NAMES, ladder):
+            alone = strict_json(self.command("adm", "ref.y4m", name, "--json"))
+            self.assertEqual(together, {key: alone[key] for key in together})
+            self.assertEqual([{key: float(row[key]) for key in [*KEYS, "psnr_y"]} for row in table
+                              if row["file"] == name], [frame["metrics"] for frame in alone["frames"]])
+            self.assertRegex(summary, f" {alone['pooled_metrics']['integer_adm2']['mean']:.6f} .* {name}\n")
+
+    def test_cuda_gives_the_same(self) -> None:
+        if b"in use:     cuda" not in self.run_program("info", program=WITHOUT_FFMPEG).out:
+            self.skipTest("there is no CUDA driver")
+        half = Y4m(["W40", "H36", "F25:2"], noise_clip(20, 40, 36).frames[1::2])
+        Path("half.y4m").write_bytes(half.encode())
+        on_cpu, on_cuda = (self.run_program("adm", "ref.y4m", "half.y4m", "short.y4m", "--csv", "--backend", backend,
+                                            program=WITHOUT_FFMPEG).out for backend in ("cpu", "cuda"))
+        self.assertEqual((on_cuda, len(on_cpu.splitlines())), (on_cpu, 18))
+
+    def test_a_damaged_rendition_does_not_stop_the_others(self) -> None:
+        Path("short.y4m").write_bytes(Path("short.y4m").read_bytes()[:-1])
+        result = self.adm("short.y4m", "--json", "--plot", "plot.svg", status=1)
+        self.assertEqual([len(each["frames"]) for each in strict_json(result)["renditions"]], [20, 6])
+        self.assertEqual([len(line) for line in lines_of(self.plot())], [20, 6, 20, 6])
+
+    def test_the_worst_frames_are_named(self) -> None:
+        self.assertEqual(strict_json(self.adm("--json"))["worst_frames"], [17, 3, 11, 4, 9])
+        summary = self.adm("--plot", "plot.svg").out.decode()
+        self.assertEqual(re.findall(r"frame (\d+) at 0:00:00.(\d+)", summary),
+                         [(str(frame), str(40 * frame)) for frame in (17, 3, 11, 4, 9)])
+        self.assertIn("17, 3, 11, 4, 9", "".join(self.plot().itertext()))
+
+    def test_the_plot_shows_the_scores_on_its_axes(self) -> None:
+        frames = strict_json(self.adm("--json", "--plot", "plot.svg"))["frames"]
+        labels = {text.text: text for text in self.plot().iter(SVG + "text") if text.get("text-anchor")}
+        left, right = (float(labels[time].attrib["x"]) for time in ("0.1", "0.7"))
+        low, high = (float(labels[score].attrib["y"]) - 4 for score in ("20", "60"))
+        for (x, y), frame in zip(lines_of(self.plot())[1], frames, strict=True):
+            self.assertAlmostEqual(0.1 + 0.6 * (x - left) / (right - left), frame["time"], delta=0.001)
+            self.assertAlmostEqual(20 + 40 * (y - low) / (high - low), frame["metrics"]["psnr_y"], delta=0.1)
+
+    def test_a_long_plot_is_small_and_keeps_a_dip(self) -> None:
+        clip = Y4m(["W33", "H33", "F12:1", "Cmono"], noise_clip(1, 33, 33, "mono").frames * 2500)
+        write_pair(clip, Y4m(clip.tags, [*clip.frames[:1234], bytes(33 * 33), *clip.frames[1235:]]))
+        self.adm("--plot", "plot.svg", "--threads", "1")
+        heights = [y for _, y in lines_of(self.plot())[0]]
+        self.assertLess(len(heights), 1000)
+        self.assertEqual((len(set(heights)), heights.count(max(heights))), (2, 1))
+        self.assertIn("0:03:00", "".join(self.plot().itertext()))
+
+    def test_the_plot_replaces_nothing_unasked(self) -> None:
+        Path("plot.svg").write_text("old")
+        result = self.adm("--plot", "plot.svg", status=1)
+        self.assertIn("give -y", result.messages)
+        self.adm("--plot", "plot.svg", "-y", "--view-dist", "2", status=2)
+        self.assertEqual((result.out, Path("plot.svg").read_text()), (b"", "old"))
+        self.adm("--plot", "plot.svg", "-y")
+        self.assertEqual(self.plot().tag, SVG + "svg")
+        Path("link").symlink_to("dis.y4m")
+        self.assertIn("is the input", self.adm("--plot", "link", "-y", status=1).messages)
+        self.assert_files("ref.y4m", *self.NAMES, "plot.svg", "link")
+
+    def test_names_stay_text(self) -> None:
+        name = os.fsdecode(b'=a,"<b>&\xc3\xa9\x1b\xff.y4m')
+        os.rename("small.y4m", name)
+        result = self.adm(name, "--json", "--plot", "plot.svg")
+        self.assertEqual(strict_json(result)["renditions"][1]["file"], '=a,"<b>&\xe9\x1b\ufffd.y4m')
+        spelled = '=a,"<b>&\xe9\\x1b\\xff.y4m'
+        self.assertIn(spelled, self.plot().itertext())
+        self.assertEqual(list(csv.reader(self.adm(name, "--csv").out.decode().splitlines()))[-1][-1], "./" + spelled)
+        self.assertNotIn(b"\x1b", self.adm(name).out)

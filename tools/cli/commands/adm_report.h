@@ -1,27 +1,24 @@
-/* The output of `motioninterp adm`. Frames are printed as they come, so a film takes no memory. */
+/* What `motioninterp adm` prints. Frames go out as they come, but for the JSON of several renditions. */
 #ifndef CLI_COMMANDS_ADM_REPORT_H
 #define CLI_COMMANDS_ADM_REPORT_H
 
-#include "console/report.h"
+#include "commands/adm_request.h"
+#include "commands/adm_tally.h"
 
-typedef enum AdmStyle { ADM_SUMMARY, ADM_CSV, ADM_JSON } AdmStyle;
-
-enum { ADM_METRICS = MOTIONINTERP_ADM_SCALES + 3 };
-
-/* Over the frames in which the metric is a number. */
-typedef struct AdmStatistics {
-    int64_t count, worst_frame;
-    double least, greatest, sum, inverse_sum;
-} AdmStatistics;
-
-/* Start it with only `style` set. */
 typedef struct AdmReport {
     AdmStyle style;
-    int64_t frames, incomplete_frames;
-    AdmStatistics statistics[ADM_METRICS];
+    bool asks_for_psnr;
+    char suffix[ADM_SUFFIX_BYTES];
+    const char *reference, *reference_conversion;
+    AdmTally *tallies;
+    size_t count;
+    int64_t frames; /* of all renditions */
 } AdmReport;
 
-void adm_report_frame(AdmReport *report, const MotioninterpAdmScores *scores);
+/* Whether the tallies must keep their frames for it. */
+bool adm_report_needs_frames(const AdmReport *report);
+/* Adds the frame to its tally. */
+bool adm_report_frame(AdmReport *report, const AdmFrame *frame);
 /* Prints nothing if there was no frame. */
 void adm_report_finish(const AdmReport *report);
 

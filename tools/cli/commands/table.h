@@ -8,7 +8,7 @@ COMMAND(enhance, "Adjust tones, colours and sharpness; convert range and matrix"
 COMMAND(evaluate, "Compare the presets on your own footage")
 COMMAND(demo, "Make a before-and-after clip from a generated scene")
 COMMAND(bench, "Measure the speed of every job")
-COMMAND(adm, "Measure lost detail between two clips, as VMAF does")
+COMMAND(adm, "Measure lost detail in encodes of a clip, as VMAF does")
 COMMAND(demosaic, "Make colour pictures from a Bayer sensor's raw frames")
 COMMAND(vectors, "Find the motion of each block, and list or draw it")
 COMMAND(info, "List the backends and devices, and say why CUDA is or is not usable")

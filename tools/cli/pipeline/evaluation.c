@@ -6,11 +6,10 @@
 
 #include "console/json.h"
 #include "console/progress.h"
-#include "image/samples.h"
+#include "image/psnr.h"
 #include "pipeline/context.h"
 #include "pipeline/settings.h"
 
-/* Without a ceiling, one perfect frame would make the mean infinite. */
 static const double greatest_psnr = 60;
 
 Contestant contestant_blend(void)
@@ -27,16 +26,9 @@ static double psnr(const MotioninterpPicture *truth, const MotioninterpPicture *
     picture_components(rebuilt, b);
     const int count = format_is_rgb(truth->format) ? 3 : 1;
     uint64_t squares = 0;
-    for (int i = 0; i < count; i++) {
-        for (int y = 0; y < a[i].height; y++) {
-            for (int x = 0; x < a[i].width; x++) {
-                const int64_t difference = (int64_t)sample_get(&a[i], x, y) - sample_get(&b[i], x, y);
-                squares += (uint64_t)(difference * difference);
-            }
-        }
-    }
-    const double mean = (double)squares / ((double)count * truth->width * truth->height);
-    return squares ? fmin(greatest_psnr, 10 * log10(peak * peak / mean)) : greatest_psnr;
+    for (int i = 0; i < count; i++)
+        squares += squared_error(&a[i], &b[i]);
+    return psnr_of(squares, (double)count * truth->width * truth->height, peak, greatest_psnr);
 }
 
 static bool score(Evaluation *evaluation, Contestant *contestant, int64_t index)
