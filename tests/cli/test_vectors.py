@@ -1,5 +1,6 @@
 """The vectors command."""
 
+import random
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,24 @@ def grey_clip(frames: list[bytes], colour: str = "mono") -> Y4m:
 
 def luma_of(clip: Y4m) -> list[bytes]:
     return [frame[: WIDTH * HEIGHT] for frame in clip.frames]
+
+
+def landscape(places: list[tuple[int, int]], width: int = 320, height: int = 128, seed: int = 1) -> list[bytes]:
+    """Squares of three sizes, as a real picture has detail at every scale, seen from each place."""
+    source = random.Random(seed)
+    across, down = (side + max(place[axis] for place in places) for axis, side in enumerate((width, height)))
+    total = 0
+    for side in 3, 11, 37:
+        lines = (b"".join(bytes([source.randrange(80)]) * side for _ in range(0, across, side))[:across] * side
+                 for _ in range(0, down, side))
+        total += int.from_bytes(b"".join(lines)[: across * down], "big")  # no sum carries into the next pixel
+    pixels = total.to_bytes(across * down, "big")
+    rows = [pixels[at : at + across] for at in range(0, len(pixels), across)]
+    return [b"".join(row[x : x + width] for row in rows[y : y + height]) for x, y in places]
+
+
+def wide_clip(frames: list[bytes], height: int = 128) -> bytes:
+    return Y4m([f"W{len(frames[0]) // height}", f"H{height}", "F25:1", "Ip", "Cmono"], frames).encode()
 
 
 class Vectors(ProgramTest):
@@ -59,6 +78,35 @@ class Vectors(ProgramTest):
         self.assertEqual({row.vx % 4 for row in self.rows(data, "--block", "4", "--precision", "half")}, {0, 2})
         self.assertEqual({row.vx % 4 for row in self.rows(data, "--block", "4")}, {0, 1, 2, 3})
 
+    def test_the_pyramid_finds_motion_beyond_the_window(self) -> None:
+        for x, y, options in (40, 0, ()), (150, 0, ("--range", "2")), (21, 30, ("--block", "8", "--penalty", "high")):
+            width, height = (640, 192) if x > 100 else (320, 128)
+            rows = self.rows(wide_clip(landscape([(0, 0), (x, y)], width, height), height), "--pyramid", *options)
+            shown_before = [row[3:] for row in rows if row.x + x + 16 <= width and row.y + y + 16 <= height]
+            self.assertGreater(shown_before.count((4 * x, 4 * y, 0)), 0.9 * len(shown_before), (x, y))
+
+    def test_the_pyramid_only_adds_to_the_window(self) -> None:
+        data = noise_clip(3, 37, 50).encode()
+        plain, wider = (self.rows(data, "--block", "8", "--precision", "whole", *more) for more in ((), ["--pyramid"]))
+        self.assertEqual(len(plain), len(wider))
+        self.assertTrue(all(new.distortion <= old.distortion for old, new in zip(plain, wider)))
+
+    def test_motion_beyond_the_window_gets_one_warning_with_the_remedy(self) -> None:
+        pan = wide_clip(landscape([(0, 0), (2, 0), (42, 0), (82, 0), (122, 0)]))
+        for options in (), ("--block", "4", "--penalty", "high"), ("--range", "32x0", "--quiet"):
+            self.assertRegex(self.vectors(pan, *options).messages, r"\A.*warning: in frame 2, .* --pyramid .*\n\Z")
+        self.assertEqual(self.vectors(pan, "--pyramid").messages, "")
+        self.assertEqual(self.vectors(pan, "--range", "0").messages, "")
+        self.assertIn("--range 16x4", self.vectors(wide_clip(landscape([(0, 0), (0, 9)])), "--range", "16x4").messages)
+
+    def test_nothing_else_that_scatters_vectors_gets_the_warning(self) -> None:
+        first, at_the_edge = landscape([(0, 0), (16, 0)])
+        grain = [bytes(120 + value for value in noise(len(first), 3, seed)) for seed in (1, 2)]
+        cases = {"still": [first, first], "edge": [first, at_the_edge], "flat": [bytes(len(first))] * 2, "grain": grain,
+                 "cut": [first, *landscape([(0, 0)], seed=2)], "fade": [first, bytes(v * 2 // 3 for v in first)]}
+        for name, frames in cases.items():
+            self.assertEqual(self.vectors(wide_clip(frames)).messages, "", name)
+
     def test_the_metric_and_the_penalty_take_effect(self) -> None:
         brighter = grey_clip([bytes([100]) * (WIDTH * HEIGHT), bytes([104]) * (WIDTH * HEIGHT)]).encode()
         for metric, distortion in ("sad", 1024), ("haar", 256), ("hadamard", 512):
@@ -72,7 +120,8 @@ class Vectors(ProgramTest):
         if b"built without CUDA" in self.run_program("info").out:
             self.skipTest("this build has no CUDA backend")
         data = noise_clip(5, 37, 18).encode()
-        self.assertEqual(self.rows(data, "--block", "8", backend="cuda"), self.rows(data, "--block", "8"))
+        for options in ("--block", "8"), ("--pyramid", "--range", "3"):
+            self.assertEqual(self.rows(data, *options, backend="cuda"), self.rows(data, *options))
 
     def test_deep_and_rgb_video_is_searched_as_8_bit_luma(self) -> None:
         frames = luma_of(panning_clip([9, 4, 6]))

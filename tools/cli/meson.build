@@ -24,6 +24,8 @@ cli_command_sources = files(
   'commands/interpolate_stages.c',
   'commands/vectors.c',
   'commands/vectors_field.c',
+  'commands/vectors_pyramid.c',
+  'commands/vectors_reach.c',
 )
 cli_bench_sources = files(
   'bench/adm.c',

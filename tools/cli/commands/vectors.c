@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "commands/commands.h"
-#include "commands/vectors_field.h"
+#include "commands/vectors_reach.h"
 #include "console/progress.h"
 #include "image/convert.h"
 #include "image/samples.h"
@@ -19,7 +19,7 @@ typedef struct Totals {
 
 typedef struct Searching {
     const char *input, *drawing;
-    bool csv;
+    bool csv, uses_pyramid;
     CommonOptions common;
     MotioninterpSearchRequest request;
 
@@ -32,6 +32,8 @@ typedef struct Searching {
     MotioninterpPicture converted[2]; /* 8-bit luma of even and odd frames, if the clip has none */
     VideoInfo luma;                   /* of those */
     VectorField field;
+    Pyramid pyramid;
+    ReachCheck reach;
     Totals totals;
     bool input_failed;
 } Searching;
@@ -71,8 +73,9 @@ static bool parse_range(const char *text, void *target)
 static bool parse(Searching *searching, int argc, char **argv)
 {
     MotioninterpSearchRequest *request = &searching->request;
-    *request = (MotioninterpSearchRequest)MOTIONINTERP_SEARCH_REQUEST(.block_size = 16,
-                                                                      .layout = MOTIONINTERP_SEARCH_RASTER);
+    *request =
+        (MotioninterpSearchRequest)MOTIONINTERP_SEARCH_REQUEST(.block_size = 16, .range_x = 16, .range_y = 16,
+                                                               .layout = MOTIONINTERP_SEARCH_RASTER);
     const Option options[] = {
         {"csv", NULL,
          "Print frame,x,y,vx,vy,distortion for every block: the frame counted from 0, the block's corner in "
@@ -83,6 +86,9 @@ static bool parse(Searching *searching, int argc, char **argv)
          .choices = block_sizes},
         {"range", "N[xM]", "Pixels to search each way, across and down, 0 to 32. Default: 16.",
          .parse = parse_range, .target = request},
+        {"pyramid", NULL,
+         "Also search around the vectors of a coarse-to-fine search, to follow motion beyond the range.",
+         .flag = &searching->uses_pyramid},
         {"precision", NULL, "The finest step of a vector, in pixels. Default: quarter.",
          .integer = &request->precision, .choices = precisions},
         {"metric", NULL, "How distortion is measured. Default: sad.", .integer = &request->metric,
@@ -97,6 +103,7 @@ static bool parse(Searching *searching, int argc, char **argv)
                        "luma at 8 bits. A vector points to where the block was, so the first frame has\n"
                        "none. Without --csv and --draw, a summary is printed.\n",
         .examples = "  motioninterp vectors in.y4m --csv > vectors.csv\n"
+                    "  motioninterp vectors fast-pan.mp4 --pyramid --range 4 --csv > vectors.csv\n"
                     "  motioninterp vectors in.y4m --block 8 --penalty normal --draw vectors.y4m\n",
         .options = options,
         .operands = {{"IN", &searching->input}},
@@ -154,6 +161,7 @@ static bool start(Searching *searching)
         return false;
     if (searching->writer && !(searching->behind = write_behind_start(context, searching->writer, info)))
         return false;
+    searching->reach = (ReachCheck){context, searching->search, &searching->pyramid};
     searching->ahead = read_ahead_start(context, searching->reader, 2);
     progress_start(info->frames);
     return searching->ahead != NULL;
@@ -170,6 +178,17 @@ static void add_to_totals(Totals *totals, const VectorField *field)
     totals->blocks += (double)field->rows * field->columns;
 }
 
+static bool find_vectors(Searching *searching)
+{
+    MotioninterpContext *context = searching->context;
+    MotioninterpSearchRequest *request = &searching->request;
+    if (searching->uses_pyramid && !pyramid_predict(&searching->pyramid, context, request))
+        return false;
+    return library_ok(context, motioninterp_search_run(searching->search, request)) &&
+           (searching->uses_pyramid ||
+            reach_check(&searching->reach, request, &searching->field, searching->totals.frames));
+}
+
 /* Makes `frame` the source, and the source so far the reference. */
 static bool search_frame(Searching *searching, const MotioninterpPicture *frame)
 {
@@ -182,7 +201,7 @@ static bool search_frame(Searching *searching, const MotioninterpPicture *frame)
     searching->request.source = converted->data[0] ? converted : frame;
     if (number == 0)
         return true;
-    if (!library_ok(searching->context, motioninterp_search_run(searching->search, &searching->request)))
+    if (!find_vectors(searching))
         return false;
     if (searching->csv)
         field_print(&searching->field, number);
@@ -254,6 +273,7 @@ bool command_vectors(int argc, char **argv)
         picture_destroy(&searching.converted[i]);
     free(searching.field.vectors);
     free(searching.field.distortions);
+    pyramid_free(&searching.pyramid);
     motioninterp_search_destroy(searching.search);
     motioninterp_context_destroy(searching.context);
     return succeeded && !searching.input_failed;
