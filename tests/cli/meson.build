@@ -16,7 +16,7 @@ cli_env = environment({
 })
 cli_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir() / '../emulator')
 foreach name : ['adm', 'adm_conforming', 'adm_pairing', 'colour', 'commands', 'containers', 'cuts', 'damage',
-                'deinterlace', 'demosaic', 'demosaic_cameras', 'demosaic_dng', 'denoise',
+                'deinterlace', 'demosaic', 'demosaic_cameras', 'demosaic_dng', 'denoise', 'flow',
                 'edited_streams', 'editing', 'enhance', 'fields', 'folder', 'geometry', 'guards', 'images', 'length',
                 'plain_files', 'safety', 'sound', 'sync', 'transparency', 'values', 'vectors', 'y4m']
   test(name, find_program('python3'),

@@ -49,17 +49,36 @@ static bool read_range(Order *order, const char *text)
     return true;
 }
 
-bool order_read(Order *order, Usage usage, int argc, char **argv)
+bool order_parse(Order *order, Usage usage, int argc, char **argv)
 {
     order->end = INFINITY;
     if (!(order->files.texts = allocate((size_t)argc, sizeof *order->files.texts)))
         return false;
     usage.list = &order->files;
     arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_OUTPUT, &order->common, argc, argv);
-    return check_files(order, usage.synopsis) && (!order->range || read_range(order, order->range)) &&
+    return true;
+}
+
+bool order_check_part(Order *order)
+{
+    return (!order->range || read_range(order, order->range)) &&
            (order->start < order->end ||
             fail_usage("--end is at %g s, which is not after the start at %g s; both are times in the source",
                        order->end, order->start));
+}
+
+bool order_read(Order *order, Usage usage, int argc, char **argv)
+{
+    return order_parse(order, usage, argc, argv) && check_files(order, usage.synopsis) &&
+           order_check_part(order);
+}
+
+bool order_check_clock(const Order *order, const VideoReader *reader)
+{
+    const VideoInfo *source = video_reader_info(reader);
+    return source->rate.num || source->time_base.num || (order->start == 0 && !isfinite(order->end)) ||
+           fail_usage("%s states no frame rate, which %s needs: give the input rate with --input-rate RATE",
+                      video_reader_name(reader), order->start > 0 ? "--start" : "--end");
 }
 
 void order_free(Order *order)

@@ -36,6 +36,11 @@ typedef struct Order {
 /* Parses and checks the arguments, and exits like arguments_parse(). It needs order_free() after a failure
  * too. */
 bool order_read(Order *order, Usage usage, int argc, char **argv);
+/* The same in two steps, for a command that checks its files itself. */
+bool order_parse(Order *order, Usage usage, int argc, char **argv);
+bool order_check_part(Order *order);
+/* Refuses --start and --end for an input without times. */
+bool order_check_clock(const Order *order, const VideoReader *reader);
 void order_free(Order *order);
 
 /* One input on its way. Its reader is open, and its chain has no stage yet. */

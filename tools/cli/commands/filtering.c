@@ -69,10 +69,8 @@ bool filtering_run(Conversion *conversion, const VideoInfo *output, bool counts_
     Route *route = &conversion->route;
     const VideoInfo *source = video_reader_info(route->reader);
     conversion->common.output.is_timed = source->rate.num || source->time_base.num;
-    if (!conversion->common.output.is_timed && (order->start > 0 || isfinite(order->end)))
-        return fail_usage(
-            "%s states no frame rate, which %s needs: give the input rate with --input-rate RATE",
-            video_reader_name(route->reader), order->start > 0 ? "--start" : "--end");
+    if (!order_check_clock(order, route->reader))
+        return false;
     /* Repeat flags do not carry over, so the frames have only their own rate. */
     VideoInfo info = *output;
     if (info.is_pulled_down)
@@ -80,7 +78,7 @@ bool filtering_run(Conversion *conversion, const VideoInfo *output, bool counts_
     Speeds speeds;
     speeds_set_constant(&speeds, 1);
     conversion->edit =
-        (Edit){&speeds, filter_grid_time(&info, order->start), filter_grid_time(&info, order->end)};
+        (Edit){&speeds, part_grid_time(&info, order->start), part_grid_time(&info, order->end)};
     const Selection selection = {order->start, order->end,     order->first,
                                  order->count, counts_periods, order->range != NULL};
     if (!conversion_open_output(conversion, &info) ||

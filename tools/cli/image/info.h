@@ -38,6 +38,10 @@ enum { ASSUMED_RATE = 25 };
  */
 #define COARSEST_ROUNDING 0.002
 
+/* What samples stand for. Flow travels as RGBA of 16 bits, whose eight bytes a pixel are the floats u and v.
+ */
+typedef enum Quantity { QUANTITY_LIGHT, QUANTITY_FLOW, QUANTITY_CONFIDENCE } Quantity;
+
 /* Zero means unknown in everything but the first four fields. */
 typedef struct VideoInfo {
     uint32_t format, depth, width, height;
@@ -54,6 +58,7 @@ typedef struct VideoInfo {
     bool may_be_interlaced;
     bool has_turned_fields; /* it is interlaced, and was turned so that its fields are columns */
     bool is_pulled_down;    /* its frames last two and three fields of NTSC in turn, whatever `rate` says */
+    Quantity quantity;
     ColourRange range;
     ChromaSiting siting;
     uint32_t matrix, primaries, transfer; /* code points of ITU-T H.273 */

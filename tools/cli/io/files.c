@@ -240,6 +240,33 @@ static char *follow_links(const char *path)
     return current;
 }
 
+/* With its folder's real path. NULL if that does not exist. */
+static char *place_of(const char *path)
+{
+    char *target = follow_links(strcmp(path, "-") == 0 ? "/dev/stdout" : path), *place = NULL;
+    char *slash = target ? strrchr(target, '/') : NULL, folder[PATH_MAX];
+    if (slash)
+        *slash = '\0';
+    if (target &&
+        realpath(!slash            ? "."
+                 : slash == target ? "/"
+                                   : target,
+                 folder) &&
+        asprintf(&place, "%s/%s", folder, slash ? slash + 1 : target) < 0)
+        place = NULL;
+    free(target);
+    return place;
+}
+
+bool outputs_coincide(const char *first, const char *second)
+{
+    char *a = place_of(first), *b = place_of(second);
+    const bool coincide = strcmp(first, second) == 0 || (a && b && strcmp(a, b) == 0);
+    free(a);
+    free(b);
+    return coincide;
+}
+
 static FILE *open_named(OutputFile *output, const char *path)
 {
     struct stat old;

@@ -31,6 +31,8 @@ typedef struct OutputFile {
 
 /* Whether output_open() would accept `path`: it is no input, and it is new unless `overwrite` is set. */
 bool output_check(const char *path, bool overwrite);
+/* Whether two names lead to one place, which need not exist yet. */
+bool outputs_coincide(const char *first, const char *second);
 /* "-" is standard output. Open the inputs first. NULL after a failure. `path` must outlive the file. */
 OutputFile *output_open(const char *path, bool overwrite);
 bool output_write(OutputFile *output, const void *bytes, size_t size);

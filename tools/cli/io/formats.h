@@ -11,7 +11,16 @@
 #include "io/files.h"
 #include "io/video.h"
 
-typedef enum FileKind { KIND_UNKNOWN, KIND_Y4M, KIND_RAW, KIND_PNM, KIND_IMAGE, KIND_CONTAINER } FileKind;
+typedef enum FileKind {
+    KIND_UNKNOWN,
+    KIND_Y4M,
+    KIND_RAW,
+    KIND_PNM,
+    KIND_IMAGE,
+    KIND_CONTAINER,
+    KIND_FLO,
+    KIND_NPY
+} FileKind;
 
 FileKind extension_kind(const char *extension);
 /* What the extension of `path` says. */
@@ -89,6 +98,8 @@ struct VideoWriter {
 VideoWriter *y4m_writer_open(OutputFile *output, const WriteRequest *request);
 VideoWriter *pnm_writer_open(OutputFile *output, const WriteRequest *request);
 VideoWriter *raw_writer_open(OutputFile *output, const WriteRequest *request);
+VideoWriter *flo_writer_open(OutputFile *output, const WriteRequest *request);
+VideoWriter *npy_writer_open(OutputFile *output, const WriteRequest *request);
 VideoWriter *sequence_writer_open(const WriteRequest *request);
 /* video_writer_open() for a path that is no pattern. */
 VideoWriter *file_writer_open(const WriteRequest *request);

@@ -13,6 +13,8 @@ static const struct {
     {KIND_PNM, {"pgm", "ppm", "pnm"}},
     {KIND_IMAGE, {"png", "tif", "tiff", "jpg", "jpeg", "bmp", "tga", "dpx", "exr", "dng"}},
     {KIND_CONTAINER, {"mp4", "m4v", "mov", "mkv", "webm", "avi", "ts", "m2ts", "mpg", "mxf", "nut", "gif"}},
+    {KIND_FLO, {"flo"}},
+    {KIND_NPY, {"npy"}},
 };
 
 const char *file_extension(const char *path)

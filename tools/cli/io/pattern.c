@@ -37,7 +37,8 @@ bool is_sequence_pattern(const char *path)
 {
     const FileKind kind = file_kind_of(path);
     Pattern pattern;
-    return (kind == KIND_PNM || kind == KIND_IMAGE || kind == KIND_RAW || container_names_image(path)) &&
+    return (kind == KIND_PNM || kind == KIND_IMAGE || kind == KIND_RAW || kind == KIND_FLO ||
+            kind == KIND_NPY || container_names_image(path)) &&
            pattern_parse(path, &pattern);
 }
 

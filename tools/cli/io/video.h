@@ -43,6 +43,8 @@ typedef enum ReadResult {
 
 /* NULL after a failure. The format is found from the content. `path` must outlive the reader. */
 VideoReader *video_reader_open(const char *path, const InputOptions *options);
+/* Two files of one picture each, as a video. */
+VideoReader *video_reader_open_pair(const char *first, const char *second, const InputOptions *options);
 const VideoInfo *video_reader_info(const VideoReader *reader);
 /* The path, or "standard input". */
 const char *video_reader_name(const VideoReader *reader);
@@ -75,9 +77,10 @@ typedef struct OutputOptions {
     const char *format; /* NULL: by the extension */
     const char *encoder;
     const char *encoder_options;
-    bool copy_streams; /* carry over sound, subtitles and chapters */
-    const Edit *edit;  /* for those; NULL leaves their times alone. It must outlive the writer. */
-    bool is_timed;     /* each frame comes with a Showing */
+    bool copy_streams;  /* carry over sound, subtitles and chapters */
+    const Edit *edit;   /* for those; NULL leaves their times alone. It must outlive the writer. */
+    bool is_timed;      /* each frame comes with a Showing */
+    bool has_one_frame; /* a file gets only one, so an array needs no axis for them */
     /* For a sequence: */
     bool has_start_number;
     uint32_t start_number; /* of the first file of the whole output; by default 1 */

@@ -25,8 +25,14 @@ static FileKind kind_to_write(const WriteRequest *request)
 
 static VideoWriter *open_kind(OutputFile *output, const WriteRequest *request)
 {
+    static VideoWriter *(*const uncompressed[])(OutputFile *,
+                                                const WriteRequest *) = {[KIND_Y4M] = y4m_writer_open,
+                                                                         [KIND_RAW] = raw_writer_open,
+                                                                         [KIND_PNM] = pnm_writer_open,
+                                                                         [KIND_FLO] = flo_writer_open,
+                                                                         [KIND_NPY] = npy_writer_open};
     const FileKind kind = kind_to_write(request);
-    if (kind != KIND_Y4M && kind != KIND_RAW && kind != KIND_PNM)
+    if (kind >= COUNT(uncompressed) || !uncompressed[kind])
         return container_writer_open(output, request);
     if (request->options->encoder || request->options->encoder_options) {
         fail_usage("%s is written uncompressed; for an encoder, name a container such as .mkv or give "
@@ -36,9 +42,7 @@ static VideoWriter *open_kind(OutputFile *output, const WriteRequest *request)
     }
     if (request->options->copy_streams && container_has_other_streams(request->source))
         note("%s holds only pictures, so sound and subtitles are left out.", output->name);
-    return (kind == KIND_Y4M   ? y4m_writer_open
-            : kind == KIND_RAW ? raw_writer_open
-                               : pnm_writer_open)(output, request);
+    return uncompressed[kind](output, request);
 }
 
 VideoWriter *file_writer_open(const WriteRequest *request)
