@@ -138,7 +138,9 @@ class Containers(ConformingTest, MediaTest):
         self.assert_brought_back("2020.mkv rgb.png", "from RGB to BT.2020 luma", 55)
         self.assert_brought_back("rgb.png 709.mkv", "from RGB to BT.709 luma", 55)
         self.assertLess(self.score("709.mkv", "601.mkv", "--ignore-tags")[0]["psnr_y"], 30)
-        self.assertEqual(self.score("untagged.mkv", "709.mkv"), self.score("ictcp.mkv", "ictcp.mkv"))
+        alike, _ = self.score("ictcp.mkv", "ictcp.mkv")
+        self.assertEqual(self.score("untagged.mkv", "709.mkv"),
+                         (alike, "untagged.mkv states no matrix, and is taken to have that of 709.mkv.\n"))
         self.assertIn("matrix 14", self.run_program("adm", "709.mkv", "ictcp.mkv", status=1).messages)
 
     def test_what_cannot_be_brought_back_is_warned_of(self) -> None:

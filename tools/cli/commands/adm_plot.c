@@ -119,7 +119,9 @@ static Axis score_axis(const AdmReport *report, size_t panel)
     least = fmin(least, greatest - panels[panel].least_span);
     const double step = round_step((greatest - least) / MOST_STEPS_UP);
     const int top = TOP + (int)panel * (PANEL + GAP);
-    return (Axis){step * floor(least / step), step * ceil(greatest / step), step, top + PANEL, top};
+    const double overshoot = 0.01; /* identical frames score a hair above 1, which must not add a step */
+    return (Axis){step * floor(least / step), step * ceil(greatest / step - overshoot), step, top + PANEL,
+                  top};
 }
 
 static void draw_grid(FILE *file, const Axis *across, const Axis *up)

@@ -211,6 +211,23 @@ static const char *curve_name(const VideoInfo *info)
     return info->transfer == TRANSFER_PQ ? "PQ" : info->transfer == TRANSFER_HLG ? "HLG" : "SDR";
 }
 
+/* Where a clip without a tag is taken for something other than what it usually is. Neither is RGB. */
+static void tell_of_guesses(const VideoReader *reference, const VideoReader *rendition,
+                            const CommonLuma *luma)
+{
+    const VideoInfo *a = &reference->info, *b = &rendition->info;
+    const Route route = route_of(rendition, luma);
+    if (video_range(a) != video_range(b) && video_range(&route.source) == route.target.range)
+        note("%s states no range, and is taken for %s like %s.",
+             (knows_range(rendition) ? reference : rendition)->name, range_name(&route.target),
+             (knows_range(rendition) ? rendition : reference)->name);
+    const VideoReader *tagged = knows_matrix(a) ? reference : rendition,
+                      *other = knows_matrix(a) ? rendition : reference;
+    if (knows_matrix(&tagged->info) && !other->info.matrix && format_has_chroma(other->info.format) &&
+        video_matrix(&tagged->info) != video_assumed_matrix(a))
+        note("%s states no matrix, and is taken to have that of %s.", other->name, tagged->name);
+}
+
 void conform_tell_of_rest(const VideoReader *reference, const VideoReader *rendition, const CommonLuma *luma)
 {
     const double rounding_of_sizes = 0.02;
@@ -229,10 +246,6 @@ void conform_tell_of_rest(const VideoReader *reference, const VideoReader *rendi
     if (a->format != b->format)
         note("%s is %s and %s is %s; only luma is compared, so chroma needs no converting.", rendition->name,
              motioninterp_format_name(b->format), reference->name, motioninterp_format_name(a->format));
-    const Route route = route_of(rendition, luma);
-    if (!luma->ignores_tags && video_range(a) != video_range(b) &&
-        video_range(&route.source) == route.target.range)
-        note("%s states no range, and is taken for %s like %s.",
-             (knows_range(rendition) ? reference : rendition)->name, range_name(&route.target),
-             (knows_range(rendition) ? rendition : reference)->name);
+    if (!luma->ignores_tags)
+        tell_of_guesses(reference, rendition, luma);
 }
