@@ -152,5 +152,6 @@ class Dng(ProgramTest):
         }
         for words, fields in cases.items():
             self.assertIn(words, self.demosaic(dng(noise(16), fields), status=1).messages)
+        self.assertIn("cut off", self.demosaic(dng(noise(16))[:100], status=1).messages)
         half_a_jpeg = dng(noise(16), coder=lambda part: lossless_jpeg(part, components=1)[:150])
         self.assertIn("damaged", self.demosaic(half_a_jpeg, status=1).messages)

@@ -38,7 +38,7 @@ bool is_dng(FILE *file)
     Tiff tiff = map_file(file);
     const bool has_version = tiff_field(tiff_first_directory(&tiff), TAG_DNG_VERSION).count;
     unmap(tiff);
-    return has_version;
+    return has_version || (tiff.bytes && tiff.is_cut_off);
 }
 
 /* The others are previews and masks. */

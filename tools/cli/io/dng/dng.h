@@ -5,7 +5,7 @@
 
 #include "io/formats.h"
 
-/* Whether a regular file that starts like a TIFF is one. */
+/* Whether a regular file that starts like a TIFF is one, or is too short to tell. */
 bool is_dng(FILE *file);
 VideoReader *dng_reader_open(FILE *file, const char *name);
 
