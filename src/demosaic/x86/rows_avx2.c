@@ -13,22 +13,30 @@ MIP_SHARED void prefetch_ahead(const uint8_t *at, int bytes)
         __builtin_prefetch(at + AHEAD_BYTES + line);
 }
 
-void mip_demosaic_read_avx2(uint16_t *to, const uint8_t *from, int count, const MipDemosaicArgs *args)
+/* `deep` and `high` are constants at each call. */
+MIP_SHARED_INLINE void read_run(uint16_t *to, const uint8_t *from, int count, const MipDemosaicArgs *args,
+                                bool deep, bool high)
 {
-    if (count < STEP) {
-        mip_demosaic_read_c(to, from, count, args);
-        return;
-    }
     const __m256i maximum = _mm256_set1_epi16((int16_t)args->maximum);
     const __m128i unused_bits = _mm_cvtsi32_si128(args->unused_bits);
-    const bool deep = args->depth > 8;
     for (int next = 0; next < count; next += STEP) {
         const ptrdiff_t i = mip_min(next, count - STEP);
         prefetch_ahead(from + (deep ? 2 * i : i), STEP);
-        store256(to + i, deep
-                             ? _mm256_min_epu16(_mm256_srl_epi16(load256(from + 2 * i), unused_bits), maximum)
-                             : _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(from + i))));
+        store256(to + i, high   ? _mm256_srl_epi16(load256(from + 2 * i), unused_bits)
+                         : deep ? _mm256_min_epu16(load256(from + 2 * i), maximum)
+                                : _mm256_cvtepu8_epi16(load128(from + i)));
     }
+}
+
+void mip_demosaic_read_avx2(uint16_t *to, const uint8_t *from, int count, const MipDemosaicArgs *args)
+{
+    if (count < STEP)
+        mip_demosaic_read_c(to, from, count, args);
+    else if (args->depth == 8)
+        read_run(to, from, count, args, false, false);
+    else
+        args->unused_bits ? read_run(to, from, count, args, true, true)
+                          : read_run(to, from, count, args, true, false);
 }
 
 /* Sixteen samples from the start of a group. The halves load the first and the last 16 of their 20 or 24
