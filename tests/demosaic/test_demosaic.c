@@ -326,12 +326,18 @@ static void whole_frames_equal_portable_c(void **state)
     const bool large = test_backend() == TEST_GPU;
     TestRandom random = {10};
     for (uint32_t i = 0; i < METHOD_COUNT * (large ? 5 : 3); i++) {
-        MotioninterpDemosaicOptions options =
-            random_options(i % METHOD_COUNT, large ? 4096 : 640, large ? 2160 : 360, &random);
+        const bool has_extras = i >= METHOD_COUNT * 2;
+        const int width = !large       ? 640
+                          : has_extras ? 2028
+                                       : 4096,
+                  height = !large       ? 360
+                           : has_extras ? 760
+                                        : 2160;
+        MotioninterpDemosaicOptions options = random_options(i % METHOD_COUNT, width, height, &random);
         options.depth = options.output_depth = i % 2 ? 16 : 8;
         options.output_format = i % 2 ? MOTIONINTERP_FORMAT_RGB : MOTIONINTERP_FORMAT_RGBA;
         Settings settings = plain;
-        if (i >= METHOD_COUNT * 2) {
+        if (has_extras) {
             choose_packing(&options, i / METHOD_COUNT, &random);
             options.curve = MOTIONINTERP_CURVE_SRGB;
             settings.matrix = matrix;
