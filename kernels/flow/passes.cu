@@ -1,4 +1,5 @@
 #include "kernels/common/pass.cuh"
+#include "kernels/flow/sums.cuh"
 
 #include "kernels/flow/passes.h"
 

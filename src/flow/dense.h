@@ -17,6 +17,14 @@ static inline __attribute__((unused)) MipPair mip_flow_pair(int later)
 
 typedef struct MipDense {
     const MipAnalyser *analyser;
+    MipFlowCell *cells[2]; /* each pass reads one and writes the other */
+    MipSlope *slopes;
+    uint64_t *owners; /* as in MipOutlineArgs */
+    uint8_t *confidence;
+    MipFlowCells result;
+    MipSequence sequences[MIP_FLOW_SLOTS]; /* all but the pixels, for the pair that ends with each slot */
+
+    MipBuffer memory;
     MipStaging output;
     MipPass passes[MIP_FLOW_PASS_COUNT];
 } MipDense;

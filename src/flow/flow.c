@@ -25,7 +25,8 @@ static MotioninterpStatus init(void *job, const void *theirs)
     status = mip_shape_check(context, "the flow", &shape);
     if (status != MOTIONINTERP_OK)
         return status;
-    mip_motion_plan(&self->plan, &(MipMotionSettings){0}, mip_vector((int)shape.width, (int)shape.height));
+    mip_motion_plan(&self->plan, &(MipMotionSettings){.far_pans = true},
+                    mip_vector((int)shape.width, (int)shape.height));
     status = mip_frames_init(&self->frames, context, shape, &self->plan.pyramid, MIP_FLOW_SLOTS);
     if (status == MOTIONINTERP_OK)
         status = mip_analyser_init(&self->analyser, &self->plan, &self->frames, MIP_FLOW_SLOTS,

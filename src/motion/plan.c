@@ -37,7 +37,7 @@ int mip_motion_limit(const MipMotionPlan *plan, int level)
     return mip_max(plan->limit >> level, 1);
 }
 
-static void plan_pyramid(MipMotionPlan *plan, MipVector size)
+static void plan_pyramid(MipMotionPlan *plan, MipVector size, bool far_pans)
 {
     MipPyramid *pyramid = &plan->pyramid;
     pyramid->sizes[pyramid->level_count++] = size;
@@ -51,7 +51,7 @@ static void plan_pyramid(MipMotionPlan *plan, MipVector size)
     plan->judge_grid = mip_grid_on(pyramid, judged, BLOCK_SHIFT);
     plan->probe_radius =
         mip_clamp(mip_max(size.x, size.y) / MIP_FASTEST_BLOCK, MIP_LEAST_TOP_RADIUS, MIP_MOST_TOP_RADIUS);
-    const int pan = mip_min(mip_max(size.x, size.y) / MIP_FASTEST_PAN, MIP_MOST_PAN_RADIUS);
+    const int pan = mip_min(mip_max(size.x, size.y) / (far_pans ? 2 : MIP_FASTEST_PAN), MIP_MOST_PAN_RADIUS);
     plan->pan_reach = mip_vector(mip_min(pan, size.x / 2), mip_min(pan, size.y / 2));
 }
 
@@ -218,6 +218,6 @@ void mip_motion_plan(MipMotionPlan *plan, const MipMotionSettings *settings, Mip
     };
     if (settings->without_vectors)
         return;
-    plan_pyramid(plan, size);
+    plan_pyramid(plan, size, settings->far_pans);
     plan_search(plan, settings);
 }

@@ -30,6 +30,7 @@ typedef struct MipMotionSettings {
     int steps_per_pixel;
     bool bilateral;
     bool split;
+    bool far_pans; /* of up to half the picture, as between two stills; else a quarter */
     MipMotionThrift thrift;
     MipCutRule cut_rule;
     double cut_threshold; /* percent of full scale, for MIP_CUT_BY_DIFFERENCE */

@@ -1,3 +1,5 @@
+#include "flow/x86/sums_avx2.h"
+
 #include "flow/dsp.h"
 
 MIP_FLOW_PASSES(MIP_DEFINE_PASS_ROW)
