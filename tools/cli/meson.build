@@ -36,6 +36,7 @@ cli_bench_sources = files(
   'bench/demosaic.c',
   'bench/denoise.c',
   'bench/enhance.c',
+  'bench/flow.c',
   'bench/frames.c',
   'bench/interpolate.c',
   'bench/measure.c',

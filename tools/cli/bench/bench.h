@@ -50,6 +50,8 @@ typedef struct BenchWork {
     const char *unit; /* what a step makes, for the table: "pairs" */
     double pixels;    /* optional: pixels a step, to show Gpixel/s as well */
     double bytes;     /* optional: bytes that a step must read and write, to show GB/s as well */
+    int units_a_step; /* optional: if a step makes several, the rate, `pixels` and `bytes` count single ones
+                       */
 } BenchWork;
 
 /* Warms up, then records the median steps a second of several runs under `name`. */

@@ -137,7 +137,7 @@ bool bench_measure(Bench *bench, const char *name, const BenchWork *work)
         double seconds;
         if (!time_run(bench, work, &next, steps, &seconds))
             return false;
-        rates[i] = (double)steps / seconds;
+        rates[i] = (double)steps * (work->units_a_step ? work->units_a_step : 1) / seconds;
     }
     qsort(rates, bench->runs, sizeof *rates, compare_rates);
     const double median = (rates[(bench->runs - 1) / 2] + rates[bench->runs / 2]) / 2;
