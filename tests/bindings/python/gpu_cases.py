@@ -80,6 +80,14 @@ class GpuCases:
 
         assert_same(self.down(results(*self.up([a, b, vectors]))), results(a, b, vectors, **CPU))
 
+    def test_flow(self):
+        def results(clip, **options):
+            flows = [motioninterp.flow(*clip[:2], backward=True, **options)]
+            flows += [flows[0].backward, *motioninterp.flow_sequence(clip, **options)]
+            return [(flow.vectors, flow.confidence) for flow in flows]
+
+        assert_same(self.down(results(self.up(yuv_pan(3)))), results(yuv_pan(3), **CPU))
+
     def test_views(self):
         for depth in 8, 16:
             pair = pan(2, channels=(3,), depth=depth)

@@ -304,6 +304,30 @@ class Search(unittest.TestCase):
                 motioninterp.search(**{"source": A, "reference": B, **options})
 
 
+class Flow(unittest.TestCase):
+    def test_both_directions_of_a_pan(self):
+        found = motioninterp.flow(A, B, backward=True)
+        for flow, x in (found, -4), (found.backward, 4):
+            self.assertEqual((flow.vectors.shape, flow.vectors.dtype), ((40, 48, 2), np.float32))
+            self.assertEqual((flow.confidence.shape, flow.confidence.dtype), ((40, 48), np.uint8))
+            self.assertLess(np.abs(flow.vectors - (x, 0)).mean(), 0.05)
+        self.assertIsNone(motioninterp.flow(A, B).backward)
+
+    def test_a_sequence_gives_each_pair_until_a_bad_frame(self):
+        clip = [*pan(2, channels=(3,)), texture(40, 48, (3,), seed=1)]
+        flows = motioninterp.flow_sequence([*clip, A], backward=True)
+        for pair in itertools.pairwise(clip):
+            found, expected = next(flows), motioninterp.flow(*pair, backward=True)
+            assert_same([found.vectors, found.backward.confidence], [expected.vectors, expected.backward.confidence])
+        self.assertRaisesRegex(ArgumentError, "frame 3 is", next, flows)
+        self.assertEqual([*motioninterp.flow_sequence([]), *motioninterp.flow_sequence([A])], [])
+
+    def test_mistakes(self):
+        self.assertRaisesRegex(ArgumentError, "later is uint8 .39, 48.", motioninterp.flow, A, B[1:])
+        self.assertRaisesRegex(TypeError, "earlier holds float32", motioninterp.flow, A.astype(np.float32), B)
+        self.assertRaisesRegex(ArgumentError, "one picture", motioninterp.flow_sequence, A)
+
+
 class Help(unittest.TestCase):
     def test_it_lists_the_options(self):
         self.assertRegex(motioninterp.denoise.__doc__, r"\n    preset: .*fast, best")

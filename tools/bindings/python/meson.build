@@ -15,6 +15,7 @@ python.install_sources(
   'motioninterp/_dlpack.py',
   'motioninterp/_errors.py',
   'motioninterp/_filters.py',
+  'motioninterp/_flow.py',
   'motioninterp/_frame.py',
   'motioninterp/_job.py',
   'motioninterp/_layout.py',

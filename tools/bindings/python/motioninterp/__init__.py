@@ -1,4 +1,4 @@
-"""Frame interpolation, restoration, motion search, demosaicing and ADM, on CUDA or the CPU.
+"""Frame interpolation, restoration, motion search, optical flow, demosaicing and ADM, on CUDA or the CPU.
 
     for frame in motioninterp.interpolate(frames, input_rate=24, fps=60): ...
     middle = motioninterp.between(a, b, t=0.5)
@@ -32,6 +32,7 @@ from ._demosaic import demosaic
 from ._devices import Device, devices
 from ._errors import ArgumentError, DeviceError, Error
 from ._filters import deinterlace, denoise, enhance, interpolate
+from ._flow import Flow, flow, flow_sequence
 from ._job import clear_cache
 from ._search import IntraModes, Motion, intra_search, search, skip_check
 
@@ -46,6 +47,7 @@ __all__ = [
     "Device",
     "DeviceError",
     "Error",
+    "Flow",
     "IntraModes",
     "Motion",
     "adm",
@@ -57,6 +59,8 @@ __all__ = [
     "denoise",
     "devices",
     "enhance",
+    "flow",
+    "flow_sequence",
     "interpolate",
     "intra_search",
     "search",

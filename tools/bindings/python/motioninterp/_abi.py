@@ -216,6 +216,19 @@ class SearchGrid(Growing):
     )
 
 
+class FlowOptions(Growing):
+    _fields_ = _fields((c_uint32, "struct_size format depth width height"))
+
+
+class FlowField(Growing):
+    _fields_ = _fields(
+        (c_uint32, "struct_size memory"),
+        (POINTER(c_float), "vectors"),
+        (c_void_p, "confidence"),
+        (c_int64, "vector_stride confidence_stride"),
+    )
+
+
 _HANDLE, _NEW_HANDLE, _PICTURE, _MESSAGE = c_void_p, POINTER(c_void_p), POINTER(Picture), POINTER(Message)
 
 # The result, then the parameters.
@@ -254,6 +267,11 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "search_destroy": (None, _HANDLE),
     "search_grid": (c_int, _HANDLE, POINTER(SearchRequest), POINTER(SearchGrid)),
     "search_run": (c_int, _HANDLE, POINTER(SearchRequest)),
+    "flow_create": (c_int, _HANDLE, POINTER(FlowOptions), _NEW_HANDLE),
+    "flow_destroy": (None, _HANDLE),
+    "flow_run": (c_int, _HANDLE, _PICTURE, _PICTURE, POINTER(FlowField), POINTER(FlowField)),
+    "flow_push": (c_int, _HANDLE, _PICTURE),
+    "flow_pull": (c_int, _HANDLE, POINTER(FlowField), POINTER(FlowField)),
 }
 
 

@@ -1,11 +1,20 @@
 """A caller's frame, before it is known what picture it is."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from ._errors import ArgumentError
 from ._places import Array, Place, recognise
 
 FrameT = TypeVar("FrameT")
+
+
+def each_frame(frames: Iterable[Any]) -> Iterator[Any]:
+    """Refuses a single picture, whose rows would pass for frames."""
+    shape = getattr(frames, "shape", None)
+    if shape is not None and (len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4))):
+        raise ArgumentError(f"frames has the shape {tuple(shape)} of one picture; for that alone, give [picture]")
+    return iter(frames)
 
 
 class Frame:

@@ -8,14 +8,29 @@ from contextlib import contextmanager
 from ctypes import c_void_p
 from typing import Any
 
-from ._abi import AdmOptions, Backend, ContextOptions, DemosaicOptions, FilterOptions, SearchOptions, library
+from ._abi import (
+    AdmOptions,
+    Backend,
+    ContextOptions,
+    DemosaicOptions,
+    FilterOptions,
+    FlowOptions,
+    SearchOptions,
+    library,
+)
 from ._errors import ArgumentError, Error, checked, failure
 from ._options import Hardware
 from ._places import Place, Stream
 
 Fields = dict[str, Any]
 
-_OPTIONS = {"filter": FilterOptions, "adm": AdmOptions, "demosaic": DemosaicOptions, "search": SearchOptions}
+_OPTIONS = {
+    "filter": FilterOptions,
+    "adm": AdmOptions,
+    "demosaic": DemosaicOptions,
+    "search": SearchOptions,
+    "flow": FlowOptions,
+}
 _IDLE_LIMIT = 4
 
 

@@ -6,8 +6,7 @@ from types import TracebackType
 from typing import Any
 
 from ._abi import Filter, FilterTiming, FrameInfo, Moment, Picture, Status, library
-from ._errors import ArgumentError
-from ._frame import Frame
+from ._frame import Frame, each_frame
 from ._job import Fields, Job
 from ._layout import Layout, channel_order, layout_of
 from ._options import Hardware
@@ -36,10 +35,7 @@ class Pump:
         depth: int | None,
         full_range: bool | None = None,
     ) -> None:
-        shape = getattr(frames, "shape", None)
-        if shape is not None and (len(shape) == 2 or (len(shape) == 3 and shape[2] in (1, 3, 4))):
-            raise ArgumentError(f"frames has the shape {tuple(shape)} of one picture; for that alone, give [picture]")
-        self._frames = iter(frames)
+        self._frames = each_frame(frames)
         self._options, self._wanted = options, wanted
         self._channels, self._depth, self._full_range = channel_order(channels), depth, full_range
         self._started = self._ended = False
