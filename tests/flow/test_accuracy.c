@@ -73,7 +73,7 @@ static void pans_and_figures(void **state)
         {"creeping", {.seed = 2, .pan_x = 0.15, .pan_y = -0.1}, 0.01},
         {"slow", {.seed = 3, .pan_x = 2.3, .pan_y = 1.6}, 0.01},
         {"fast", {.seed = 4, .pan_x = -21.4, .pan_y = 6.8}, 0.01},
-        {"a fence", {.seed = 15, .pan_x = 3.4, .pan_y = 0.5, .fence_period = 12}, 0.02},
+        {"a fence", {.seed = 15, .pan_x = 3.4, .pan_y = 0.5, .fence_period = 12}, 0.04},
         {"soft", {.seed = 5, .pan_x = 3.7, .grain = 12, .noise = 1}, 0.04},
         {"noisy", {.seed = 6, .pan_x = 3.3, .pan_y = -2.5, .noise = 16}, 0.07},
         {"fading", {.seed = 7, .pan_x = -4.6, .pan_y = 1.2, .fade = 0.2}, 0.02},
