@@ -163,6 +163,18 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_picture_copy(MotioninterpContex
                                                               const MotioninterpPicture *destination,
                                                               const MotioninterpPicture *source);
 
+/**
+ * Copy the same samples into another layout: NV12 to YUV420 or back, as between NVDEC, a job and NVENC, or
+ * RGB to BGR or RGB_PLANAR. No value changes. The formats must have the same components and subsampling, and
+ * the pictures one depth and size. They do not overlap, and either both are in device memory or neither is.
+ * Pinned pictures are waited for. Since 1.1.
+ *
+ * @return MOTIONINTERP_OK, ERR_ARGUMENT, ERR_FORMAT or ERR_DEVICE.
+ */
+MOTIONINTERP_API MotioninterpStatus motioninterp_picture_repack(MotioninterpContext *context,
+                                                                const MotioninterpPicture *destination,
+                                                                const MotioninterpPicture *source);
+
 #ifdef __cplusplus
 }
 #endif

@@ -6,5 +6,6 @@ library_sources += files(
   'order.c',
   'pass.c',
   'picture.c',
+  'repack.c',
   'staging.c',
 )

@@ -7,7 +7,7 @@ static bool on_device(const MipRegion *region)
     return region->memory == MOTIONINTERP_MEMORY_DEVICE;
 }
 
-static void wait_for_pinned(MotioninterpContext *context, const MipRegion *region)
+void mip_region_wait_if_pinned(MotioninterpContext *context, const MipRegion *region)
 {
     if (context->cuda && region->memory == MOTIONINTERP_MEMORY_PINNED)
         mip_cuda_event_wait(context->cuda, region->copied);
@@ -19,8 +19,8 @@ void mip_region_copy(MotioninterpContext *context, const MipRegion *destination,
         mip_cuda_copy(context->cuda, context->pool, MIP_STREAM_COMPUTE, destination, source);
         return;
     }
-    wait_for_pinned(context, destination);
-    wait_for_pinned(context, source);
+    mip_region_wait_if_pinned(context, destination);
+    mip_region_wait_if_pinned(context, source);
     for (int i = 0; i < source->plane_count; i++)
         mip_copy_rows(context->pool, destination->planes[i], source->planes[i], source->row_bytes[i],
                       source->rows[i]);

@@ -5,6 +5,9 @@
 
 #include "core/picture.h"
 
+/* Until its latest copy has finished. */
+void mip_region_wait_if_pinned(MotioninterpContext *context, const MipRegion *region);
+
 /* Copies between regions of one size in any memory, in the order of the compute stream. Ordinary host
  * memory is finished with on return. */
 void mip_region_copy(MotioninterpContext *context, const MipRegion *destination, const MipRegion *source);

@@ -25,6 +25,7 @@ MotioninterpStatus mip_copier_init(MipCuda *cuda, MotioninterpMessage *error)
 {
     MipCopier *copier = &cuda->copier;
     copier->kernel = mip_cuda_kernel(cuda, &mip_image_copy, "copy_rows");
+    copier->repacker = mip_cuda_kernel(cuda, &mip_image_copy, "repack_rows");
     for (int i = 0; i < MIP_COPY_CHUNKS; i++)
         copier->travelled[i] = mip_cuda_event_create(cuda);
     const MotioninterpStatus status = mip_cuda_alloc(cuda, ALL_CHUNK_BYTES, true, &copier->chunks);
@@ -168,4 +169,15 @@ void mip_cuda_copy(MipCuda *cuda, MipPool *pool, MipStream stream, const MipRegi
         copy_across(cuda, pool, stream, destination, source, false);
     else
         copy_within(cuda, stream, destination, source);
+}
+
+void mip_cuda_repack(MipCuda *cuda, const MipRepackArgs *args, int components)
+{
+    const MipRepackComponent *largest = &args->components[0];
+    const int blocks = mip_ceil_div(largest->width, MIP_REPACK_THREADS * MIP_REPACK_SAMPLES_PER_THREAD);
+    const MipLaunch launch = {.kernel = cuda->copier.repacker,
+                              .grid = {.x = blocks, .y = largest->height, .z = components},
+                              .block = {.x = MIP_REPACK_THREADS},
+                              .stream = MIP_STREAM_COMPUTE};
+    mip_cuda_launch(cuda, launch, args);
 }

@@ -5,11 +5,12 @@
 
 #include "base/region.h"
 #include "cuda/dispatch.h"
+#include "kernels/frame/repack.h"
 
 enum { MIP_COPY_CHUNKS = 6, MIP_COPY_CHUNK_BYTES = 2 << 20 };
 
 typedef struct MipCopier {
-    CUfunction kernel;
+    CUfunction kernel, repacker;
     uint8_t *chunks; /* pinned */
     CUevent travelled[MIP_COPY_CHUNKS];
     int next;
@@ -21,5 +22,8 @@ void mip_copier_free(MipCuda *cuda);
 /* At least one side is on the device. Ordinary host memory is finished with on return. */
 void mip_cuda_copy(MipCuda *cuda, MipPool *pool, MipStream stream, const MipRegion *destination,
                    const MipRegion *source);
+
+/* Within the device, on the compute stream. The first of the components is the largest. */
+void mip_cuda_repack(MipCuda *cuda, const MipRepackArgs *args, int components);
 
 #endif

@@ -112,6 +112,7 @@ static void null_handles_are_refused(void **state)
     REFUSED(picture_alloc(NULL, &picture));
     REFUSED(picture_wait(NULL, &picture));
     REFUSED(picture_copy(NULL, &picture, &w.other.view));
+    REFUSED(picture_repack(NULL, &picture, &w.other.view));
     REFUSED(interpolator_create(NULL, &interpolator_options, &(MotioninterpInterpolator *){NULL}));
     REFUSED(interpolator_push(NULL, &picture, 0, NULL));
     REFUSED(interpolator_pull(NULL, &picture, NULL));
@@ -234,6 +235,8 @@ PLACE(format_info, format_info(MOTIONINTERP_FORMAT_NV12, s, &w.error))
 PLACE(awaited, picture_wait(w.context, s))
 PLACE(copy_from, picture_copy(w.context, &w.other.view, s))
 PLACE(copy_to, picture_copy(w.context, s, &w.other.view))
+PLACE(repack_from, picture_repack(w.context, &w.other.view, s))
+PLACE(repack_to, picture_repack(w.context, s, &w.other.view))
 PLACE(parsed_options, interpolator_options_parse(s, "me=esa", &w.error))
 PLACE(pushed, interpolator_push(w.interpolator, s, 1, NULL))
 PLACE(hints, interpolator_push(w.interpolator, &w.grey.view, 1, s))
@@ -347,6 +350,8 @@ static const Place places[] = {
     {NAMED(awaited), 96, IS_READ, &w.grey.view},
     {NAMED(copy_from), 96, IS_READ, &w.grey.view},
     {NAMED(copy_to), 96, IS_READ, &w.grey.view},
+    {NAMED(repack_from), 96, IS_READ, &w.grey.view},
+    {NAMED(repack_to), 96, IS_READ, &w.grey.view},
     {NAMED(parsed_options), 128, IS_READ},
     {NAMED(pushed), 96, IS_READ, &w.grey.view},
     {NAMED(hints), 16, IS_READ | MAY_BE_NULL},

@@ -36,6 +36,74 @@ static void copies_pictures_larger_than_the_pinned_chunks(void **state)
                  (TestLayout){.memory = MOTIONINTERP_MEMORY_HOST, .bottom_up = true}, &random);
 }
 
+static void check_repacking(MipShape from, uint32_t format, TestRandom *random)
+{
+    MipShape to = from;
+    to.format = format;
+    TestPicture original = test_picture_host(from), expected = test_picture_host(to);
+    test_fill_noise(&original.view, random);
+    const MipFormat *layout = mip_format(format);
+    for (int i = 0; i < layout->component_count; i++) {
+        for (int y = 0; y < mip_subsampled((int)to.height, (int)layout->components[i].shift_y); y++) {
+            for (int x = 0; x < mip_subsampled((int)to.width, (int)layout->components[i].shift_x); x++)
+                test_set_sample(&expected.view, i, x, y, test_sample(&original.view, i, x, y));
+        }
+    }
+    const TestLayout first = test_random_layout(random);
+    TestLayout second = test_random_layout(random);
+    second.memory = first.memory;
+    TestPicture a = test_picture_clone(test_context(), &original, first);
+    TestPicture b = test_picture_create(test_context(), to, second);
+    assert_ok(test_context(), motioninterp_picture_repack(test_context(), &b.view, &a.view));
+    assert_true(test_pictures_equal(&b, &expected));
+    test_picture_destroy(&b);
+    test_picture_destroy(&a);
+    test_picture_destroy(&expected);
+    test_picture_destroy(&original);
+}
+
+static void repacking_keeps_every_sample(void **state)
+{
+    (void)state;
+    static const uint32_t twins[][2] = {{MOTIONINTERP_FORMAT_NV12, MOTIONINTERP_FORMAT_YUV420},
+                                        {MOTIONINTERP_FORMAT_NV16, MOTIONINTERP_FORMAT_YUV422},
+                                        {MOTIONINTERP_FORMAT_YUV444_MSB, MOTIONINTERP_FORMAT_YUV444},
+                                        {MOTIONINTERP_FORMAT_BGR, MOTIONINTERP_FORMAT_RGB_PLANAR},
+                                        {MOTIONINTERP_FORMAT_BGRA, MOTIONINTERP_FORMAT_RGBA}};
+    TestRandom random = {3};
+    for (size_t i = 0; i < 100; i++) {
+        const uint32_t *pair = twins[i % MIP_COUNT(twins)];
+        MipShape shape = {.format = pair[i % 2]};
+        shape.depth = i % 3 ? (uint32_t)test_random_range(&random, 9, 16) : 8;
+        shape.width = (uint32_t)test_random_range(&random, 1, i % 7 ? 70 : 2500);
+        shape.height = (uint32_t)test_random_range(&random, 1, 5);
+        check_repacking(shape, pair[1 - i % 2], &random);
+    }
+}
+
+static void repacking_refuses_other_samples_and_a_change_of_side(void **state)
+{
+    (void)state;
+    MotioninterpContext *context = test_context();
+    const MipShape shape = {MOTIONINTERP_FORMAT_YUV444, 8, 16, 16};
+    TestPicture host = test_picture_host(shape);
+    TestPicture other =
+        test_picture_create(context, shape, (TestLayout){.memory = MOTIONINTERP_MEMORY_DEVICE});
+    MotioninterpPicture unlike[] = {other.view, other.view, other.view, other.view};
+    unlike[0].format = MOTIONINTERP_FORMAT_RGB_PLANAR;
+    unlike[1].format = MOTIONINTERP_FORMAT_NV16;
+    unlike[2].format = MOTIONINTERP_FORMAT_GRAY;
+    unlike[3].height = 15;
+    for (size_t i = 0; i < MIP_COUNT(unlike); i++)
+        assert_refused(context, motioninterp_picture_repack(context, &unlike[i], &other.view),
+                       MOTIONINTERP_ERR_FORMAT, "the samples of 16x16 yuv444");
+    if (other.view.memory == MOTIONINTERP_MEMORY_DEVICE)
+        assert_refused(context, motioninterp_picture_repack(context, &host.view, &other.view),
+                       MOTIONINTERP_ERR_ARGUMENT, "only one");
+    test_picture_destroy(&other);
+    test_picture_destroy(&host);
+}
+
 static void plane_sizes_round_up(void **state)
 {
     (void)state;
@@ -170,6 +238,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest pictures[] = {
         cmocka_unit_test(copies_between_all_memories_and_layouts),
         cmocka_unit_test(copies_pictures_larger_than_the_pinned_chunks),
+        cmocka_unit_test(repacking_keeps_every_sample),
+        cmocka_unit_test(repacking_refuses_other_samples_and_a_change_of_side),
         cmocka_unit_test(plane_sizes_round_up),
         cmocka_unit_test(formats_describe_their_layout),
         cmocka_unit_test(each_format_is_found_by_its_own_layout),
