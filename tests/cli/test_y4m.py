@@ -1,8 +1,9 @@
 """Y4M as other programs write it, sound or not."""
 
+import random
 from pathlib import Path
 
-from support import BLEND, ProgramTest, Y4m, decode_y4m, depth_of, doubled, noise, noise_clip
+from support import BLEND, WITHOUT_FFMPEG, ProgramTest, Y4m, decode_y4m, depth_of, doubled, noise, noise_clip
 
 TWICE = ("--factor", "2", *BLEND)
 
@@ -100,3 +101,34 @@ class Damage(ProgramTest):
             data = Y4m(["W9", "H4", "F25:1", "C420p10"], frames).encode()
             self.assertIn("FFmpeg 5.1", self.interpolate("-", "out.y4m", *TWICE, stdin=data, status=1).messages)
             self.assert_files()
+
+
+class LargeFrames(ProgramTest):
+    """Several threads read each of these from a file. The rows are no multiple of any alignment."""
+
+    clip = Y4m(["W1499", "H901", "F25:1", "C420jpeg"], [random.Random(seed).randbytes(1499 * 901 + 2 * 750 * 451)
+                                                        for seed in range(3)])
+
+    def test_they_come_whole_from_a_file_and_a_pipe(self) -> None:
+        Path("in.y4m").write_bytes(self.clip.encode(b"FRAME Xa\n"))
+        self.assertTrue(self.frames_by("enhance", "in.y4m") == self.clip.frames)
+        self.assertTrue(self.piped("enhance", self.clip)[0].frames == self.clip.frames)
+
+    def test_one_that_is_cut_off_is_named(self) -> None:
+        Path("in.y4m").write_bytes(self.clip.encode()[:-1])
+        result = self.command("enhance", "in.y4m", "-", status=1)
+        self.assertIn("cut off in frame 2", result.messages)
+        self.assertTrue(decode_y4m(result.out).frames == self.clip.frames[:2])
+
+
+class Nowhere(ProgramTest):
+    def test_frames_for_dev_null_are_made_all_the_same(self) -> None:
+        Path("in.y4m").write_bytes(noise_clip(9).encode())
+        for backend in ("cpu", "cuda"):
+            result = self.run_program("interpolate", "in.y4m", "/dev/null", *TWICE, "--backend", backend,
+                                      program=WITHOUT_FFMPEG)
+            self.assertIn("9 frames in, 18 out", result.messages)
+
+    def test_other_devices_are_written(self) -> None:
+        Path("in.y4m").write_bytes(noise_clip().encode())
+        self.assertIn("No space left", self.interpolate("in.y4m", "/dev/full", *TWICE, status=1).messages)

@@ -81,6 +81,7 @@ cli_base_sources = files(
   'io/pair_reader.c',
   'io/pattern.c',
   'io/pixel_format.c',
+  'io/planes.c',
   'io/pnm.c',
   'io/raw.c',
   'io/raw_mosaic.c',

@@ -71,7 +71,7 @@ static bool play_scene(Demo *demo, VideoWriter *writer)
     Evaluation *evaluation = &demo->evaluation;
     const int64_t frames = (int64_t)ceil(demo->seconds * SOURCE_RATE) * FACTOR + 1;
     demo->drawn = demo->held = video_picture(&evaluation->info);
-    demo->behind = write_behind_start(evaluation->context, writer, &demo->joined);
+    demo->behind = write_behind_start(evaluation->context, writer, &demo->joined, ACCESS_BY_HOST);
     bool played = demo->behind && picture_create(&demo->drawn) && picture_create(&demo->held) &&
                   evaluation_start(evaluation);
     progress_start(frames);

@@ -202,7 +202,7 @@ static bool demosaic_frames(Run *run, ReadAhead *ahead, WriteBehind *behind)
 
 static bool convert(Run *run)
 {
-    WriteBehind *behind = write_behind_start(run->context, run->writer, &run->output);
+    WriteBehind *behind = write_behind_start(run->context, run->writer, &run->output, ACCESS_BY_HOST);
     /* Holding two lets a frame travel to the GPU while the one before is in work. */
     ReadAhead *ahead = behind ? read_ahead_start(run->context, run->reader, 2) : NULL;
     const bool converted = ahead && demosaic_frames(run, ahead, behind);

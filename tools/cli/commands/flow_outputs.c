@@ -109,7 +109,8 @@ bool flow_outputs_open(FlowOutputs *outputs, const VideoInfo *source, const Outp
 bool flow_outputs_start(FlowOutputs *outputs, MotioninterpContext *context)
 {
     for (FlowOutput *file = outputs->files; file < outputs->files + FLOW_OUTPUTS; file++) {
-        if (file->writer && !(file->behind = write_behind_start(context, file->writer, &file->info)))
+        if (file->writer &&
+            !(file->behind = write_behind_start(context, file->writer, &file->info, ACCESS_BY_HOST)))
             return false;
     }
     return true;

@@ -159,7 +159,8 @@ static bool start(Searching *searching)
     if (!context || !library_ok(context, motioninterp_search_create(context, &options, &searching->search)) ||
         !create_field(searching, info) || !create_converted(searching, info))
         return false;
-    if (searching->writer && !(searching->behind = write_behind_start(context, searching->writer, info)))
+    if (searching->writer &&
+        !(searching->behind = write_behind_start(context, searching->writer, info, ACCESS_BY_HOST)))
         return false;
     searching->reach = (ReachCheck){context, searching->search, &searching->pyramid};
     searching->ahead = read_ahead_start(context, searching->reader, 2);

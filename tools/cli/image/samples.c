@@ -75,13 +75,9 @@ size_t picture_bytes(const MotioninterpPicture *picture)
     return total;
 }
 
-bool picture_create(MotioninterpPicture *picture)
+void picture_close_up(MotioninterpPicture *picture)
 {
-    uint8_t *next = allocate(picture_bytes(picture), 1);
-    picture->data[0] = next;
-    if (!next)
-        return false;
-    picture->memory = MOTIONINTERP_MEMORY_HOST;
+    uint8_t *next = picture->data[0];
     size_t row_bytes;
     for (uint32_t plane = 0, rows; (rows = motioninterp_picture_plane_size(picture, plane, &row_bytes));
          plane++) {
@@ -89,6 +85,14 @@ bool picture_create(MotioninterpPicture *picture)
         picture->stride[plane] = (int64_t)row_bytes;
         next += rows * row_bytes;
     }
+}
+
+bool picture_create(MotioninterpPicture *picture)
+{
+    if (!(picture->data[0] = allocate(picture_bytes(picture), 1)))
+        return false;
+    picture->memory = MOTIONINTERP_MEMORY_HOST;
+    picture_close_up(picture);
     return true;
 }
 

@@ -34,6 +34,9 @@ bool picture_is_opaque(const MotioninterpPicture *picture);
 /* The bytes of all planes, without padding. */
 size_t picture_bytes(const MotioninterpPicture *picture);
 
+/* Lays all planes out from the start of the first, without padding, as they lie in a file. */
+void picture_close_up(MotioninterpPicture *picture);
+
 /* Gives a described picture zeroed host memory without padding. It needs no context, so any thread may. */
 bool picture_create(MotioninterpPicture *picture);
 void picture_destroy(MotioninterpPicture *picture);

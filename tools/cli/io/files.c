@@ -301,6 +301,13 @@ OutputFile *output_open(const char *path, bool overwrite)
     return output;
 }
 
+bool output_leads_nowhere(const OutputFile *output)
+{
+    struct stat status, null;
+    return fstat(fileno(output->file), &status) == 0 && S_ISCHR(status.st_mode) &&
+           stat("/dev/null", &null) == 0 && status.st_rdev == null.st_rdev;
+}
+
 bool output_fail(const OutputFile *output, int error)
 {
     return fail("cannot write %s: %s", output->name,

@@ -35,6 +35,8 @@ bool output_check(const char *path, bool overwrite);
 bool outputs_coincide(const char *first, const char *second);
 /* "-" is standard output. Open the inputs first. NULL after a failure. `path` must outlive the file. */
 OutputFile *output_open(const char *path, bool overwrite);
+/* Whether it is /dev/null, by any name. */
+bool output_leads_nowhere(const OutputFile *output);
 bool output_write(OutputFile *output, const void *bytes, size_t size);
 /* Reports `error`, an errno value, as a failure to write. Returns false. */
 bool output_fail(const OutputFile *output, int error);

@@ -88,6 +88,7 @@ struct VideoWriter {
     bool drops_alpha; /* and has not said so yet; an opening function sets it if `stored` does not show it */
     bool carries_streams; /* of the source, beside its video */
     bool keeps_times;
+    bool discards;      /* uncompressed frames would go nowhere, so they are not looked at */
     Showing showing;    /* of the frame that is being written */
     OutputFile *output; /* NULL for a sequence */
     bool (*write)(VideoWriter *writer, const MotioninterpPicture *picture);

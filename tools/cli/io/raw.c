@@ -7,60 +7,10 @@
 #include "image/samples.h"
 #include "io/raw_mosaic.h"
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "deep samples are read and written in the host's byte order, which must be little-endian"
-#endif
-
 typedef struct RawWriter {
     VideoWriter base;
     bool green_first;
 } RawWriter;
-
-/* A plane as pieces that are contiguous in memory: its rows, or all of it at once. */
-typedef struct Pieces {
-    uint8_t *data;
-    int64_t stride;
-    size_t size;
-    uint32_t count;
-} Pieces;
-
-static Pieces plane_pieces(const MotioninterpPicture *picture, uint32_t plane)
-{
-    Pieces pieces = {picture->data[plane], picture->stride[plane]};
-    pieces.count = motioninterp_picture_plane_size(picture, plane, &pieces.size);
-    if (pieces.count && (pieces.stride == 0 || pieces.stride == (int64_t)pieces.size)) {
-        pieces.size *= pieces.count;
-        pieces.count = 1;
-    }
-    return pieces;
-}
-
-size_t planes_read(FILE *file, const MotioninterpPicture *picture)
-{
-    size_t total = 0;
-    for (uint32_t plane = 0; plane < MOTIONINTERP_MAX_PLANES; plane++) {
-        const Pieces pieces = plane_pieces(picture, plane);
-        for (uint32_t i = 0; i < pieces.count; i++) {
-            const size_t got = fread(pieces.data + i * pieces.stride, 1, pieces.size, file);
-            total += got;
-            if (got < pieces.size)
-                return total;
-        }
-    }
-    return total;
-}
-
-bool planes_write(OutputFile *output, const MotioninterpPicture *picture)
-{
-    for (uint32_t plane = 0; plane < MOTIONINTERP_MAX_PLANES; plane++) {
-        const Pieces pieces = plane_pieces(picture, plane);
-        for (uint32_t i = 0; i < pieces.count; i++) {
-            if (!output_write(output, pieces.data + i * pieces.stride, pieces.size))
-                return false;
-        }
-    }
-    return true;
-}
 
 static MotioninterpPicture in_file_order(const MotioninterpPicture *picture, bool green_first)
 {

@@ -1,6 +1,7 @@
 /* Reading and writing video, whatever the kind of file: Y4M, raw, PNM, numbered image sequences and, with
  * FFmpeg, containers and other images. "-" is standard input or output. Failures are reported as report.h
- * says. Pictures are in host or pinned memory with any stride. pipeline/overlap.h adds threads. */
+ * says. Pictures have any stride, and are in host or pinned memory unless a call here says otherwise.
+ * pipeline/overlap.h adds threads. */
 #ifndef CLI_IO_VIDEO_H
 #define CLI_IO_VIDEO_H
 
@@ -108,6 +109,8 @@ VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const Ou
 bool video_writer_carries_streams(const VideoWriter *writer);
 /* Whether frames stand at the times of their Showing. Else they follow one another at the stated rate. */
 bool video_writer_keeps_times(const VideoWriter *writer);
+/* Whether video_write() is best given pictures in device memory. */
+bool video_writer_takes_device_frames(const VideoWriter *writer);
 /* `showing` may be NULL unless the output `is_timed`. */
 bool video_write(VideoWriter *writer, const MotioninterpPicture *picture, const Showing *showing);
 /* With `keep`, completes the file and gives it its name; else removes it. Frees the writer, and accepts NULL.

@@ -42,7 +42,10 @@ static VideoWriter *open_kind(OutputFile *output, const WriteRequest *request)
     }
     if (request->options->copy_streams && container_has_other_streams(request->source))
         note("%s holds only pictures, so sound and subtitles are left out.", output->name);
-    return uncompressed[kind](output, request);
+    VideoWriter *writer = uncompressed[kind](output, request);
+    if (writer)
+        writer->discards = output_leads_nowhere(output);
+    return writer;
 }
 
 VideoWriter *file_writer_open(const WriteRequest *request)
@@ -82,6 +85,11 @@ bool video_writer_keeps_times(const VideoWriter *writer)
     return writer->keeps_times;
 }
 
+bool video_writer_takes_device_frames(const VideoWriter *writer)
+{
+    return writer->discards;
+}
+
 /* Rows of chroma belong to one field each. */
 static bool convert(VideoWriter *writer, const MotioninterpPicture *picture)
 {
@@ -100,6 +108,8 @@ static bool convert(VideoWriter *writer, const MotioninterpPicture *picture)
 
 bool video_write(VideoWriter *writer, const MotioninterpPicture *picture, const Showing *showing)
 {
+    if (writer->discards)
+        return true;
     writer->showing = showing ? *showing : (Showing){0};
     if (writer->drops_alpha && !picture_is_opaque(picture)) {
         writer->drops_alpha = false;

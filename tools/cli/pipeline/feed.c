@@ -5,7 +5,11 @@
 #include "args/rational.h"
 #include "console/report.h"
 #include "image/fields.h"
-#include "pipeline/overlap.h"
+
+Access route_access(const Route *route)
+{
+    return route->compare ? ACCESS_BY_HOST : ACCESS_BY_LIBRARY;
+}
 
 static void check_interlace(Route *route, const FrameStamp *stamp)
 {

@@ -3,6 +3,7 @@
 #define CLI_PIPELINE_FEED_H
 
 #include "pipeline/chain.h"
+#include "pipeline/overlap.h"
 
 /* What every way from an input to an output has. */
 typedef struct Route {
@@ -20,6 +21,9 @@ typedef struct Route {
     bool input_failed; /* reported; the frames before the failure were converted */
     bool input_ended;
 } Route;
+
+/* A comparison is put together on the host. */
+Access route_access(const Route *route);
 
 /* Where a source frame lies for the part of the output that is made. */
 typedef struct Place {

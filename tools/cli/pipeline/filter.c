@@ -106,7 +106,8 @@ bool filter(Route *route, const Selection *selection)
     const Consumer consumer = {{&run, take, target, &run.ended}, meet, catch_up, run.part.until};
     progress_start(part_expected_frames(&run.part, route->chain.info.frames));
     const bool fed = part_seek(&run.part, &route->chain, route->reader) &&
-                     (run.behind = write_behind_start(route->context, route->writer, &route->output)) &&
+                     (run.behind = write_behind_start(route->context, route->writer, &route->output,
+                                                      route_access(route))) &&
                      feed(route, &consumer);
     const bool written = write_behind_stop(run.behind);
     history_clear(&run.history);

@@ -25,6 +25,7 @@ typedef struct Ring {
     MotioninterpPicture pictures[MAX_SLOTS];
     int size;
     int lag; /* pictures whose copy is left running */
+    bool is_on_device;
     pthread_t thread;
     bool has_thread;
     pthread_mutex_t lock;
@@ -58,13 +59,15 @@ static const MotioninterpPicture *ring_picture(const Ring *ring, int64_t frame)
 }
 
 static bool ring_start(Ring *ring, MotioninterpContext *context, const VideoInfo *info, int held,
-                       void *(*run)(void *))
+                       bool prefers_device, void *(*run)(void *))
 {
+    const bool has_gpu = context_describe(context).backend == MOTIONINTERP_BACKEND_CUDA;
+    ring->is_on_device = has_gpu && prefers_device;
     MotioninterpPicture shape = video_picture(info);
-    shape.memory = MOTIONINTERP_MEMORY_PINNED;
+    shape.memory = ring->is_on_device ? MOTIONINTERP_MEMORY_DEVICE : MOTIONINTERP_MEMORY_PINNED;
     const size_t slack = SLACK_BYTES / picture_bytes(&shape);
     ring->context = context;
-    ring->lag = context_describe(context).backend == MOTIONINTERP_BACKEND_CUDA ? COPIES_IN_FLIGHT : 0;
+    ring->lag = has_gpu && !ring->is_on_device ? COPIES_IN_FLIGHT : 0;
     ring->size = held + ring->lag + 1 + (int)(slack < MAX_SLACK ? slack : MAX_SLACK);
     pthread_mutex_init(&ring->lock, NULL);
     pthread_cond_init(&ring->changed, NULL);
@@ -72,6 +75,9 @@ static bool ring_start(Ring *ring, MotioninterpContext *context, const VideoInfo
         ring->pictures[i] = shape;
         if (!library_ok(context, motioninterp_picture_alloc(context, &ring->pictures[i])))
             return false;
+        /* So that a frame is read or written in one piece. */
+        if (!ring->is_on_device)
+            picture_close_up(&ring->pictures[i]);
     }
     const int error = pthread_create(&ring->thread, NULL, run, ring);
     ring->has_thread = error == 0;
@@ -116,10 +122,12 @@ static bool ring_wait_for_frame(Ring *ring, int64_t frame)
     return is_there;
 }
 
-/* Gives a picture to the other thread, once the library is done with it. */
+/* Gives a picture to the other thread, once the library is done with it. On the device, both sides work in
+ * the order of one stream. */
 static bool ring_hand_over(Ring *ring, int64_t *counter)
 {
-    if (!library_ok(ring->context, motioninterp_picture_wait(ring->context, ring_picture(ring, *counter))))
+    if (!ring->is_on_device &&
+        !library_ok(ring->context, motioninterp_picture_wait(ring->context, ring_picture(ring, *counter))))
         return false;
     ring_advance(ring, counter);
     return true;
@@ -160,7 +168,7 @@ ReadAhead *read_ahead_start(MotioninterpContext *context, VideoReader *reader, i
         return NULL;
     ahead->reader = reader;
     ahead->held = held;
-    if (ring_start(&ahead->ring, context, video_reader_info(reader), held, read_frames))
+    if (ring_start(&ahead->ring, context, video_reader_info(reader), held, false, read_frames))
         return ahead;
     read_ahead_stop(ahead);
     return NULL;
@@ -241,13 +249,15 @@ static void *write_frames(void *opaque)
     return NULL;
 }
 
-WriteBehind *write_behind_start(MotioninterpContext *context, VideoWriter *writer, const VideoInfo *info)
+WriteBehind *write_behind_start(MotioninterpContext *context, VideoWriter *writer, const VideoInfo *info,
+                                Access access)
 {
     WriteBehind *behind = allocate(1, sizeof *behind);
     if (!behind)
         return NULL;
     behind->writer = writer;
-    if (ring_start(&behind->ring, context, info, 1, write_frames))
+    const bool prefers_device = access == ACCESS_BY_LIBRARY && video_writer_takes_device_frames(writer);
+    if (ring_start(&behind->ring, context, info, 1, prefers_device, write_frames))
         return behind;
     write_behind_stop(behind);
     return NULL;
@@ -282,7 +292,11 @@ bool write_behind_stop(WriteBehind *behind)
 {
     if (!behind)
         return false;
-    const bool flushed = write_behind_flush(behind);
+    MotioninterpContext *context = behind->ring.context;
+    /* Nothing has waited for device pictures yet, so a failure of the GPU may not have shown. */
+    const bool flushed =
+        write_behind_flush(behind) &&
+        (!behind->ring.is_on_device || library_ok(context, motioninterp_context_wait(context)));
     ring_stop(&behind->ring);
     const bool written = flushed && !behind->write_failed;
     free(behind);

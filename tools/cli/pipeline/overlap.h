@@ -1,10 +1,13 @@
-/* Reading ahead and writing behind, each on a thread with a ring of pinned pictures, so that a pipe runs at
+/* Reading ahead and writing behind, each on a thread with a ring of pictures, so that a pipe runs at
  * the speed of its slowest part. Call all of this from the thread that uses `context`: the waits for pinned
  * pictures happen in these calls, and the two threads never touch the context. */
 #ifndef CLI_PIPELINE_OVERLAP_H
 #define CLI_PIPELINE_OVERLAP_H
 
 #include "io/video.h"
+
+/* Pictures are pinned, unless only the library touches them and the file's side can use device memory. */
+typedef enum Access { ACCESS_BY_HOST, ACCESS_BY_LIBRARY } Access;
 
 typedef struct ReadAhead ReadAhead;
 
@@ -20,7 +23,8 @@ void read_ahead_stop(ReadAhead *ahead);
 typedef struct WriteBehind WriteBehind;
 
 /* `info` is the one that `writer` was opened with. NULL after a failure. */
-WriteBehind *write_behind_start(MotioninterpContext *context, VideoWriter *writer, const VideoInfo *info);
+WriteBehind *write_behind_start(MotioninterpContext *context, VideoWriter *writer, const VideoInfo *info,
+                                Access access);
 /* The picture for the next frame, the same one until it is submitted. NULL once writing has failed. */
 const MotioninterpPicture *write_behind_picture(WriteBehind *behind);
 /* Queues that picture. The library may still be filling it, so the latest few are held back. `showing` is

@@ -299,7 +299,8 @@ static bool start(Run *run)
         (job->loop && !start_loop(run)) || !seek(run))
         return false;
     progress_start(expected_frames(run));
-    run->behind = write_behind_start(run->route->context, run->route->writer, &run->route->output);
+    run->behind = write_behind_start(run->route->context, run->route->writer, &run->route->output,
+                                     route_access(run->route));
     return run->behind != NULL;
 }
 
