@@ -32,6 +32,14 @@
 #define MIP_KEEP_LOOP _Pragma("GCC unroll 1")
 #endif
 
+/* For a hot loop that cannot go wrong: fixed indices into whole arrays, and sums that cannot overflow. The
+ * sanitizers' checks would keep it from being vectorised, and take a large part of the tests' time. */
+#ifdef __CUDACC__
+#define MIP_UNCHECKED
+#else
+#define MIP_UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+#endif
+
 #define MIP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

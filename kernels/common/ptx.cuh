@@ -133,6 +133,19 @@ MIP_SHARED void mip_multiply_rows(int (&upper)[4], int (&lower)[4], int first, u
         : "r"(lower_inputs), "r"(weights));
 #endif
 }
+#else
+/* A lane's share of mip_multiply_slab(). */
+MIP_SHARED MIP_UNCHECKED void mip_multiply_words(int (&sums)[4][4], const int16_t (&vectors)[4][16],
+                                                 const int16_t (&matrix)[4][16])
+{
+    for (int i = 0; i < 16; i++) {
+        int sum = 0;
+        MIP_KEEP_LOOP
+        for (int k = 0; k < 16; k++)
+            sum += vectors[i / 4][k] * matrix[i % 4][k];
+        sums[i / 4][i % 4] += sum;
+    }
+}
 #endif
 
 /* For a whole warp: four rows of eight vectors of 16 unsigned bytes, times a matrix of 16x16 signed bytes.
@@ -148,23 +161,18 @@ MIP_SHARED void mip_multiply_slab(int (&sums)[4][4], const uint32_t (&inputs)[4]
     }
 #else
     __shared__ struct {
-        int16_t vectors[8][4][16], matrix[16][16];
+        int16_t vectors[8][4][16], matrix[4][4][16];
     } warps[32];
     auto &shared = warps[threadIdx.x / 32];
     const unsigned column = threadIdx.x % 32 / 4, word = threadIdx.x % 4;
     for (int i = 0; i < 4; i++) {
         for (int y = 0; y < 4; y++)
             shared.vectors[column][y][4 * word + i] = uint8_t(inputs[y] >> 8 * i);
-        shared.matrix[2 * column][4 * word + i] = int8_t(weights.x >> 8 * i);
-        shared.matrix[2 * column + 1][4 * word + i] = int8_t(weights.y >> 8 * i);
+        shared.matrix[column / 2][column % 2 * 2][4 * word + i] = int8_t(weights.x >> 8 * i);
+        shared.matrix[column / 2][column % 2 * 2 + 1][4 * word + i] = int8_t(weights.y >> 8 * i);
     }
     __syncwarp();
-    for (int i = 0; i < 16; i++) {
-        int sum = 0;
-        for (int k = 0; k < 16; k++)
-            sum += shared.vectors[column][i / 4][k] * shared.matrix[4 * word + i % 4][k];
-        sums[i / 4][i % 4] += sum;
-    }
+    mip_multiply_words(sums, shared.vectors[column], shared.matrix[word]);
     __syncwarp();
 #endif
 }

@@ -1,5 +1,17 @@
 #include "network/dsp.h"
 
+MIP_UNCHECKED static void add_products(int sums[MIP_GROUP], int16_t rows[MIP_GROUP][MIP_GROUP],
+                                       const int16_t words[MIP_GROUP])
+{
+    for (int output = 0; output < MIP_GROUP; output++) {
+        int sum = 0;
+        MIP_KEEP_LOOP
+        for (int i = 0; i < MIP_GROUP; i++)
+            sum += rows[output][i] * words[i];
+        sums[output] += sum;
+    }
+}
+
 /* Weights and inputs become rows of words, whose dot products compilers vectorise. */
 static void add_group(int sums[MIP_STRIPE][MIP_GROUP], const uint8_t *inputs, int step,
                       const MipWeights *weights)
@@ -13,13 +25,7 @@ static void add_group(int sums[MIP_STRIPE][MIP_GROUP], const uint8_t *inputs, in
         int16_t words[MIP_GROUP];
         for (int i = 0; i < MIP_GROUP; i++)
             words[i] = inputs[cell * step + i];
-        for (int output = 0; output < MIP_GROUP; output++) {
-            int sum = 0;
-            MIP_KEEP_LOOP
-            for (int i = 0; i < MIP_GROUP; i++)
-                sum += rows[output][i] * words[i];
-            sums[cell][output] += sum;
-        }
+        add_products(sums[cell], rows, words);
     }
 }
 

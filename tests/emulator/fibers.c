@@ -6,20 +6,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define WITH_ASAN
-#endif
-#endif
-#if defined(__SANITIZE_ADDRESS__) || defined(WITH_ASAN)
-#include <sanitizer/common_interface_defs.h>
-#define ANNOUNCE_SWITCH(saved, stack, size) __sanitizer_start_switch_fiber(saved, stack, size)
-#define CONFIRM_SWITCH(saved, stack, size) __sanitizer_finish_switch_fiber(saved, stack, size)
-#else
-#define ANNOUNCE_SWITCH(saved, stack, size) ((void)(saved), (void)(stack), (void)(size))
-#define CONFIRM_SWITCH(saved, stack, size) ((void)(saved), (void)(stack), (void)(size))
-#endif
-
 enum { MAX_THREADS = 1024, WARP = 32, STACK_BYTES = (128 << 10) + 192 /* staggered over the cache sets */ };
 
 static void fiber_main(void);
@@ -70,8 +56,9 @@ void *emulated_dynamic_shared;
 static Fiber fibers[MAX_THREADS];
 static Fiber *running;
 static Registers scheduler;
-static const void *scheduler_stack;
-static size_t scheduler_stack_size;
+/* The lanes that have yet to run before the scheduler looks at their warp again; the last goes first. */
+static Fiber *queue[WARP];
+static int queued;
 static const EmulatedKernel *current_kernel;
 static const void *current_args;
 static uint64_t published[WARP];
@@ -83,35 +70,32 @@ void emulator_die(const char *why)
     abort();
 }
 
+/* A lane hands over to the next one directly, which takes half the switches. */
+static void pass_on(Registers *from)
+{
+    if (!queued) {
+        emulator_switch(from, &scheduler);
+        return;
+    }
+    running = queue[--queued];
+    threadIdx = running->index;
+    emulated_lane = (unsigned)(running - fibers) % WARP;
+    emulator_switch(from, &running->registers);
+}
+
 static void yield(State state)
 {
-    Fiber *self = running;
-    void *saved = NULL;
-    self->state = state;
-    ANNOUNCE_SWITCH(&saved, scheduler_stack, scheduler_stack_size);
-    emulator_switch(&self->registers, &scheduler);
-    CONFIRM_SWITCH(saved, &scheduler_stack, &scheduler_stack_size);
+    running->state = state;
+    pass_on(&running->registers);
 }
 
 /* A fiber never returns: it serves the same thread index of block after block. */
 static void fiber_main(void)
 {
-    CONFIRM_SWITCH(NULL, &scheduler_stack, &scheduler_stack_size);
     for (;;) {
         current_kernel->run(current_args);
         yield(EXITED);
     }
-}
-
-static void resume(Fiber *fiber)
-{
-    void *saved = NULL;
-    running = fiber;
-    threadIdx = fiber->index;
-    emulated_lane = (unsigned)(fiber - fibers) % WARP;
-    ANNOUNCE_SWITCH(&saved, fiber->stack, STACK_BYTES);
-    emulator_switch(&scheduler, &fiber->registers);
-    CONFIRM_SWITCH(saved, NULL, NULL);
 }
 
 int emulator_barrier(int vote)
@@ -144,17 +128,16 @@ static bool complete_exchanges(Fiber *warp)
     for (unsigned open = waiting; open;) {
         const unsigned mask = warp[__builtin_ctz(open)].mask;
         unsigned arrived = 0;
-        for (int lane = 0; lane < WARP; lane++)
-            arrived |= (unsigned)((open >> lane & 1) && warp[lane].mask == mask) << lane;
+        for (unsigned rest = open & mask; rest; rest &= rest - 1)
+            arrived |= warp[__builtin_ctz(rest)].mask == mask ? rest & -rest : 0;
         open &= ~arrived;
         if (arrived != (mask & living))
             continue;
-        for (int lane = 0; lane < WARP; lane++) {
-            if (arrived >> lane & 1) {
-                published[lane] = warp[lane].value;
-                warp[lane].mask = arrived;
-                warp[lane].state = RUNNABLE;
-            }
+        for (unsigned rest = arrived; rest; rest &= rest - 1) {
+            const int lane = __builtin_ctz(rest);
+            published[lane] = warp[lane].value;
+            warp[lane].mask = arrived;
+            warp[lane].state = RUNNABLE;
         }
         any = true;
     }
@@ -168,10 +151,12 @@ static bool run_warp(Fiber *warp, bool backwards)
 {
     do {
         for (int i = 0; i < WARP; i++) {
-            Fiber *fiber = &warp[backwards ? WARP - 1 - i : i];
+            Fiber *fiber = &warp[backwards ? i : WARP - 1 - i];
             if (fiber->state == RUNNABLE)
-                resume(fiber);
+                queue[queued++] = fiber;
         }
+        if (queued)
+            pass_on(&scheduler);
     } while (complete_exchanges(warp));
     bool waits = false;
     for (int lane = 0; lane < WARP; lane++) {

@@ -7,8 +7,16 @@ endforeach
 # These two checks need the sanitizers' C++ runtime, which the suites, being C programs, do not have.
 clang_args = meson.get_compiler('cpp').get_supported_arguments('-fno-sanitize=function,vptr',
                                                                '-Wno-nested-anon-types')
-emulator = shared_library('cuda', emulated_kernels, 'captures.c', 'driver.c', 'fibers.c', 'graphs.c',
-  'streams.c',
+# The scheduler touches no memory of a kernel, and checking it would take a quarter of the sanitized tests' time.
+fibers = static_library('fibers', 'fibers.c',
+  c_args: '-fno-sanitize=all',
+  include_directories: internal_include,
+  gnu_symbol_visibility: 'hidden',
+  override_options: ['optimization=2'],
+  pic: true,
+)
+emulator = shared_library('cuda', emulated_kernels, 'captures.c', 'driver.c', 'graphs.c', 'streams.c',
+  link_with: fibers,
   cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions', '-Wno-unknown-pragmas',
              '-Wno-missing-field-initializers', branchless_args,
              clang_args],
