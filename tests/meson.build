@@ -14,6 +14,8 @@ if not have_cuda
 endif
 test_support = static_library('test_support', test_images, 'support/backend.c', 'support/dsp.c',
   'support/pictures.c',
+  # What many suites share is compiled here, once; clang-tidy too checks a file for each time that it is compiled.
+  'interpolate/film.c', 'interpolate/graphics.c', 'interpolate/measures.c', 'interpolate/scene.c', 'motion/codec.c',
   c_args: internal_args,
   include_directories: internal_include,
   dependencies: cmocka_dep,
@@ -61,10 +63,15 @@ foreach suite : suites
     if get_option('b_sanitize') != 'none' and suite['name'] in too_slow_to_sanitize.get(backend, [])
       continue
     endif
+    env = backend == 'emulated' ? emulator_env : environment()
+    # Meson has malloc fill every block. This suite makes thousands of contexts, each with 12 MB for its copies.
+    if backend == 'emulated' and suite['name'] == 'faults'
+      env.set('MALLOC_PERTURB_', '0')
+    endif
     test(suite['name'], program,
       args: backend,
       suite: backend,
-      env: backend == 'emulated' ? emulator_env : environment(),
+      env: env,
       depends: backend == 'emulated' ? emulator : [],
       timeout: 600,
     )

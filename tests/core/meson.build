@@ -10,7 +10,7 @@ suites += [
    'wraps': ['posix_memalign', 'free', 'pthread_create', 'pthread_join', 'dlopen']},
   {'name': 'pictures', 'sources': files('test_pictures.c')},
   {'name': 'soak', 'sources': files('test_soak.c', 'jobs.c')},
-  {'name': 'streams', 'sources': files('test_streams.c', '../interpolate/film.c')},
+  {'name': 'streams', 'sources': files('test_streams.c')},
 ]
 if have_cuda
   suites += {'name': 'driver_api', 'sources': files('test_driver_api.c'), 'c_args': toolkit_include,

@@ -1,4 +1,4 @@
-denoise_support = files('clips.c', '../interpolate/measures.c', '../interpolate/scene.c')
+denoise_support = files('clips.c')
 suites += [
   {'name': 'denoise_calls', 'sources': files('test_calls.c') + denoise_support},
   {'name': 'denoise_equality', 'sources': files('test_equality.c') + denoise_support},

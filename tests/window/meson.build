@@ -1,2 +1,2 @@
 suites += {'name': 'window', 'sources': files('test_window.c'), 'backends': ['cpu']}
-suites += {'name': 'repeats', 'sources': files('test_repeats.c') + footage_sources}
+suites += {'name': 'repeats', 'sources': files('test_repeats.c')}

@@ -1,4 +1,4 @@
-filling_sources = files('filling.c', '../../interpolate/scene.c')
+filling_sources = files('filling.c')
 suites += [
   {'name': 'filler_equality', 'sources': files('test_equality.c') + filling_sources},
   # The emulated driver is slow, and the first suite holds it to the same bytes.
