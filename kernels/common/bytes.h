@@ -9,6 +9,22 @@ typedef union MipEight {
     uint64_t all;
 } MipEight;
 
+/* From any address. A GPU reads the three aligned words around them, which no running kernel may write. */
+MIP_SHARED MipEight mip_load_eight(const uint8_t *address)
+{
+    MipEight eight;
+#ifdef MIP_IN_KERNEL
+    const unsigned skipped = unsigned(uintptr_t(address)) & 3;
+    const uint32_t *words = reinterpret_cast<const uint32_t *>(address - skipped);
+    const uint32_t middle = __ldg(words + 1);
+    eight.all = uint64_t(__funnelshift_r(middle, __ldg(words + 2), 8 * skipped)) << 32 |
+                __funnelshift_r(__ldg(words), middle, 8 * skipped);
+#else
+    __builtin_memcpy(&eight, address, sizeof eight);
+#endif
+    return eight;
+}
+
 /* Adding 127 carries into the top bit of a byte whose other bits are not all 0; the product sums those bits.
  */
 MIP_SHARED int mip_count_non_zero(MipEight bytes)

@@ -13,6 +13,7 @@ enum { MIP_PASS_THREADS = 128, MIP_MAX_PASS_ARGS = 1024 };
 /* A pass's kernel takes this, followed by the pass's arguments. */
 typedef struct MipPassHeader {
     int columns, rows;
+    uint64_t column_inverse; /* (2^32 - 1) / columns, which spares every thread a division */
 } MipPassHeader;
 
 /* How many items a pass has each way. */

@@ -5,7 +5,10 @@
 /* sum + the absolute differences of four unsigned bytes. */
 MIP_SHARED uint32_t mip_sad4(uint32_t a, uint32_t b, uint32_t sum)
 {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1200
+    /* These cards emulate the instruction below with five, and this with four. */
+    sum = __dp4a(__vabsdiffu4(a, b), 0x01010101u, sum);
+#elif defined(__CUDA_ARCH__)
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
 #else
     for (int shift = 0; shift < 32; shift += 8)
@@ -103,6 +106,18 @@ MIP_SHARED int mip_small_quotient(int dividend, int divisor)
 #endif
 }
 
+/* address + stride. In an unrolled loop the compiler would make a product of 64 bits of each row's address,
+ * which takes up to eight instructions instead of two. */
+MIP_SHARED const uint8_t *mip_next_row(const uint8_t *address, unsigned stride)
+{
+#ifdef __CUDA_ARCH__
+    asm("add.u64 %0, %0, %1;" : "+l"(address) : "l"(uint64_t(stride)));
+    return address;
+#else
+    return address + stride;
+#endif
+}
+
 /* Whether `holds` in all lanes that happen to run together here. It keeps a warp on one path, where the
  * general path gives the same result as the special one. */
 MIP_SHARED bool mip_all_present(bool holds)
@@ -174,6 +189,18 @@ MIP_SHARED void mip_multiply_slab(int (&sums)[4][4], const uint32_t (&inputs)[4]
     __syncwarp();
     mip_multiply_words(sums, shared.vectors[column], shared.matrix[word]);
     __syncwarp();
+#endif
+}
+
+/* The sum over a whole warp, in every lane. */
+MIP_SHARED int mip_warp_sum(int value)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+    for (int distance = 16; distance; distance >>= 1)
+        value += __shfl_xor_sync(0xffffffffu, value, distance);
+    return value;
+#else
+    return __reduce_add_sync(0xffffffffu, value);
 #endif
 }
 

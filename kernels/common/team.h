@@ -21,18 +21,31 @@ typedef struct MipItem {
 
 #ifdef MIP_IN_KERNEL
 
+/* The loops are unrolled so that their shuffles share one test of whether the warp has diverged. */
 MIP_SHARED int mip_team_sum(MipItem item, int value)
 {
-    for (int distance = item.lanes / 2; distance; distance /= 2)
-        value += __shfl_xor_sync(item.mask, value, distance);
+    if (item.lanes == MIP_WARP)
+        return mip_warp_sum(value);
+    MIP_UNROLL
+    for (int step = 0; step < 4; step++) {
+        if (1 << step < item.lanes)
+            value += __shfl_xor_sync(item.mask, value, 1 << step);
+    }
     return value;
 }
 
 MIP_SHARED uint64_t mip_team_min(MipItem item, uint64_t value)
 {
-    for (int distance = item.lanes / 2; distance; distance /= 2) {
-        const uint64_t other = __shfl_xor_sync(item.mask, (unsigned long long)value, distance);
-        value = other < value ? other : value;
+    if (item.lanes == MIP_WARP) {
+        const uint32_t high = mip_warp_min(uint32_t(value >> 32));
+        return uint64_t(high) << 32 | mip_warp_min(value >> 32 == high ? uint32_t(value) : UINT32_MAX);
+    }
+    MIP_UNROLL
+    for (int step = 0; step < 4; step++) {
+        if (1 << step < item.lanes) {
+            const uint64_t other = __shfl_xor_sync(item.mask, (unsigned long long)value, 1 << step);
+            value = other < value ? other : value;
+        }
     }
     return value;
 }

@@ -1,4 +1,5 @@
 #include "kernels/common/pass.cuh"
+#include "kernels/frame/halver.cuh"
 
 #include "kernels/frame/passes.h"
 

@@ -10,13 +10,13 @@
 #include "kernels/frame/transfer.h"
 
 #define MIP_FRAME_PASSES(X)                                            \
-    X(import, mip_pass_import, MipImportArgs, 16)                      \
-    X(export, mip_pass_export, MipExportArgs, 16)                      \
+    X(import, mip_pass_import, MipImportArgs, 8)                       \
+    X(export, mip_pass_export, MipExportArgs, 8)                       \
     X(gauge_alpha, mip_pass_gauge_alpha, MipGaugeAlphaArgs, 32)        \
     X(premultiply, mip_pass_premultiply, MipPremultiplyArgs, 32)       \
     X(unpremultiply, mip_pass_unpremultiply, MipUnpremultiplyArgs, 32) \
     X(luma, mip_pass_luma, MipLumaArgs, 32)                            \
-    X(halve, mip_pass_halve, MipHalveArgs, 128)                        \
+    X(halve, mip_pass_halve, MipHalveArgs, 32)                         \
     X(measure, mip_pass_measure, MipMeasureArgs, 32)                   \
     X(compare, mip_pass_compare, MipCompareArgs, 32)                   \
     X(creep, mip_pass_creep, MipCompareArgs, 32)                       \

@@ -3,7 +3,12 @@
 #define MIP_KERNELS_FRAME_PYRAMID_H
 
 #include "kernels/frame/frame.h"
+#include "kernels/frame/halver.h"
 #include "kernels/frame/tuning.h"
+
+#ifndef MIP_HALVE_WITHIN
+#define MIP_HALVE_WITHIN mip_halve_within
+#endif
 
 typedef struct MipLumaArgs {
     MipFrame frame;
@@ -44,34 +49,6 @@ typedef struct MipHalveArgs {
     bool soft;
 } MipHalveArgs;
 
-enum { MIP_HALVING_TAPS = 6 };
-
-typedef struct MipHalver {
-    const uint8_t *rows[MIP_HALVING_TAPS];
-    uint16_t outer, middle, inner;
-} MipHalver;
-
-/* Sums stay within 16 bits, which lets the CPU take twice as many at a time. */
-MIP_SHARED uint16_t mip_halve_column(const MipHalver *halver, int x)
-{
-    const uint8_t *const *rows = halver->rows;
-    return (uint16_t)(halver->outer * (rows[0][x] + rows[5][x]) + halver->middle * (rows[1][x] + rows[4][x]) +
-                      halver->inner * (rows[2][x] + rows[3][x]));
-}
-
-/* Columns clamp to 0..last only if `clamped`. */
-MIP_SHARED_INLINE uint8_t mip_halve_pixel(const MipHalver *halver, int x, bool clamped, int last)
-{
-    uint16_t columns[MIP_HALVING_TAPS];
-    MIP_UNROLL
-    for (int i = 0; i < MIP_HALVING_TAPS; i++)
-        columns[i] = mip_halve_column(halver, clamped ? mip_clamp(2 * x + i - 2, 0, last) : 2 * x + i - 2);
-    return (uint8_t)((uint16_t)(halver->outer * (columns[0] + columns[5]) +
-                                halver->middle * (columns[1] + columns[4]) +
-                                halver->inner * (columns[2] + columns[3]) + 128) >>
-                     8);
-}
-
 /* The next level of the pyramid. */
 MIP_SHARED void mip_pass_halve(const MipHalveArgs *args, MipItem item)
 {
@@ -83,8 +60,7 @@ MIP_SHARED void mip_pass_halve(const MipHalveArgs *args, MipItem item)
         halver.rows[i] = mip_surface_row(fine, mip_clamp(2 * item.y + i - 2, 0, fine.height - 1));
     uint8_t *__restrict to = mip_surface_row(args->coarse, item.y);
     const int width = args->coarse.width, first = item.x * MIP_STRETCH;
-    MIP_SHARE (x, item, mip_max(first, 1), mip_min(first + MIP_STRETCH, width - 2))
-        to[x] = mip_halve_pixel(&halver, x, false, 0);
+    MIP_HALVE_WITHIN(&halver, to, item, mip_max(first, 1), mip_min(first + MIP_STRETCH, width - 2));
     MIP_SHARE (edge, item, 0, item.x == 0 ? 3 : 0) {
         const int x = edge ? width - edge : 0;
         to[x] = mip_halve_pixel(&halver, x, true, fine.width - 1);

@@ -106,8 +106,9 @@ MIP_SHARED void mip_mend_fields(const MipForegroundArgs *args, MipItem item, Mip
 
 /* Finds the evidence for the elected scroll. Where there is some for either kind of overlay, it also finds
  * the backdrop's motion and the strokes' colour. It reads vectors only from notes, and writes only the fields
- * of its own note that its neighbours do not read. */
-MIP_SHARED void mip_pass_settle(const MipForegroundArgs *args, MipItem item)
+ * of its own note that its neighbours do not read. Unless it `may_search`, it leaves a block with evidence
+ * alone and returns false. */
+MIP_SHARED_INLINE bool mip_settle(const MipForegroundArgs *args, MipItem item, bool may_search)
 {
     const MipForeground *foreground = &args->foreground;
     MipOverlayNote *note = mip_overlay_note(foreground, item.x, item.y);
@@ -126,6 +127,8 @@ MIP_SHARED void mip_pass_settle(const MipForegroundArgs *args, MipItem item)
     }
     const bool scrolls = scrolling > mip_max(note->still, 0);
     if (scrolls || 2 * still >= MIP_LEAST_STILL_EVIDENCE) {
+        if (!may_search)
+            return false;
         const MipVector overlay = scrolls ? scroll : mip_vector(0, 0);
         const MipMotion found = mip_search_backdrop(args, item, overlay, scrolls ? around_scroll : around);
         backdrop = mip_vector_of(found);
@@ -140,6 +143,17 @@ MIP_SHARED void mip_pass_settle(const MipForegroundArgs *args, MipItem item)
         note->scrolling = (int8_t)scrolling;
         note->still_around = (int16_t)still;
     }
+    return true;
+}
+
+MIP_SHARED void mip_pass_settle(const MipForegroundArgs *args, MipItem item)
+{
+    mip_settle(args, item, true);
+}
+
+MIP_SHARED bool mip_dismiss_settle(const MipForegroundArgs *args, MipItem item)
+{
+    return mip_settle(args, item, false);
 }
 
 #endif

@@ -48,6 +48,17 @@ template <> struct SumFor<uint16_t> {
     using Type = uint64_t;
 };
 
+/* sum / (total << fraction_bits), with halves rounded up. The total is below 2^20. */
+MIP_SHARED uint32_t rounded_mean(uint32_t sum, uint32_t total, int fraction_bits)
+{
+    return mip_small_quotient((sum + (total << fraction_bits) / 2) >> fraction_bits, total);
+}
+
+MIP_SHARED uint32_t rounded_mean(uint64_t sum, uint32_t total, int fraction_bits)
+{
+    return uint32_t((sum + (total << fraction_bits) / 2) / (total << fraction_bits));
+}
+
 /* One thread's 4x4 pixels. With SIDE 2 the other components are the chroma of 4:2:0. With SIDE 4 chroma has
  * any subsampling, whose surplus samples are computed and dropped, and alpha may follow. */
 template <class Sample, int SIDE> struct Canvas {
@@ -151,9 +162,8 @@ template <class Sample, int SIDE> struct Canvas {
             Row<Sample, N> means;
             MIP_UNROLL
             for (int x = 0; x < N; x++) {
-                const Sum total = (mip_is_chroma(component) ? covered(totals, x, y) : totals[y][x])
-                                  << fraction_bits;
-                means.at[x] = Sample((sums[y][x] + total / 2) / total << args.picture.shift);
+                const uint32_t total = mip_is_chroma(component) ? covered(totals, x, y) : totals[y][x];
+                means.at[x] = Sample(rounded_mean(sums[y][x], total, fraction_bits) << args.picture.shift);
             }
             if (y >= rows)
                 break;

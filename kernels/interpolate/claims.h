@@ -150,14 +150,14 @@ MIP_SHARED void mip_claim_objects(const MipForeground *foreground, MipItem item)
     }
 }
 
-/* It writes only the fields of its own note and cover that its neighbours do not read. */
+/* It writes only the fields of its own cover that its neighbours do not read. */
 MIP_SHARED void mip_pass_claim(const MipClaimArgs *args, MipItem item)
 {
     const MipForeground *foreground = &args->foreground;
     const MipOverlay overlay = mip_find_overlay(args, item);
     const bool has_object = !overlay.exists && mip_has_object(foreground, item);
     MipCover *cover = mip_cover(foreground, item.x, item.y);
-    if (mip_team_sum(item, item.lane == 0 && cover->dirty)) {
+    if (mip_team_sum(item, item.lane == 0 && cover->has_claims)) {
         mip_clear_block(args, item, 0, foreground->claims);
         mip_clear_block(args, item, 0, foreground->mattes[0]);
         mip_clear_block(args, item, 1, foreground->mattes[1]);
@@ -165,12 +165,18 @@ MIP_SHARED void mip_pass_claim(const MipClaimArgs *args, MipItem item)
     }
     if (item.lane == 0) {
         cover->has_overlay = overlay.exists;
-        cover->dirty = mip_note(foreground, 0, item.x, item.y)->has_claims = overlay.exists || has_object;
+        cover->has_claims = overlay.exists || has_object;
     }
     if (overlay.exists)
         mip_cover_block(args, item, overlay);
     if (has_object)
         mip_claim_objects(foreground, item);
+}
+
+MIP_SHARED bool mip_dismiss_claim(const MipClaimArgs *args, MipItem item)
+{
+    return !mip_cover(&args->foreground, item.x, item.y)->has_claims &&
+           !mip_find_overlay(args, item).exists && !mip_has_object(&args->foreground, item);
 }
 
 #endif

@@ -72,6 +72,30 @@ MIP_SHARED_CALL void mip_draw_object(const MipFinishArgs *args, MipVector v, int
     }
 }
 
+MIP_SHARED MipRect mip_finished_pixels(const MipForeground *foreground, MipItem item)
+{
+    const int shift = mip_picture_shift(foreground->grid);
+    const MipRect pixels = {item.x << shift, item.y << shift,
+                            mip_min((item.x + 1) << shift, foreground->claims.width),
+                            mip_min((item.y + 1) << shift, foreground->claims.height)};
+    return pixels;
+}
+
+/* Whether neither a cut nor a bar can reach these pixels. */
+MIP_SHARED bool mip_all_move(const MipPairFacts *facts, MipRect pixels)
+{
+    return !facts->cut && !mip_has_cut_inset(facts) && mip_contains(facts->active, pixels.left, pixels.top) &&
+           mip_contains(facts->active, pixels.right - 1, pixels.bottom - 1);
+}
+
+MIP_SHARED bool mip_dismiss_finish(const MipFinishArgs *args, MipItem item)
+{
+    const MipForeground *foreground = &args->claiming.foreground;
+    const int index = mip_block_index(foreground->grid, 0, item.x, item.y);
+    return !(args->objects[index] | foreground->covers[index].has_overlay) &&
+           mip_all_move(args->claiming.pairs[MIP_EARLIER].facts, mip_finished_pixels(foreground, item));
+}
+
 MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
 {
     const MipForeground *foreground = &args->claiming.foreground;
@@ -91,18 +115,14 @@ MIP_SHARED void mip_pass_finish(const MipFinishArgs *args, MipItem item)
         mip_draw_overlay(&args->picture, &args->claiming, item, args->background, args->t);
         mip_team_wait(item);
     }
-    const MipVector size = mip_vector(foreground->claims.width, foreground->claims.height),
-                    corner = mip_vector(item.x << shift, item.y << shift);
-    const MipVector end =
-        mip_vector(mip_min(corner.x + (1 << shift), size.x), mip_min(corner.y + (1 << shift), size.y));
-    const MipRect active = facts->active, chroma = mip_active_samples(&args->claiming, 1);
-    if (!facts->cut && !mip_has_cut_inset(facts) && !bid && mip_contains(active, corner.x, corner.y) &&
-        mip_contains(active, end.x - 1, end.y - 1))
+    const MipRect pixels = mip_finished_pixels(foreground, item);
+    if (!bid && mip_all_move(facts, pixels))
         return;
 
-    MIP_SHARE (i, item, 0, (end.y - corner.y) << shift) {
-        const int x = corner.x + (i & ((1 << shift) - 1)), y = corner.y + (i >> shift);
-        if (x >= end.x)
+    const MipRect active = facts->active, chroma = mip_active_samples(&args->claiming, 1);
+    MIP_SHARE (i, item, 0, (pixels.bottom - pixels.top) << shift) {
+        const int x = pixels.left + (i & ((1 << shift) - 1)), y = pixels.top + (i >> shift);
+        if (x >= pixels.right)
             continue;
         const bool cut = facts->cut || mip_contains(facts->cut_inset, x, y);
         const int t = cut ? args->t_at_cut : args->t;

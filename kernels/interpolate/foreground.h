@@ -25,10 +25,9 @@ MIP_SHARED MipVector mip_widen(MipShortVector v)
 }
 
 typedef struct __attribute__((aligned(8))) MipNote {
-    int16_t x, y;    /* the motion of the surroundings, or of the object if `tracked`, as in MipMotion */
-    uint8_t marked;  /* pixels that stand out and are unexplained */
-    bool tracked;    /* the marked pixels were found again in the other frame */
-    bool has_claims; /* direction 0 */
+    int16_t x, y;   /* the motion of the surroundings, or of the object if `tracked`, as in MipMotion */
+    uint8_t marked; /* pixels that stand out and are unexplained */
+    bool tracked;   /* the marked pixels were found again in the other frame */
 } MipNote;
 
 /* Vectors are at full size, from the earlier frame to the later. */
@@ -56,7 +55,7 @@ enum { MIP_INK_WHITE, MIP_INK_BLACK, MIP_INK_OF_STROKES, MIP_INK_NONE, MIP_INK_K
 /* What lies over a block of the pair that is being drawn. */
 typedef struct MipCover {
     uint16_t misfits[MIP_INK_KINDS]; /* the levels that each kind leaves unexplained in 64 pixels */
-    bool dirty;                      /* its claims and mattes may not be zero */
+    bool has_claims;                 /* else its claims and mattes are zero */
     bool has_overlay;                /* else the rest means nothing */
     bool scrolls, has_ink;
     bool coloured;       /* components 1 and 2 have a matte of their own */
@@ -73,7 +72,7 @@ typedef struct MipForeground {
     MipOverlayNote *overlays;
     MipPoll *poll;
 
-    /* All pairs share these, which hold for one draw. */
+    /* These are not the analysis's: they are made for drawing, and are NULL otherwise. */
     MipCover *covers;
     MipSurface claims;
     MipSurface mattes[2]; /* the overlay's opacity in the earlier frame: for component 0, and for 1 and 2 */

@@ -104,6 +104,15 @@ MIP_SHARED void mip_pass_try_inks(const MipClaimArgs *args, MipItem item)
     }
 }
 
+MIP_SHARED bool mip_dismiss_try_inks(const MipClaimArgs *args, MipItem item)
+{
+    if (mip_find_overlay(args, item).exists)
+        return false;
+    MIP_SHARE (kind, item, 0, MIP_INK_KINDS)
+        mip_cover(&args->foreground, item.x, item.y)->misfits[kind] = 0;
+    return true;
+}
+
 /* The kind that explains the blocks around this one best. */
 MIP_SHARED int mip_best_ink(const MipForeground *foreground, MipItem item)
 {

@@ -47,7 +47,7 @@ MIP_SHARED void mip_open_poll(const MipForegroundArgs *args, MipItem item)
 /* z: the direction. */
 MIP_SHARED void mip_pass_mark(const MipForegroundArgs *args, MipItem item)
 {
-    MipNote note = {0, 0, 0, false, false};
+    MipNote note = {0, 0, 0, false};
     if (args->finds_objects) {
         const MipVector v = mip_scale(mip_surrounding_motion(args, item, MIP_OBJECT_SPACING), item.z ? -1 : 1,
                                       args->foreground.grid.level);
@@ -70,6 +70,12 @@ MIP_SHARED void mip_pass_track(const MipForegroundArgs *args, MipItem item)
         mip_track_object(args, item);
     else
         mip_vote_on_scroll(args, item);
+}
+
+MIP_SHARED bool mip_dismiss_track(const MipForegroundArgs *args, MipItem item)
+{
+    return item.z < 2 * args->finds_objects ? !mip_may_hold_object(&args->foreground, item)
+                                            : !mip_may_vote(&args->foreground, item);
 }
 
 #endif

@@ -151,13 +151,18 @@ MIP_SHARED bool mip_moves_whole(MipMatcher matcher, MipVector v, MipItem item)
     return 2 * mip_team_sum(item, both) >= mip_team_sum(item, either);
 }
 
+MIP_SHARED bool mip_may_hold_object(const MipForeground *foreground, MipItem item)
+{
+    return mip_note(foreground, item.z, item.x, item.y)->marked && mip_stands_alone(foreground, item);
+}
+
 /* Looks for a block's marks among those of the other frame, far and wide. z: the direction.
  * It writes only the fields of its own note that its neighbours do not read. */
 MIP_SHARED void mip_track_object(const MipForegroundArgs *args, MipItem item)
 {
     const MipForeground *foreground = &args->foreground;
     MipNote *note = mip_note(foreground, item.z, item.x, item.y);
-    if (!note->marked || !mip_stands_alone(foreground, item))
+    if (!mip_may_hold_object(foreground, item))
         return;
     MipEstimate estimate = {item, mip_matcher(&args->pair, false, foreground->grid, item.z, item.x, item.y)};
     estimate.matcher.from = foreground->marks[item.z].data;

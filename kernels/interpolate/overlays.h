@@ -4,6 +4,7 @@
 #ifndef MIP_KERNELS_INTERPOLATE_OVERLAYS_H
 #define MIP_KERNELS_INTERPOLATE_OVERLAYS_H
 
+#include "kernels/common/bytes.h"
 #include "kernels/interpolate/foreground.h"
 #include "kernels/interpolate/runs.h"
 
@@ -29,8 +30,9 @@ typedef struct MipEdges {
 
 MIP_SHARED_INLINE void mip_copy_levels(uint8_t *levels, MipSurface plane, int depth, int x, int y)
 {
-    if (depth == 8 && MIP_RUN > 1) {
-        *(MipCallerEight *)levels = *(const MipCallerEight *)(mip_surface_row(plane, y) + x);
+    if (depth == 8) {
+        const MipEight eight = mip_load_eight(mip_surface_row(plane, y) + x);
+        __builtin_memcpy(levels, eight.at, sizeof eight);
         return;
     }
     MIP_KEEP_LOOP
@@ -102,6 +104,22 @@ MIP_SHARED_INLINE void mip_count_edges(const MipEdgeBatch *batch, int16_t least,
     counts->strays += strays;
 }
 
+MIP_SHARED_INLINE bool mip_has_edge(const MipEdges *edges, uint8_t least)
+{
+    uint8_t sharpest = 0;
+    MIP_KEEP_LOOP
+    for (int i = 0; i < MIP_EDGE_BATCH; i++)
+        sharpest = mip_greater_byte(sharpest, mip_byte_distance(edges->upper[i], edges->lower[i]));
+    return sharpest > least;
+}
+
+MIP_SHARED_INLINE void mip_clear_edges(MipEdges *edges, int row)
+{
+    MIP_KEEP_LOOP
+    for (int i = row * MIP_FOREGROUND_SIDE; i < (row + 1) * MIP_FOREGROUND_SIDE; i++)
+        edges->upper[i] = edges->lower[i] = 0;
+}
+
 /* The batch from row `first` on, of luma or of the colours. */
 MIP_SHARED_INLINE void mip_count_rows(const MipForegroundArgs *args, MipItem item, bool colours, int first,
                                       MipVector overlay, MipVector backdrop, MipEdgeCounts *counts)
@@ -119,15 +137,29 @@ MIP_SHARED_INLINE void mip_count_rows(const MipForegroundArgs *args, MipItem ite
     const int side = 1 << mip_picture_shift(args->foreground.grid), width = side >> shift.x,
               height = side >> shift.y, rows = MIP_EDGE_ROWS >> colours,
               depth = colours ? args->sampling.depth : 8;
+    const uint8_t least = (uint8_t)(MIP_EDGE_CONTRAST >> (colours && !args->sampling.rgb));
     MipEdgeBatch batch;
+    MipVector places[MIP_RUN];
     MIP_FLATTEN
     for (int i = 0; i < MIP_RUN; i++) {
         const int row = first + i, within = row % rows, second_half = width > MIP_FOREGROUND_SIDE && row & 2;
+        places[i] = mip_vector(item.x * width + second_half * MIP_FOREGROUND_SIDE,
+                               item.y * height + (2 * within + (row & 1)) * height / (2 * rows));
+        if (mip_contains(starts, places[i].x, places[i].y))
+            mip_gather_edges(&batch.own, colours ? args->frames[0].planes[1 + row / rows] : args->luma[0],
+                             depth, places[i], row);
+        else
+            mip_clear_edges(&batch.own, i);
+    }
+    if (!mip_has_edge(&batch.own, least))
+        return;
+    MIP_FLATTEN
+    for (int i = 0; i < MIP_RUN; i++) {
+        const int row = first + i;
         const MipSurface earlier = colours ? args->frames[0].planes[1 + row / rows] : args->luma[0],
                          later = colours ? args->frames[1].planes[1 + row / rows] : args->luma[1];
-        const MipVector at = mip_vector(item.x * width + second_half * MIP_FOREGROUND_SIDE,
-                                        item.y * height + (2 * within + (row & 1)) * height / (2 * rows)),
-                        kept = mip_add(at, to_kept), gone = mip_add(at, to_gone), come = mip_add(at, to_come);
+        const MipVector at = places[i], kept = mip_add(at, to_kept), gone = mip_add(at, to_gone),
+                        come = mip_add(at, to_come);
         /* Where the backdrop enters or leaves the picture, one way must do for both. */
         const bool has_gone = mip_contains(starts, gone.x, gone.y),
                    has_come = mip_contains(starts, come.x, come.y);
@@ -137,18 +169,17 @@ MIP_SHARED_INLINE void mip_count_rows(const MipForegroundArgs *args, MipItem ite
         for (int j = i * MIP_FOREGROUND_SIDE; j < (i + 1) * MIP_FOREGROUND_SIDE; j++)
             batch.sees_loss[j] = has_gone;
         if (!counts_at_all) {
-            MIP_KEEP_LOOP
-            for (int j = i * MIP_FOREGROUND_SIDE; j < (i + 1) * MIP_FOREGROUND_SIDE; j++)
-                batch.own.upper[j] = batch.own.lower[j] = batch.kept.upper[j] = batch.kept.lower[j] =
-                    batch.gone.upper[j] = batch.gone.lower[j] = batch.come.upper[j] = batch.come.lower[j] = 0;
+            mip_clear_edges(&batch.own, i);
+            mip_clear_edges(&batch.kept, i);
+            mip_clear_edges(&batch.gone, i);
+            mip_clear_edges(&batch.come, i);
             continue;
         }
-        mip_gather_edges(&batch.own, earlier, depth, at, row);
         mip_gather_edges(&batch.kept, later, depth, kept, row);
         mip_gather_edges(&batch.gone, has_gone ? later : earlier, depth, has_gone ? gone : come, row);
         mip_gather_edges(&batch.come, has_come ? earlier : later, depth, has_come ? come : gone, row);
     }
-    mip_count_edges(&batch, (int16_t)(MIP_EDGE_CONTRAST >> (colours && !args->sampling.rgb)), counts);
+    mip_count_edges(&batch, least, counts);
 }
 
 MIP_SHARED MipEdgeCounts mip_count_block(const MipForegroundArgs *args, MipItem item, MipVector overlay,

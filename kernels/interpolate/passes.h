@@ -13,22 +13,27 @@
 #include "kernels/interpolate/predict.h"
 #include "kernels/interpolate/shutter.h"
 
-#define MIP_INTERPOLATE_PASSES(X)                             \
+/* See MIP_DEFINE_SPARSE_PASS_KERNEL. */
+#define MIP_SPARSE_INTERPOLATE_PASSES(X)             \
+    X(track, mip_pass_track, MipForegroundArgs, 8)   \
+    X(settle, mip_pass_settle, MipForegroundArgs, 8) \
+    X(try_inks, mip_pass_try_inks, MipClaimArgs, 8)  \
+    X(claim, mip_pass_claim, MipClaimArgs, 8)        \
+    X(finish, mip_pass_finish, MipFinishArgs, 8)
+
+#define MIP_DENSE_INTERPOLATE_PASSES(X)                       \
     X(mark, mip_pass_mark, MipForegroundArgs, 8)              \
-    X(track, mip_pass_track, MipForegroundArgs, 32)           \
-    X(settle, mip_pass_settle, MipForegroundArgs, 32)         \
-    X(try_inks, mip_pass_try_inks, MipClaimArgs, 32)          \
-    X(claim, mip_pass_claim, MipClaimArgs, 32)                \
     X(scatter, mip_pass_scatter, MipProjectArgs, 1)           \
     X(course, mip_pass_course, MipProjectArgs, 1)             \
     X(predict, mip_pass_predict, MipProjectArgs, 1)           \
     X(probe_grain, mip_pass_probe_grain, MipGrainArgs, 8)     \
     X(gauge_grain, mip_pass_gauge_grain, MipGrainArgs, 32)    \
     X(restore_grain, mip_pass_restore_grain, MipGrainArgs, 8) \
-    X(finish, mip_pass_finish, MipFinishArgs, 32)             \
     X(gauge_pace, mip_pass_gauge_pace, MipPaceArgs, 32)       \
     X(expose, mip_pass_expose, MipExposeArgs, 128)            \
     X(develop, mip_pass_develop, MipDevelopArgs, 128)
+
+#define MIP_INTERPOLATE_PASSES(X) MIP_SPARSE_INTERPOLATE_PASSES(X) MIP_DENSE_INTERPOLATE_PASSES(X)
 
 enum { MIP_INTERPOLATE_PASSES(MIP_PASS_NAME) MIP_INTERPOLATE_PASS_COUNT };
 

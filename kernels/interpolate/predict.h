@@ -16,7 +16,7 @@ MIP_SHARED bool mip_touches_claims(const MipForeground *foreground, MipVector ce
     for (int row = mip_max((middle.y - reach) >> shift, 0);
          row <= mip_min((middle.y + reach - 1) >> shift, grid.rows - 1); row++) {
         for (int column = left; column <= right; column++)
-            touches |= foreground->notes[row * grid.columns + column].has_claims;
+            touches |= foreground->covers[row * grid.columns + column].has_claims;
     }
     return touches;
 }

@@ -67,15 +67,20 @@ MIP_SHARED bool mip_borders_solid(const MipForegroundArgs *args, MipItem item, i
     return mip_team_max(item, solid);
 }
 
-/* Whole pixels of the grid's level, then quarters at full size. Every other block is enough. */
+/* Every other block is enough. */
+MIP_SHARED bool mip_may_vote(const MipForeground *foreground, MipItem item)
+{
+    return (item.x + item.y) % 2 == 0 && mip_overlay_note(foreground, item.x, item.y)->may_scroll;
+}
+
+/* Whole pixels of the grid's level, then quarters at full size. */
 MIP_SHARED void mip_vote_on_scroll(const MipForegroundArgs *args, MipItem item)
 {
     const MipForeground *foreground = &args->foreground;
-    const MipOverlayNote note = *mip_overlay_note(foreground, item.x, item.y);
-    if (!note.may_scroll || (item.x + item.y) % 2)
+    if (!mip_may_vote(foreground, item))
         return;
     const int level = foreground->grid.level;
-    const MipVector backdrop = mip_widen(note.backdrop);
+    const MipVector backdrop = mip_widen(mip_overlay_note(foreground, item.x, item.y)->backdrop);
     const MipMatcher coarse = mip_matcher(&args->pair, false, foreground->grid, 0, item.x, item.y);
     uint64_t best = MIP_NO_RANK;
     MIP_SHARE (i, item, 0, 4 * MIP_SCROLL_REACH) {

@@ -17,7 +17,7 @@
     X(estimate, mip_pass_estimate, MipEstimateArgs, 8)      \
     X(named, mip_pass_named, MipEstimateArgs, 8)            \
     X(refine, mip_pass_refine, MipRefineArgs, 1)            \
-    X(unlight, mip_pass_unlight, MipUnlightArgs, 8)         \
+    X(unlight, mip_pass_unlight, MipUnlightArgs, 4)         \
     X(judge, mip_pass_judge, MipJudgeArgs, 2)               \
     X(verdict, mip_pass_verdict, MipVerdictArgs, 32)
 

@@ -7,22 +7,16 @@
 
 template <int WORDS> struct ByteRow {
     uint32_t words[WORDS];
-
-    __device__ __forceinline__ int at(int x) const
-    {
-        return words[x / 4] >> 8 * (x % 4) & 255;
-    }
 };
 
 /* Walks down the rows of a plane from an address of any alignment. */
 struct RowReader {
-    const uint32_t *aligned;
-    unsigned shift;
-    int stride_words;
+    const uint8_t *aligned;
+    unsigned shift, stride;
 
     __device__ __forceinline__ RowReader(const uint8_t *address, int stride)
-        : aligned(reinterpret_cast<const uint32_t *>(address - (uintptr_t(address) & 3))),
-          shift(8 * (unsigned(uintptr_t(address)) & 3)), stride_words(stride / 4)
+        : aligned(address - (uintptr_t(address) & 3)), shift(8 * (unsigned(uintptr_t(address)) & 3)),
+          stride(stride)
     {
     }
 
@@ -30,15 +24,16 @@ struct RowReader {
     template <int WORDS> __device__ __forceinline__ ByteRow<WORDS + 1> next()
     {
         ByteRow<WORDS + 1> row;
-        uint32_t low = __ldg(aligned);
+        const uint32_t *words = reinterpret_cast<const uint32_t *>(aligned);
+        uint32_t low = __ldg(words);
         MIP_UNROLL
         for (int i = 0; i < WORDS; i++) {
-            const uint32_t high = __ldg(aligned + i + 1);
+            const uint32_t high = __ldg(words + i + 1);
             row.words[i] = __funnelshift_r(low, high, shift);
             low = high;
         }
         row.words[WORDS] = low >> shift;
-        aligned += stride_words;
+        aligned = mip_next_row(aligned, stride);
         return row;
     }
 };
@@ -116,26 +111,56 @@ MIP_SHARED int match_sad_packed(MipMatchArea area)
     return rectangle_sad<4>(area, area.width, area.height);
 }
 
+/* A row of both frames, as pairs of bytes: a's pixel, then b's. */
+struct PairedRow {
+    uint32_t words[8];
+
+    __device__ __forceinline__ PairedRow(const ByteRow<5> &a, const ByteRow<4> &b)
+    {
+        MIP_UNROLL
+        for (int i = 0; i < 8; i++)
+            words[i] = __byte_perm(a.words[i / 2], b.words[i / 2], i % 2 ? 0x7362 : 0x5140);
+    }
+
+    __device__ __forceinline__ int add(int x, int times_a, int times_b, int sum) const
+    {
+        return mip_dot4(words[x / 2], uint32_t(uint8_t(times_a) | uint8_t(times_b) << 8) << 16 * (x % 2),
+                        sum);
+    }
+
+    __device__ __forceinline__ int both(int x) const
+    {
+        return add(x, 1, 1, 0);
+    }
+};
+
+MIP_SHARED void add_moments(MipMoments *sums, const PairedRow &row, int x, int gy)
+{
+    mip_add_moments(sums, row.both(x + 1) - row.both(x - 1), gy, row.add(x, -1, 1, 0));
+}
+
+/* A lane takes two rows, which share most of the four that they read. */
 MIP_SHARED MipMoments match_moments_packed(MipMatchArea area, MipItem item)
 {
     MipMoments sums = {0, 0, 0, 0, 0};
-    MIP_SHARE (y, item, 1, area.height - 1) {
-        RowReader a(area.a + (y - 1) * area.stride, area.stride);
-        BilinearReader<4> b(area, y - 1);
-        const ByteRow<5> a_above = a.next<4>(), a_here = a.next<4>(), a_below = a.next<4>();
-        const ByteRow<4> b_above = b.next(), b_here = b.next(), b_below = b.next();
+    MIP_SHARE (pair, item, 0, (area.height - 1) / 2) {
+        RowReader a(area.a + 2 * pair * area.stride, area.stride);
+        BilinearReader<4> b(area, 2 * pair);
+        const PairedRow above(a.next<4>(), b.next()), upper(a.next<4>(), b.next());
+        const bool has_lower = 2 * pair + 3 < area.height;
+        a.stride = b.reader.stride = has_lower ? area.stride : 0;
+        const PairedRow lower(a.next<4>(), b.next()), below(a.next<4>(), b.next());
+        MipMoments lower_sums = {0, 0, 0, 0, 0};
         MIP_UNROLL
         for (int x = 1; x < 15; x++) {
             if (x >= area.width - 1)
                 break;
-            const int gx = a_here.at(x + 1) + b_here.at(x + 1) - (a_here.at(x - 1) + b_here.at(x - 1));
-            const uint32_t plus = 1u << 8 * (x % 4), minus = 255u * plus;
-            const int gy = mip_dot4(
-                a_below.words[x / 4], plus,
-                mip_dot4(b_below.words[x / 4], plus,
-                         mip_dot4(a_above.words[x / 4], minus, mip_dot4(b_above.words[x / 4], minus, 0))));
-            mip_add_moments(&sums, gx, gy, b_here.at(x) - a_here.at(x));
+            add_moments(&sums, upper, x, above.add(x, -1, -1, lower.both(x)));
+            add_moments(&lower_sums, lower, x, below.both(x) - upper.both(x));
         }
+        if (has_lower)
+            sums = {sums.xx + lower_sums.xx, sums.xy + lower_sums.xy, sums.yy + lower_sums.yy,
+                    sums.xd + lower_sums.xd, sums.yd + lower_sums.yd};
     }
     return sums;
 }

@@ -53,50 +53,74 @@ template <int SIDE> struct Patch<uint8_t, SIDE> {
                               0);
     }
 
-    /* `source` holds the eight bytes from the footprint's left in each of its rows. */
-    __device__ __forceinline__ void filter_rows(const uint2 (&source)[SIDE + 3], Footprint at)
+    /* The four bytes that each sample of a row is filtered from. */
+    struct Windows {
+        uint32_t at[SIDE];
+    };
+
+    static __device__ __forceinline__ Windows windows_in(uint2 bytes)
+    {
+        Windows windows;
+        MIP_UNROLL
+        for (int x = 0; x < SIDE; x++)
+            windows.at[x] = x ? __funnelshift_r(bytes.x, bytes.y, 8 * x) : bytes.x;
+        return windows;
+    }
+
+    __device__ __forceinline__ void filter_rows(const Windows (&source)[SIDE + 3], Footprint at)
     {
         /* Lifts the horizontal sums to unsigned words, so that two go into a vertical step. */
-        constexpr int LIFT = 1 << 13;
-        uint32_t across[SIDE + 3][SIDE];
+        constexpr int LIFT = 1 << 13, START = FILTER_ROUNDING - (LIFT << MIP_TAP_BITS);
+        uint32_t pairs[SIDE / 2 + 2][SIDE];
         MIP_UNROLL
-        for (int y = 0; y < SIDE + 3; y++) {
-            MIP_UNROLL
-            for (int x = 0; x < SIDE; x++)
-                across[y][x] = mip_dot4(x ? __funnelshift_r(source[y].x, source[y].y, 8 * x) : source[y].x,
-                                        at.taps_x, LIFT);
+        for (int i = 0; i < (SIDE + 3) * SIDE; i++) {
+            const int x = i % SIDE, y = i / SIDE;
+            const uint32_t across = mip_dot4(source[y].at[x], at.taps_x, LIFT);
+            pairs[y / 2][x] = y % 2 ? __byte_perm(pairs[y / 2][x], across, 0x5410) : across;
         }
         MIP_UNROLL
         for (int y = 0; y < SIDE; y++) {
+            /* An odd row begins in the middle of a pair, and ends in a third one. */
+            const uint32_t taps = at.taps_y << 8 * (y % 2);
             int values[MIP_PATCH] = {};
             MIP_UNROLL
             for (int x = 0; x < SIDE; x++) {
-                const int upper = mip_dot2_low(__byte_perm(across[y][x], across[y + 1][x], 0x5410), at.taps_y,
-                                               FILTER_ROUNDING - (LIFT << MIP_TAP_BITS));
-                values[x] = mip_dot2_high(__byte_perm(across[y + 2][x], across[y + 3][x], 0x5410), at.taps_y,
-                                          upper) >>
-                            2 * MIP_TAP_BITS;
+                const int last = y % 2 ? mip_dot2_low(pairs[y / 2 + 2][x], at.taps_y >> 24, START) : START;
+                values[x] =
+                    mip_dot2_high(pairs[y / 2 + 1][x], taps, mip_dot2_low(pairs[y / 2][x], taps, last)) >>
+                    2 * MIP_TAP_BITS;
             }
             rows[y] = mip_pack_bytes(values[0], values[1], values[2], values[3]);
         }
     }
 
-    /* The first SIDE + 3 of the bytes are valid. */
-    static __device__ __forceinline__ uint2 load_row(MipSurface plane, int left, int y)
+    /* The aligned words that hold SIDE + 3 bytes. */
+    static __device__ __forceinline__ uint4 load_words(const uint8_t *row)
     {
-        const uint32_t *words =
-            reinterpret_cast<const uint32_t *>(plane.data + (left & ~3) + int64_t(y) * plane.stride);
-        const uint32_t first = __ldg(words), second = __ldg(words + 1),
-                       third = SIDE > 2 ? __ldg(words + 2) : 0;
-        return make_uint2(__funnelshift_r(first, second, 8 * left), __funnelshift_r(second, third, 8 * left));
+        const uint32_t *words = reinterpret_cast<const uint32_t *>(row);
+        return {__ldg(words), __ldg(words + 1), SIDE > 2 ? __ldg(words + 2) : 0, 0};
+    }
+
+    static __device__ __forceinline__ uint2 bytes_from(uint4 words, int left)
+    {
+        return make_uint2(__funnelshift_r(words.x, words.y, 8 * left),
+                          __funnelshift_r(words.y, words.z, 8 * left));
     }
 
     __device__ __forceinline__ void filter(MipSurface plane, Footprint at, int)
     {
-        uint2 source[SIDE + 3];
+        const uint8_t *row = plane.data + unsigned(at.top * plane.stride + (at.left & ~3));
+        const uint32_t selector = 0x3210 + 0x1111 * (at.left & 3);
+        Windows source[SIDE + 3];
         MIP_UNROLL
-        for (int y = 0; y < SIDE + 3; y++)
-            source[y] = load_row(plane, at.left, at.top + y);
+        for (int y = 0; y < SIDE + 3; y++, row = mip_next_row(row, plane.stride)) {
+            const uint4 words = load_words(row);
+            if constexpr (SIDE == 2)
+                source[y] = {{__byte_perm(words.x, words.y, selector),
+                              __byte_perm(words.x, words.y, selector + 0x1111)}};
+            else
+                source[y] = windows_in(bytes_from(words, at.left));
+        }
         filter_rows(source, at);
     }
 
@@ -108,12 +132,14 @@ template <int SIDE> struct Patch<uint8_t, SIDE> {
         MIP_UNROLL
         for (int i = 0; i < SIDE + 3; i++)
             selectors |= uint32_t(mip_clamp(at.left + i, area.left, area.right - 1) - left) << 4 * i;
-        uint2 source[SIDE + 3];
+        Windows source[SIDE + 3];
         MIP_UNROLL
         for (int y = 0; y < SIDE + 3; y++) {
-            const uint2 row = load_row(plane, left, mip_clamp(at.top + y, area.top, area.bottom - 1));
-            source[y] =
-                make_uint2(__byte_perm(row.x, row.y, selectors), __byte_perm(row.x, row.y, selectors >> 16));
+            const int row = mip_clamp(at.top + y, area.top, area.bottom - 1);
+            const uint2 bytes =
+                bytes_from(load_words(plane.data + unsigned(row * plane.stride + (left & ~3))), left);
+            source[y] = windows_in(make_uint2(__byte_perm(bytes.x, bytes.y, selectors),
+                                              __byte_perm(bytes.x, bytes.y, selectors >> 16)));
         }
         filter_rows(source, at);
     }
@@ -167,7 +193,7 @@ template <int SIDE> struct Patch<uint16_t, SIDE> {
         const uint8_t *row = plane.data + unsigned(at.top * plane.stride + 2 * (at.left & ~1));
         int across[SIDE + 3][SIDE];
         MIP_UNROLL
-        for (int y = 0; y < SIDE + 3; y++, row += plane.stride) {
+        for (int y = 0; y < SIDE + 3; y++, row = mip_next_row(row, plane.stride)) {
             uint32_t words[WORDS + 1] = {}, pairs[2 * WORDS] = {};
             MIP_UNROLL
             for (int i = 0; i < WORDS; i++)

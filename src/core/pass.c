@@ -44,7 +44,7 @@ static void run_on_cuda(const MipPass *pass, MipStream stream, const void *args,
     struct {
         MipPassHeader header;
         uint64_t args[MIP_MAX_PASS_ARGS / sizeof(uint64_t)];
-    } parameter = {.header = {extent.x, extent.y}};
+    } parameter = {.header = {extent.x, extent.y, UINT32_MAX / (uint32_t)mip_max(extent.x, 1)}};
     memcpy(parameter.args, args, pass->kind->args_size);
     const MipLaunch launch = {
         .kernel = pass->kernel,
