@@ -12,12 +12,19 @@
 
 typedef struct MipCuda MipCuda;
 
+/* With the other streams that makes eight, and more would share the GPU's queues. */
+enum { MIP_STRANDS = 3 };
+
+/* Those from the side stream on have high priority. They are for chains of small kernels, which fill the gaps
+ * that the compute stream leaves. */
 typedef enum MipStream {
     MIP_STREAM_COMPUTE, /* the context's stream, perhaps the caller's */
     MIP_STREAM_UPLOAD,
     MIP_STREAM_DOWNLOAD,
-    MIP_STREAM_SIDE, /* of high priority, for chains of small kernels that run beside the compute stream */
-    MIP_STREAM_COUNT,
+    MIP_STREAM_SIDE,   /* for work on source frames, in their order */
+    MIP_STREAM_AHEAD,  /* prepares the next output while the compute stream makes this one */
+    MIP_STREAM_STRAND, /* the first of MIP_STRANDS, for chains that do not depend on each other */
+    MIP_STREAM_COUNT = MIP_STREAM_STRAND + MIP_STRANDS,
     MIP_STREAM_GRAPH, /* no stream: launches and fills become nodes of the graph being built (graph.h) */
 } MipStream;
 

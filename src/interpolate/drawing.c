@@ -30,13 +30,16 @@ static void lay_out(void *owner, MipCarver *carver)
     MipDrawing *drawing = owner;
     const MipInterpolatePlan *plan = drawing->plan;
     mip_carve_foregrounds(carver, drawing);
-    for (int i = 0; i < plan->drawn_count; i++)
-        drawing->projections[i] =
-            carve_projection(carver, plan->drawn[i], plan->motion.kept_grids[plan->drawn[i].field]);
-    drawing->objects = mip_carve(carver, mip_grid_blocks(plan->foreground_grid) * sizeof(uint32_t));
+    for (MipDrawSpace *space = drawing->spaces; space < drawing->spaces + drawing->space_count; space++) {
+        space->claiming = mip_carve_claims(carver, drawing);
+        for (int i = 0; i < plan->drawn_count; i++)
+            space->projections[i] =
+                carve_projection(carver, plan->drawn[i], plan->motion.kept_grids[plan->drawn[i].field]);
+        space->objects = mip_carve(carver, mip_grid_blocks(plan->foreground_grid) * sizeof(uint32_t));
+        space->outer = mip_carve(carver, sizeof *space->outer);
+        space->units_taken = mip_carve(carver, 2 * sizeof *space->units_taken);
+    }
     drawing->grain = mip_carve(carver, MIP_COLOURS * sizeof *drawing->grain);
-    drawing->outer = mip_carve(carver, sizeof *drawing->outer);
-    drawing->units_taken = mip_carve(carver, 2 * sizeof *drawing->units_taken);
 }
 
 MotioninterpStatus mip_drawing_init(MipDrawing *drawing, const MipInterpolatePlan *plan,
@@ -53,6 +56,11 @@ MotioninterpStatus mip_drawing_init(MipDrawing *drawing, const MipInterpolatePla
     drawing->foregrounds = mip_alloc(context, (size_t)frames->slot_count * sizeof *drawing->foregrounds);
     if (!drawing->foregrounds)
         return MOTIONINTERP_ERR_MEMORY;
+    drawing->space_count = context->cuda ? MIP_DRAW_SPACES : 1;
+    for (int i = 0; i < drawing->space_count; i++) {
+        drawing->spaces[i].filled = mip_fence_create(context);
+        drawing->spaces[i].used = mip_fence_create(context);
+    }
     drawing->backend = context->cuda ? &mip_interpolate_cuda : &mip_interpolate_cpu;
     MotioninterpStatus status = drawing->backend->create(context, frames->sampling, &drawing->backend_state);
     if (status == MOTIONINTERP_OK && plan->refines)
@@ -68,6 +76,10 @@ void mip_drawing_free(MipDrawing *drawing)
     if (!drawing->foregrounds)
         return;
     mip_buffer_free(drawing->frames->context, &drawing->memory);
+    for (int i = 0; i < drawing->space_count; i++) {
+        mip_fence_destroy(drawing->frames->context, drawing->spaces[i].filled);
+        mip_fence_destroy(drawing->frames->context, drawing->spaces[i].used);
+    }
     mip_refiner_free(&drawing->refiner);
     mip_free(drawing->backend_state);
     mip_free(drawing->luma_backend_state);
@@ -83,7 +95,7 @@ static void run(const MipDrawing *drawing, int pass, const void *args, MipExtent
 typedef struct Scene {
     const MipStoredFrame *before, *earlier, *later, *after;
     const MipPairAnalysis *analysis;
-    const MipForeground *foreground;
+    const MipDrawSpace *space;
     MipClaimArgs claiming;
     MipAdjacent adjacent[2][MIP_MAX_ADJACENT];
     int t, t_at_cut;
@@ -94,7 +106,7 @@ static int t_at_cut(const MipDrawRequest *request)
     return request->later_at_cut ? MIP_T_ONE : 0;
 }
 
-static Scene scene_of(const MipDrawing *drawing, const MipDrawRequest *request)
+static Scene scene_of(const MipDrawing *drawing, const MipDrawRequest *request, const MipDrawSpace *space)
 {
     const MipStoredFrame *slots = drawing->frames->slots;
     const MipPair pair = request->pair;
@@ -104,8 +116,8 @@ static Scene scene_of(const MipDrawing *drawing, const MipDrawRequest *request)
         .later = &slots[pair.later],
         .after = &slots[request->after_count ? request->after[0].pair.later : pair.later],
         .analysis = &drawing->analyser->pairs[pair.later],
-        .foreground = &drawing->foregrounds[pair.later],
-        .claiming = mip_claim_args(drawing, request),
+        .space = space,
+        .claiming = mip_claim_args(drawing, request, space),
         .t = request->t,
         .t_at_cut = t_at_cut(request),
     };
@@ -128,16 +140,16 @@ static void project(const MipDrawing *drawing, const Scene *scene)
         .adjacent = {{scene->adjacent[0][0], scene->adjacent[0][1]},
                      {scene->adjacent[1][0], scene->adjacent[1][1]}},
         .facts = scene->analysis->facts,
-        .foreground = *scene->foreground,
-        .objects = drawing->objects,
-        .outer = drawing->outer,
-        .units_taken = drawing->units_taken,
+        .foreground = scene->claiming.foreground,
+        .objects = scene->space->objects,
+        .outer = scene->space->outer,
+        .units_taken = scene->space->units_taken,
         .t = scene->t,
         .shake_limit = MIP_SHAKE_LIMIT * MIP_PIXEL << plan->motion.base_level,
         .adaptive = plan->adaptive,
     };
     for (int i = 0; i < plan->drawn_count; i++) {
-        args.projections[i] = drawing->projections[i];
+        args.projections[i] = scene->space->projections[i];
         args.projections[i].field = scene->analysis->fields[plan->drawn[i].field];
     }
     const MipGrid finest = plan->motion.kept_grids[plan->motion.finest];
@@ -145,10 +157,13 @@ static void project(const MipDrawing *drawing, const Scene *scene)
         plan->foreground_grid.columns > finest.columns || plan->foreground_grid.rows > finest.rows
             ? plan->foreground_grid
             : finest;
-    run(drawing, MIP_PASS_scatter, &args,
-        mip_block_extent(widest, 2 * (plan->drawn_count + plan->finds_objects)));
-    run(drawing, MIP_PASS_course, &args, mip_block_extent(finest, plan->drawn_count));
-    run(drawing, MIP_PASS_predict, &args, mip_block_extent(finest, plan->drawn_count));
+    const MipPass *passes = drawing->passes;
+    mip_pass_run(&passes[MIP_PASS_scatter], MIP_STREAM_AHEAD, &args,
+                 mip_block_extent(widest, 2 * (plan->drawn_count + plan->finds_objects)));
+    mip_pass_run(&passes[MIP_PASS_course], MIP_STREAM_AHEAD, &args,
+                 mip_block_extent(finest, plan->drawn_count));
+    mip_pass_run(&passes[MIP_PASS_predict], MIP_STREAM_AHEAD, &args,
+                 mip_block_extent(finest, plan->drawn_count));
 }
 
 static MipLayerSet layer_set(const MipPrediction *predictions, MipGrid grid, int overlap, bool outer,
@@ -171,16 +186,16 @@ static MipDrawArgs draw_args(const MipDrawing *drawing, const Scene *scene, MipP
         .sampling = drawing->frames->sampling,
         .frames = {scene->before->mixable, scene->earlier->mixable, scene->later->mixable,
                    scene->after->mixable},
-        .claims = scene->foreground->claims,
+        .claims = scene->claiming.foreground.claims,
         .facts = scene->analysis->facts,
-        .outer = drawing->outer,
-        .units_taken = drawing->units_taken,
+        .outer = scene->space->outer,
+        .units_taken = scene->space->units_taken,
         .mix = mix_at(scene->t),
         .adaptive = plan->adaptive,
     };
     for (int i = 0; i < plan->drawn_count; i++) {
         const MipDrawnField drawn = plan->drawn[i];
-        const MipProjection *projection = &drawing->projections[i];
+        const MipProjection *projection = &scene->space->projections[i];
         const MipGrid grid = plan->motion.kept_grids[drawn.field];
         args.sets[args.set_count++] = layer_set(projection->inner, grid, drawn.overlap, false, false);
         if (projection->wide)
@@ -213,7 +228,7 @@ static void refine(MipDrawing *drawing, const Scene *scene, const MipDrawArgs *a
         .frames = {scene->before, scene->earlier, scene->later, scene->after},
         .motion = scene->analysis->fields[drawing->plan->motion.finest],
         .adjacent = {scene->adjacent[0][0], scene->adjacent[1][0]},
-        .foreground = *scene->foreground,
+        .foreground = scene->claiming.foreground,
         .t = scene->t,
         .serial = scene->analysis->serial,
     };
@@ -244,30 +259,12 @@ static void finish(const MipDrawing *drawing, const Scene *scene, MipPictureView
     const MipFinishArgs args = {
         .picture = picture,
         .claiming = scene->claiming,
-        .objects = drawing->objects,
-        .background = {drawing->projections[0].inner, drawing->plan->motion.kept_grids[MIP_KEPT_BASE]},
+        .objects = scene->space->objects,
+        .background = {scene->space->projections[0].inner, drawing->plan->motion.kept_grids[MIP_KEPT_BASE]},
         .t = scene->t,
         .t_at_cut = scene->t_at_cut,
     };
-    run(drawing, MIP_PASS_finish, &args, mip_block_extent(scene->foreground->grid, 1));
-}
-
-static void draw_by_motion(MipDrawing *drawing, const MipDrawRequest *request, MipPictureView picture)
-{
-    const Scene scene = scene_of(drawing, request);
-    mip_claim_foreground(drawing, &scene.claiming);
-    project(drawing, &scene);
-    const MipDrawArgs args = draw_args(drawing, &scene, picture);
-    if (drawing->plan->refines)
-        refine(drawing, &scene, &args);
-    else
-        drawing->backend->compensate(drawing->backend_state, &args);
-    if (drawing->plan->keeps_grain)
-        keep_grain(drawing, &args, scene.t);
-    finish(drawing, &scene, picture);
-    const MipBlend blend = {request->pair.earlier, request->pair.later, scene.t, &scene.analysis->facts->cut,
-                            scene.t_at_cut};
-    mip_frames_unpremultiply(drawing->frames, blend, &scene.analysis->facts->cut_inset, picture);
+    run(drawing, MIP_PASS_finish, &args, mip_block_extent(scene->claiming.foreground.grid, 1));
 }
 
 /* Of the pairs that a draw reads, the one that was queued last. */
@@ -283,15 +280,43 @@ static MipPair last_analysed(const MipDrawing *drawing, const MipDrawRequest *re
     return last;
 }
 
+static void draw_by_motion(MipDrawing *drawing, const MipDrawRequest *request, MipPictureView picture)
+{
+    MotioninterpContext *context = drawing->frames->context;
+    MipDrawSpace *space = &drawing->spaces[drawing->next_space];
+    drawing->next_space = (drawing->next_space + 1) % drawing->space_count;
+    const Scene scene = scene_of(drawing, request, space);
+    mip_fence_follow(context, drawing->analyser->pairs[last_analysed(drawing, request).later].done,
+                     MIP_STREAM_AHEAD);
+    mip_fence_follow(context, space->used, MIP_STREAM_AHEAD);
+    mip_claim_foreground(drawing, request, space);
+    project(drawing, &scene);
+    mip_fence_set(context, space->filled, MIP_STREAM_AHEAD);
+
+    mip_fence_follow(context, space->filled, MIP_STREAM_COMPUTE);
+    const MipDrawArgs args = draw_args(drawing, &scene, picture);
+    if (drawing->plan->refines)
+        refine(drawing, &scene, &args);
+    else
+        drawing->backend->compensate(drawing->backend_state, &args);
+    if (drawing->plan->keeps_grain)
+        keep_grain(drawing, &args, scene.t);
+    finish(drawing, &scene, picture);
+    mip_fence_set(context, space->used, MIP_STREAM_COMPUTE);
+    const MipBlend blend = {request->pair.earlier, request->pair.later, scene.t, &scene.analysis->facts->cut,
+                            scene.t_at_cut};
+    mip_frames_unpremultiply(drawing->frames, blend, &scene.analysis->facts->cut_inset, picture);
+}
+
 void mip_draw_into(MipDrawing *drawing, const MipDrawRequest *request, MipPictureView picture)
 {
     const MotioninterpMiMode mode = drawing->plan->mode;
     const MipPair pair = request->pair;
-    mip_analyser_follow(drawing->analyser, last_analysed(drawing, request));
     if (mode == MOTIONINTERP_MI_MCI && request->t > 0 && request->t < MIP_T_ONE) {
         draw_by_motion(drawing, request, picture);
         return;
     }
+    mip_analyser_follow(drawing->analyser, pair);
     const int nearer = request->t > MIP_T_ONE / 2 ? MIP_T_ONE : 0;
     const MipBlend blend = {pair.earlier, pair.later, mode == MOTIONINTERP_MI_DUP ? nearer : request->t,
                             &drawing->analyser->pairs[pair.later].facts->cut, t_at_cut(request)};

@@ -25,18 +25,29 @@ typedef struct MipDrawRequest {
     int before_count, after_count;
 } MipDrawRequest;
 
+/* What is worked out for a draw before compensation. A GPU fills one while it draws from another. */
+typedef struct MipDrawSpace {
+    MipForeground claiming; /* only the members that hold for one draw */
+    /* The serials of the analyses that those were made from. They serve every time in the pair. */
+    uint64_t claimed_from[MIP_SEEN_FRAMES - 1];
+    MipProjection projections[MIP_MAX_PROJECTIONS];
+    uint32_t *objects;
+    MipOuterFrames *outer;
+    uint32_t *units_taken;
+    MipFence filled, used;
+} MipDrawSpace;
+
+enum { MIP_DRAW_SPACES = 2 };
+
 typedef struct MipDrawing {
     const MipInterpolatePlan *plan;
     MipFrameStore *frames;
     const MipAnalyser *analyser;
     MipForeground *foregrounds; /* of the pair that ends with each slot */
 
-    /* For one draw at a time. */
-    MipProjection projections[MIP_MAX_PROJECTIONS];
-    uint32_t *objects;
+    MipDrawSpace spaces[MIP_DRAW_SPACES];
+    int space_count, next_space;
     MipGrain *grain;
-    MipOuterFrames *outer;
-    uint32_t *units_taken;
 
     MipBuffer memory;
     MipPass passes[MIP_INTERPOLATE_PASS_COUNT];

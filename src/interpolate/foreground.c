@@ -1,5 +1,7 @@
 #include "interpolate/foreground.h"
 
+#include <string.h>
+
 #include "motion/schedule.h"
 
 void mip_carve_foregrounds(MipCarver *carver, MipDrawing *drawing)
@@ -8,12 +10,6 @@ void mip_carve_foregrounds(MipCarver *carver, MipDrawing *drawing)
     const MipVector *sizes = plan->motion.pyramid.sizes;
     MipForeground foreground = {.grid = plan->foreground_grid};
     const size_t blocks = mip_grid_blocks(foreground.grid);
-    foreground.covers = mip_carve(carver, blocks * sizeof(MipCover));
-    foreground.claims = mip_carve_surface(carver, sizes[0], 1);
-    foreground.mattes[0] = mip_carve_surface(carver, sizes[0], 1);
-    const MipSurface chroma = drawing->frames->slots[0].frame.planes[1];
-    if (plan->finds_all_overlays && drawing->frames->sampling.components >= 3)
-        foreground.mattes[1] = mip_carve_surface(carver, mip_vector(chroma.width, chroma.height), 1);
     for (int slot = 0; slot < drawing->frames->slot_count; slot++) {
         foreground.notes = mip_carve(carver, 2 * blocks * sizeof(MipNote));
         for (int i = 0; i < 2 && plan->finds_objects; i++)
@@ -22,6 +18,19 @@ void mip_carve_foregrounds(MipCarver *carver, MipDrawing *drawing)
         foreground.poll = mip_carve(carver, sizeof(MipPoll));
         drawing->foregrounds[slot] = foreground;
     }
+}
+
+MipForeground mip_carve_claims(MipCarver *carver, const MipDrawing *drawing)
+{
+    const MipInterpolatePlan *plan = drawing->plan;
+    MipForeground foreground = {.grid = plan->foreground_grid};
+    foreground.covers = mip_carve(carver, mip_grid_blocks(foreground.grid) * sizeof(MipCover));
+    foreground.claims = mip_carve_surface(carver, plan->motion.pyramid.sizes[0], 1);
+    foreground.mattes[0] = mip_carve_surface(carver, plan->motion.pyramid.sizes[0], 1);
+    const MipSurface chroma = drawing->frames->slots[0].frame.planes[1];
+    if (plan->finds_all_overlays && drawing->frames->sampling.components >= 3)
+        foreground.mattes[1] = mip_carve_surface(carver, mip_vector(chroma.width, chroma.height), 1);
+    return foreground;
 }
 
 static void find_foreground(const void *owner, MipPair pair, MipStream stream)
@@ -59,29 +68,52 @@ MipPairSequel mip_foreground_sequel(const MipDrawing *drawing)
     return (MipPairSequel){drawing->plan->mode == MOTIONINTERP_MI_MCI ? find_foreground : NULL, drawing};
 }
 
-MipClaimArgs mip_claim_args(const MipDrawing *drawing, const MipDrawRequest *request)
+/* NULL if there is none. */
+static const MipPair *seen_pair(const MipDrawRequest *request, int first_frame)
 {
-    const MipPair *pairs[] = {request->before_count ? &request->before[0].pair : NULL, &request->pair,
-                              request->after_count ? &request->after[0].pair : NULL};
+    if (first_frame == MIP_BEFORE)
+        return request->before_count ? &request->before[0].pair : NULL;
+    if (first_frame == MIP_LATER)
+        return request->after_count ? &request->after[0].pair : NULL;
+    return &request->pair;
+}
+
+MipClaimArgs mip_claim_args(const MipDrawing *drawing, const MipDrawRequest *request,
+                            const MipDrawSpace *space)
+{
     MipClaimArgs args = {.foreground = drawing->foregrounds[request->pair.later],
                          .sampling = drawing->frames->sampling,
                          .finds_all_overlays = drawing->plan->finds_all_overlays};
+    args.foreground.covers = space->claiming.covers;
+    args.foreground.claims = space->claiming.claims;
+    memcpy(args.foreground.mattes, space->claiming.mattes, sizeof args.foreground.mattes);
     for (int i = 0; i < MIP_SEEN_FRAMES - 1; i++) {
-        if (!pairs[i])
+        const MipPair *pair = seen_pair(request, i);
+        if (!pair)
             continue;
-        const MipForeground *foreground = &drawing->foregrounds[pairs[i]->later];
-        args.pairs[i] = (MipSeenPair){drawing->analyser->pairs[pairs[i]->later].facts, foreground->overlays,
+        const MipForeground *foreground = &drawing->foregrounds[pair->later];
+        args.pairs[i] = (MipSeenPair){drawing->analyser->pairs[pair->later].facts, foreground->overlays,
                                       foreground->poll};
-        args.frames[i] = drawing->frames->slots[pairs[i]->earlier].mixable;
-        args.frames[i + 1] = drawing->frames->slots[pairs[i]->later].mixable;
+        args.frames[i] = drawing->frames->slots[pair->earlier].mixable;
+        args.frames[i + 1] = drawing->frames->slots[pair->later].mixable;
     }
     return args;
 }
 
-void mip_claim_foreground(const MipDrawing *drawing, const MipClaimArgs *args)
+void mip_claim_foreground(const MipDrawing *drawing, const MipDrawRequest *request, MipDrawSpace *space)
 {
-    const MipExtent blocks = mip_block_extent(args->foreground.grid, 1);
-    if (args->finds_all_overlays)
-        mip_pass_run(&drawing->passes[MIP_PASS_try_inks], MIP_STREAM_COMPUTE, args, blocks);
-    mip_pass_run(&drawing->passes[MIP_PASS_claim], MIP_STREAM_COMPUTE, args, blocks);
+    bool is_new = false;
+    for (int i = 0; i < MIP_SEEN_FRAMES - 1; i++) {
+        const MipPair *pair = seen_pair(request, i);
+        const uint64_t serial = pair ? drawing->analyser->pairs[pair->later].serial : 0;
+        is_new |= serial != space->claimed_from[i];
+        space->claimed_from[i] = serial;
+    }
+    if (!is_new)
+        return;
+    const MipClaimArgs args = mip_claim_args(drawing, request, space);
+    const MipExtent blocks = mip_block_extent(args.foreground.grid, 1);
+    if (args.finds_all_overlays)
+        mip_pass_run(&drawing->passes[MIP_PASS_try_inks], MIP_STREAM_AHEAD, &args, blocks);
+    mip_pass_run(&drawing->passes[MIP_PASS_claim], MIP_STREAM_AHEAD, &args, blocks);
 }

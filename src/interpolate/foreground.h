@@ -5,13 +5,16 @@
 
 #include "interpolate/drawing.h"
 
+/* The members of MipForeground that each pair has, and those that each MipDrawSpace has. */
 void mip_carve_foregrounds(MipCarver *carver, MipDrawing *drawing);
+MipForeground mip_carve_claims(MipCarver *carver, const MipDrawing *drawing);
 
 MipPairSequel mip_foreground_sequel(const MipDrawing *drawing);
 
-MipClaimArgs mip_claim_args(const MipDrawing *drawing, const MipDrawRequest *request);
+MipClaimArgs mip_claim_args(const MipDrawing *drawing, const MipDrawRequest *request,
+                            const MipDrawSpace *space);
 
-/* Queues what writes the claims, with which a draw begins. */
-void mip_claim_foreground(const MipDrawing *drawing, const MipClaimArgs *args);
+/* Queues what writes the space's claims on the stream ahead, unless it has those of this pair. */
+void mip_claim_foreground(const MipDrawing *drawing, const MipDrawRequest *request, MipDrawSpace *space);
 
 #endif

@@ -12,9 +12,12 @@ static MotioninterpStatus init(void *job, const void *their_options)
         return status;
     MipInterpolatePlan *plan = &self->plan;
     mip_interpolate_plan(plan, &options);
+    /* A pair for each strand keeps a GPU busy. */
+    plan->window.further_spares = self->job.context->cuda ? MIP_STRANDS - 1 : 0;
     const int ring_slots = mip_window_slots(&plan->window);
     status = mip_frames_init(&self->frames, self->job.context, plan->shape, &plan->motion.pyramid,
                              ring_slots + MIP_BETWEEN_SLOTS);
+    self->frames.prepares_on_strands = true;
     if (status == MOTIONINTERP_OK)
         status = mip_drawing_init(&self->drawing, plan, &self->frames, &self->analyser);
     if (status == MOTIONINTERP_OK)

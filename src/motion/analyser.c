@@ -15,6 +15,19 @@ static void *carve_blocks(MipCarver *carver, MipGrid grid, size_t block_bytes)
     return mip_carve(carver, 2 * mip_grid_blocks(grid) * block_bytes);
 }
 
+static MipWorkspace carve_workspace(MipCarver *carver, const MipMotionPlan *plan)
+{
+    MipWorkspace work = {0};
+    for (int level = mip_first_relit_level(plan); level < plan->pyramid.level_count; level++)
+        work.relit[level] = mip_carve_surface(carver, plan->pyramid.sizes[level], 1).data;
+    const MipGrid finest = plan->kept_grids[plan->finest];
+    for (size_t i = 0; i < MIP_COUNT(work.fields); i++)
+        work.fields[i] = carve_blocks(carver, finest, sizeof(MipMotion));
+    work.moments = carve_blocks(carver, finest, sizeof(MipMoments));
+    work.votes = mip_carve(carver, mip_grid_blocks(plan->judge_grid) * sizeof(MipVote));
+    return work;
+}
+
 static void lay_out(void *owner, MipCarver *carver)
 {
     MipAnalyser *analyser = owner;
@@ -29,13 +42,8 @@ static void lay_out(void *owner, MipCarver *carver)
                     (MipField){carve_blocks(carver, grid, sizeof(MipMotion)), grid, plan->bilateral};
         }
     }
-    for (int level = mip_first_relit_level(plan); level < plan->pyramid.level_count; level++)
-        analyser->relit[level] = mip_carve_surface(carver, plan->pyramid.sizes[level], 1).data;
-    const MipGrid finest = plan->kept_grids[plan->finest];
-    for (size_t i = 0; i < MIP_COUNT(analyser->work_fields); i++)
-        analyser->work_fields[i] = carve_blocks(carver, finest, sizeof(MipMotion));
-    analyser->moments = carve_blocks(carver, finest, sizeof(MipMoments));
-    analyser->votes = mip_carve(carver, mip_grid_blocks(plan->judge_grid) * sizeof(MipVote));
+    for (int strand = 0; strand < (analyser->uses_strands ? MIP_STRANDS : 1); strand++)
+        analyser->workspaces[strand] = carve_workspace(carver, plan);
 }
 
 static MipPair usual_pair(const MipAnalyser *analyser, int later)
@@ -58,6 +66,7 @@ MotioninterpStatus mip_analyser_init(MipAnalyser *analyser, const MipMotionPlan 
         (MipAnalyser){plan, frames, ring_slots, sequel, mip_alloc(context, slots * sizeof *analyser->pairs)};
     if (!analyser->pairs)
         return MOTIONINTERP_ERR_MEMORY;
+    analyser->uses_strands = context->cuda && !plan->history;
     MotioninterpStatus status = mip_buffer_carve(context, lay_out, analyser, &analyser->memory);
     if (status == MOTIONINTERP_OK)
         status = mip_buffer_alloc_pinned(context, slots * sizeof(bool), &analyser->verdicts);
@@ -96,11 +105,18 @@ void mip_analyse(MipAnalyser *analyser, MipPair pair)
     MipPairAnalysis *analysis = &analyser->pairs[pair.later];
     analysis->serial = ++analyser->latest_serial;
     const MipPair usual = usual_pair(analyser, pair.later);
+    const MipStream stream = analyser->uses_strands
+                                 ? mip_frames_open_strand(analyser->frames, pair.earlier, pair.later)
+                                 : MIP_STREAM_SIDE;
     if (pair.later < analyser->ring_slots && pair.earlier == usual.earlier && pair.hint == usual.hint &&
         (pair.has_previous || !analyser->plan->history))
-        mip_sequence_run(context, &analysis->usual, MIP_STREAM_SIDE);
+        mip_sequence_run(context, &analysis->usual, stream);
     else
-        mip_schedule_analysis(analyser, pair, MIP_STREAM_SIDE);
+        mip_schedule_analysis(analyser, pair, stream);
+    if (analyser->uses_strands) {
+        mip_fence_set(context, analysis->done, stream);
+        mip_fence_follow(context, analysis->done, MIP_STREAM_SIDE);
+    }
     mip_fence_set(context, analysis->done, MIP_STREAM_SIDE);
     mip_frames_release(analyser->frames, pair.later);
     mip_frames_release(analyser->frames, pair.earlier);

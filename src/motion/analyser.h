@@ -1,6 +1,6 @@
-/* The analysis of pairs of stored frames, for any job: it ends at their fields and facts. It runs on the side
- * stream, beside what the job does on the compute stream, and knows nothing of timestamps. All calls run
- * inside mip_enter(); driver failures show in mip_leave(). */
+/* The analysis of pairs of stored frames, for any job: it ends at their fields and facts. Several pairs run
+ * at once on the strands, beside the job's compute stream, and the side stream follows them all. It knows
+ * nothing of timestamps. All calls run inside mip_enter(); driver failures show in mip_leave(). */
 #ifndef MIP_MOTION_ANALYSER_H
 #define MIP_MOTION_ANALYSER_H
 
@@ -24,6 +24,14 @@ typedef struct MipPairSequel {
     const void *owner;
 } MipPairSequel;
 
+/* For one analysis at a time. */
+typedef struct MipWorkspace {
+    uint8_t *relit[MIP_MAX_PYRAMID];
+    MipMotion *fields[2];
+    MipMoments *moments;
+    MipVote *votes;
+} MipWorkspace;
+
 typedef struct MipAnalyser {
     const MipMotionPlan *plan;
     const MipFrameStore *frames;
@@ -31,12 +39,8 @@ typedef struct MipAnalyser {
     MipPairSequel sequel;
     MipPairAnalysis *pairs; /* for each slot of the store */
     uint64_t latest_serial;
-
-    /* For one analysis at a time. */
-    uint8_t *relit[MIP_MAX_PYRAMID];
-    MipMotion *work_fields[2];
-    MipMoments *moments;
-    MipVote *votes;
+    bool uses_strands; /* else pairs run one after the other, in the first workspace */
+    MipWorkspace workspaces[MIP_STRANDS];
 
     MipBuffer memory, verdicts;
     MipPass passes[MIP_MOTION_PASS_COUNT];

@@ -9,6 +9,7 @@ typedef struct Analysis {
     const MipMotionPlan *plan;
     MipPair pair;
     const MipPairAnalysis *previous, *results;
+    const MipWorkspace *work;
     MipStream stream;
     MipField field; /* the latest */
 } Analysis;
@@ -23,11 +24,16 @@ int mip_first_relit_level(const MipMotionPlan *plan)
     return mip_min(plan->base_level, plan->judge_grid.level);
 }
 
+static const MipWorkspace *workspace(const MipAnalyser *analyser, MipPair pair)
+{
+    return &analyser->workspaces[analyser->uses_strands ? mip_slot_strand(pair.later) : 0];
+}
+
 MipLevelPair mip_level_pair(const MipAnalyser *analyser, MipPair pair, int level)
 {
     const MipStoredFrame *slots = analyser->frames->slots;
     return (MipLevelPair){slots[pair.earlier].luma[level], slots[pair.later].luma[level],
-                          analyser->relit[level], analyser->pairs[pair.later].facts,
+                          workspace(analyser, pair)->relit[level], analyser->pairs[pair.later].facts,
                           analyser->plan->pyramid.sizes[0]};
 }
 
@@ -51,7 +57,7 @@ static void survey(const Analysis *analysis)
     MipRelightArgs relight = {.first_level = mip_first_relit_level(plan), .facts = analysis->results->facts};
     for (int level = relight.first_level; level < plan->pyramid.level_count; level++) {
         relight.later[level] = later->luma[level];
-        relight.relit[level] = analysis->analyser->relit[level];
+        relight.relit[level] = analysis->work->relit[level];
     }
     run(analysis, MIP_PASS_relight, &relight,
         (MipExtent){1, plan->pyramid.sizes[relight.first_level].y,
@@ -66,7 +72,7 @@ static MipField next_field(const Analysis *analysis, const MipMotionStep *step, 
 {
     if (is_last && step->kept != MIP_KEPT_NONE)
         return analysis->results->fields[step->kept];
-    MipMotion *const *work = analysis->analyser->work_fields;
+    MipMotion *const *work = analysis->work->fields;
     return (MipField){work[work[0] == analysis->field.blocks], step->grid, analysis->plan->bilateral};
 }
 
@@ -96,7 +102,7 @@ static void estimate(Analysis *analysis, const MipMotionStep *step)
         .pair = mip_level_pair(analysis->analyser, analysis->pair, step->grid.level),
         .in = analysis->field,
         .out = next_field(analysis, step, !step->refined),
-        .moments = step->refined ? analysis->analyser->moments : NULL,
+        .moments = step->refined ? analysis->work->moments : NULL,
         .candidates = step->candidates,
         .radius = step->radius,
         .smoothness = step->smoothness,
@@ -135,11 +141,11 @@ static MipBallot judge(const Analysis *analysis)
     const MipGrid grid = plan->judge_grid;
     const MipJudgeArgs args = {mip_level_pair(analyser, analysis->pair, grid.level), grid,
                                analysis->results->fields[MIP_KEPT_BASE],
-                               plan->pyramid.level_count - 1 - grid.level, analyser->votes};
+                               plan->pyramid.level_count - 1 - grid.level, analysis->work->votes};
     run(analysis, MIP_PASS_judge, &args, mip_block_extent(grid, 1));
     const int level = mip_min(plan->base_level, grid.level);
-    return (MipBallot){analyser->votes, grid, args.motion, mip_level_pair(analyser, analysis->pair, level),
-                       level};
+    return (MipBallot){analysis->work->votes, grid, args.motion,
+                       mip_level_pair(analyser, analysis->pair, level), level};
 }
 
 static void decide_cut(const Analysis *analysis)
@@ -168,7 +174,12 @@ static void decide_cut(const Analysis *analysis)
 void mip_schedule_analysis(const MipAnalyser *analyser, MipPair pair, MipStream stream)
 {
     const MipMotionPlan *plan = analyser->plan;
-    Analysis analysis = {analyser, plan, pair, &analyser->pairs[pair.earlier], &analyser->pairs[pair.later],
+    Analysis analysis = {analyser,
+                         plan,
+                         pair,
+                         &analyser->pairs[pair.earlier],
+                         &analyser->pairs[pair.later],
+                         workspace(analyser, pair),
                          stream};
     if (plan->step_count)
         survey(&analysis);

@@ -140,6 +140,7 @@ MotioninterpStatus mip_frames_init(MipFrameStore *store, MotioninterpContext *co
     mip_passes_bind(context, &mip_image_frame, pass_kinds, dsp.passes, store->passes, MIP_FRAME_PASS_COUNT);
     store->loaded = mip_fence_create(context);
     for (int i = 0; i < slot_count; i++) {
+        slots[i].prepared = mip_fence_create(context);
         slots[i].released = mip_fence_create(context);
         slots[i].preparation = mip_sequence_record(context, prepare_slot, store, i);
     }
@@ -157,6 +158,7 @@ void mip_frames_free(MipFrameStore *store)
     mip_staging_free(&store->output);
     for (int i = 0; i < store->slot_count; i++) {
         mip_sequence_destroy(context, &store->slots[i].preparation);
+        mip_fence_destroy(context, store->slots[i].prepared);
         mip_fence_destroy(context, store->slots[i].released);
     }
     mip_fence_destroy(context, store->loaded);
@@ -187,8 +189,33 @@ void mip_frames_load(MipFrameStore *store, int slot_index, const MotioninterpPic
     mip_fence_follow(context, slot->released, MIP_STREAM_COMPUTE);
     mip_pass_run(&store->passes[MIP_PASS_import], MIP_STREAM_COMPUTE, &args,
                  pixel_extent(slot->frame.planes[0], store->sampling.components));
-    mip_sequence_run(context, &slot->preparation, MIP_STREAM_COMPUTE);
-    mip_frames_hand_over(store);
+    if (store->prepares_on_strands) {
+        mip_frames_prepare_on_strand(store, slot_index);
+    } else {
+        mip_sequence_run(context, &slot->preparation, MIP_STREAM_COMPUTE);
+        mip_frames_hand_over(store);
+    }
+}
+
+void mip_frames_prepare_on_strand(const MipFrameStore *store, int slot_index)
+{
+    MotioninterpContext *context = store->context;
+    const MipStoredFrame *slot = &store->slots[slot_index];
+    const MipStream strand = MIP_STREAM_STRAND + mip_slot_strand(slot_index);
+    mip_fence_set(context, store->loaded, MIP_STREAM_COMPUTE);
+    mip_fence_follow(context, store->loaded, strand);
+    mip_sequence_run(context, &slot->preparation, strand);
+    mip_fence_set(context, slot->prepared, strand);
+    mip_fence_follow(context, slot->prepared, MIP_STREAM_SIDE);
+    mip_frames_release(store, slot_index);
+}
+
+MipStream mip_frames_open_strand(const MipFrameStore *store, int earlier, int later)
+{
+    const MipStream strand = MIP_STREAM_STRAND + mip_slot_strand(later);
+    mip_fence_follow(store->context, store->loaded, strand);
+    mip_fence_follow(store->context, store->slots[earlier].prepared, strand);
+    return strand;
 }
 
 void mip_frames_hand_over(const MipFrameStore *store)

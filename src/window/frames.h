@@ -1,5 +1,5 @@
 /* Frames in numbered slots, where the backend computes: storing them with their pyramids, comparing them and
- * writing them out. Frames come and go on the compute stream, and are analysed on the side stream. Pictures
+ * writing them out. Frames come and go on the compute stream, and are analysed beside it. Pictures
  * have been checked. All calls run inside mip_enter(); driver failures show in mip_leave(). */
 #ifndef MIP_WINDOW_FRAMES_H
 #define MIP_WINDOW_FRAMES_H
@@ -22,6 +22,7 @@ typedef struct MipStoredFrame {
     MipSurface luma[MIP_MAX_PYRAMID]; /* level 0 is the frame's first plane if that is opaque 8-bit luma */
     MipFrameFacts *facts;
     MipSequence preparation; /* makes the three from the frame */
+    MipFence prepared;       /* follows that, if it runs on the slot's strand */
     MipFence released;       /* follows the side stream's last use of the slot */
 } MipStoredFrame;
 
@@ -33,6 +34,9 @@ typedef struct MipFrameStore {
     MipStoredFrame *slots;
     int slot_count;
     MipComparison *comparison; /* the latest */
+    /* A job may set this if its compute stream reads no more than `frame` until it has followed an analysis.
+     */
+    bool prepares_on_strands;
 
     MipBuffer memory, fetched_comparison;
     MipPass passes[MIP_FRAME_PASS_COUNT];
@@ -45,8 +49,21 @@ MotioninterpStatus mip_frames_init(MipFrameStore *store, MotioninterpContext *co
                                    const MipPyramid *pyramid, int slot_count);
 void mip_frames_free(MipFrameStore *store);
 
-/* Overwrites the slot. What is queued on either stream from now on sees the new frame. */
+/* Overwrites the slot. What is queued on the compute or side stream from now on sees the new frame. */
 void mip_frames_load(MipFrameStore *store, int slot, const MotioninterpPicture *picture);
+
+/* Prepares a slot on its strand, from a frame that the compute stream writes. The side stream follows. */
+void mip_frames_prepare_on_strand(const MipFrameStore *store, int slot);
+
+/* Neighbouring slots have different strands. */
+static inline __attribute__((unused)) int mip_slot_strand(int slot)
+{
+    return slot % MIP_STRANDS;
+}
+
+/* Returns the later slot's strand. What is queued there from now on sees both frames, and waits for what has
+ * been handed over. */
+MipStream mip_frames_open_strand(const MipFrameStore *store, int earlier, int later);
 
 /* Call it after queueing what reads the slot on the side stream, so that the next load waits for that. */
 void mip_frames_release(const MipFrameStore *store, int slot);

@@ -23,7 +23,7 @@ int mip_window_slots(const MipWindowSettings *settings)
     if (settings->cached_frames)
         return mip_window_lookback(settings) + 1 + mip_window_latency(settings) + settings->cached_frames;
     /* The spare lets the caller push a frame ahead, so that its analysis overlaps the outputs before it. */
-    const int pair = 2, spare = 1;
+    const int pair = 2, spare = 1 + settings->further_spares;
     const MipReach reach = settings->reach;
     return reach.history + reach.before + pair + reach.after + spare + mip_repeats_delay(settings->repeats);
 }

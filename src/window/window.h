@@ -49,7 +49,8 @@ typedef struct MipWindowSettings {
     /* Outputs lie on the grid of the output rate, and one that meets a source frame needs no analysis. */
     bool only_between_frames;
     MipRepeatSettings repeats;
-    int cached_frames; /* for random access (cache.h): slots beyond those that one output needs; else 0 */
+    int cached_frames;  /* for random access (cache.h): slots beyond those that one output needs; else 0 */
+    int further_spares; /* slots for frames that are pushed more than one ahead */
     MotioninterpDecisionCallback on_decision;
     void *decision_opaque;
 } MipWindowSettings;

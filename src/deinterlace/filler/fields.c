@@ -89,9 +89,7 @@ static void load(MipFieldRing *ring, MipFieldPlace place)
                  &(MipSoftenArgs){source->luma[0], soft->luma[0], place.parity, soft->facts},
                  (MipExtent){stretches, source->luma[0].height, 1});
     /* The pyramid is a chain of small kernels that only the analysis needs. */
-    mip_frames_hand_over(&ring->softened);
-    mip_sequence_run(context, &soft->preparation, MIP_STREAM_SIDE);
-    mip_frames_release(&ring->softened, slot_of(place.number));
+    mip_frames_prepare_on_strand(&ring->softened, slot_of(place.number));
 }
 
 void mip_field_ring_prepare(MipFieldRing *ring, const MipFillRequest *request)

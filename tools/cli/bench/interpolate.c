@@ -15,6 +15,7 @@ typedef struct Case {
     bool is_p010;
     bool reports_memory;
     bool shuffles;
+    bool goes_in_turn;
 } Case;
 
 /* Cases that use the same frames are neighbours. */
@@ -22,6 +23,7 @@ static const Case cases[] = {
     {"interpolate/fast/1080p", "preset=fast", 1080},
     {"interpolate/balanced/1080p", "preset=balanced", 1080, .reports_memory = true},
     {"interpolate/best/1080p", "preset=best", 1080, .reports_memory = true},
+    {"interpolate/balanced/1080p/in_turn", "preset=balanced", 1080, .goes_in_turn = true},
     {"interpolate/balanced/1080p/shuffled", "preset=balanced", 1080, .shuffles = true,
      .reports_memory = true},
     {"interpolate/best/1080p/shuffled", "preset=best", 1080, .shuffles = true, .reports_memory = true},
@@ -87,6 +89,20 @@ static MotioninterpStatus step(void *state, int64_t n)
     return status;
 }
 
+/* As a live source must: all that a frame allows is pulled before the next one comes. */
+static MotioninterpStatus step_in_turn(void *state, int64_t n)
+{
+    Stream *stream = state;
+    MotioninterpStatus status =
+        motioninterp_interpolator_push(stream->interpolator, bench_frame(stream->frames, n), n, NULL);
+    while (status == MOTIONINTERP_OK) {
+        status = motioninterp_interpolator_pull(stream->interpolator,
+                                                bench_output(stream->outputs, stream->pulled), NULL);
+        stream->pulled += status == MOTIONINTERP_OK;
+    }
+    return status;
+}
+
 static MotioninterpStatus hand_over(const Stream *stream, int64_t frame)
 {
     const MotioninterpMoment moment = MOTIONINTERP_MOMENT(.frames = (double)frame);
@@ -145,9 +161,11 @@ static bool run_case(Bench *bench, const Case *chosen)
     if (!library_ok(stream.context,
                     motioninterp_interpolator_create(stream.context, &options, &stream.interpolator)))
         return false;
-    const bool measured = bench_measure(
-        bench, chosen->name,
-        &(BenchWork){chosen->shuffles ? shuffled_step : step, .state = &stream, .unit = "new frames"});
+    const bool measured = bench_measure(bench, chosen->name,
+                                        &(BenchWork){chosen->shuffles       ? shuffled_step
+                                                     : chosen->goes_in_turn ? step_in_turn
+                                                                            : step,
+                                                     .state = &stream, .unit = "new frames"});
     if (measured && chosen->reports_memory)
         bench_record_bytes(bench, chosen->name, bench_device_bytes(bench) - bytes_before);
     motioninterp_interpolator_destroy(stream.interpolator);
