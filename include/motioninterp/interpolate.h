@@ -2,14 +2,15 @@
  * Frame interpolation: push source frames, pull frames at another rate.
  *
  *     for each source frame:
- *         motioninterp_interpolator_push(...)
- *         while (motioninterp_interpolator_pull(...) == MOTIONINTERP_OK) use the frame
+ *         while (motioninterp_interpolator_push(...) == MOTIONINTERP_AGAIN)
+ *             if (motioninterp_interpolator_pull(...) == MOTIONINTERP_OK) use the frame
  *     motioninterp_interpolator_flush(...)
  *     while (motioninterp_interpolator_pull(...) == MOTIONINTERP_OK) use the frame
  *
  * Output frame n stands at t0 + n / output_rate, exactly, where t0 is the first timestamp. The frames do not
- * depend on how pushes and pulls interleave. One more frame may always be pushed before the frames of the
- * one before it are pulled; on CUDA its analysis then overlaps their drawing.
+ * depend on how pushes and pulls interleave. The loop above is the fastest on CUDA, which takes three frames
+ * ahead (the CPU one) and analyses them while it draws. For the least delay, pull until AGAIN after each
+ * push.
  *
  * The preset FAST has no look-ahead: a frame is ready once the later source frame is in. BEST adds a small
  * built-in network for solid outlines, and keeps grain.

@@ -24,16 +24,19 @@ int main(void)
     MotioninterpStatus status = motioninterp_interpolator_create(context, &options, &interpolator);
 
     int made = 0;
-    for (int n = 0; n <= FRAMES && status >= 0; n++) {
+    for (int n = 0; n < FRAMES && status >= 0; n++) {
         for (int i = 0; i < WIDTH * HEIGHT; i++) /* a bar that moves to the right */
             source[i / WIDTH][i % WIDTH] = i % WIDTH >= 5 * n && i % WIDTH < 5 * n + 30 ? 220 : 40;
-        status = n < FRAMES ? motioninterp_interpolator_push(interpolator, &in, n, NULL)
-                            : motioninterp_interpolator_flush(interpolator);
-        while (status == MOTIONINTERP_OK) {
-            status = motioninterp_interpolator_pull(interpolator, &out, NULL);
+        /* Pulling only to make room lets a GPU work on several frames at once. */
+        while ((status = motioninterp_interpolator_push(interpolator, &in, n, NULL)) == MOTIONINTERP_AGAIN &&
+               (status = motioninterp_interpolator_pull(interpolator, &out, NULL)) >= 0)
             made += status == MOTIONINTERP_OK; /* `result` now holds a frame */
-        }
     }
+    if (status >= 0)
+        status = motioninterp_interpolator_flush(interpolator);
+    while (status >= 0 &&
+           (status = motioninterp_interpolator_pull(interpolator, &out, NULL)) == MOTIONINTERP_OK)
+        made++;
     if (status < 0)
         (void)fprintf(stderr, "%s\n", motioninterp_context_error(context));
     (void)printf("%d frames\n", made);
