@@ -95,6 +95,8 @@ class Vectors(ProgramTest):
         pan = wide_clip(landscape([(0, 0), (2, 0), (42, 0), (82, 0), (122, 0)]))
         for options in (), ("--block", "4", "--penalty", "high"), ("--range", "32x0", "--quiet"):
             self.assertRegex(self.vectors(pan, *options).messages, r"\A.*warning: in frame 2, .* --pyramid .*\n\Z")
+        after_a_cut = wide_clip(landscape([(0, 0)], seed=2) + landscape([(0, 0), (40, 0)]))
+        self.assertIn("in frame 2", self.vectors(after_a_cut).messages)
         self.assertEqual(self.vectors(pan, "--pyramid").messages, "")
         self.assertEqual(self.vectors(pan, "--range", "0").messages, "")
         self.assertIn("--range 16x4", self.vectors(wide_clip(landscape([(0, 0), (0, 9)])), "--range", "16x4").messages)

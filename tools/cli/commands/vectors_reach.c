@@ -11,9 +11,10 @@
 #include "console/report.h"
 
 enum {
-    MANY_PERCENT = 20,   /* of the blocks */
+    MANY_PERCENT = 20, /* of the blocks */
+    MOST_PERCENT = 60,
     STRAY_QUARTERS = 16, /* from the vector of the block to the left */
-    LONGEST_PAUSE = 32,  /* frames between trials, in footage that is suspect throughout */
+    LONGEST_PAUSE = 64,  /* frames from a trial to the next */
     TRIAL_RANGE = 2,     /* pixels around a vector of the pyramid */
 };
 
@@ -26,16 +27,17 @@ static bool reaches(MotioninterpVector vector, const MotioninterpSearchRequest *
 
 static bool is_suspect(const VectorField *field, const MotioninterpSearchRequest *request)
 {
-    int64_t count = 0;
+    int64_t on_edge = 0, stray = 0;
     for (int row = 0; row < field->rows; row++) {
         const MotioninterpVector *vectors = field->vectors + row * field->stride;
         for (int i = 0; i < field->columns; i++) {
             const MotioninterpVector left = vectors[i ? i - 1 : 0];
-            count += reaches(vectors[i], request, -2) ||
-                     abs(vectors[i].x - left.x) + abs(vectors[i].y - left.y) > STRAY_QUARTERS;
+            on_edge += reaches(vectors[i], request, -2);
+            stray += abs(vectors[i].x - left.x) + abs(vectors[i].y - left.y) > STRAY_QUARTERS;
         }
     }
-    return 100 * count >= (int64_t)MANY_PERCENT * field->rows * field->columns;
+    const int64_t blocks = (int64_t)field->rows * field->columns;
+    return 100 * on_edge >= MANY_PERCENT * blocks || 100 * stray >= MOST_PERCENT * blocks;
 }
 
 typedef struct Trial {
@@ -77,12 +79,11 @@ static void judge_trial(ReachCheck *check, const MotioninterpSearchRequest *requ
 bool reach_check(ReachCheck *check, const MotioninterpSearchRequest *request, const VectorField *field,
                  int64_t frame)
 {
-    if (check->has_warned)
+    if (check->has_warned || frame < check->next_trial || !is_suspect(field, request))
         return true;
-    const int64_t run = check->suspect_frames = is_suspect(field, request) ? check->suspect_frames + 1 : 0;
-    /* A trial takes longer than the search, so the pauses double. */
-    if (run == 0 || ((run & (run - 1)) && run % LONGEST_PAUSE))
-        return true;
+    /* A trial takes as long as several searches, so the pauses double. */
+    check->pause = check->pause == 0 ? 1 : check->pause < LONGEST_PAUSE ? 2 * check->pause : LONGEST_PAUSE;
+    check->next_trial = frame + check->pause;
     Trial trial = {macroblocks_of(request->source)};
     trial.vectors = allocate(trial.blocks, sizeof *trial.vectors);
     trial.near = trial.vectors ? allocate(trial.blocks, 2 * sizeof *trial.near) : NULL;

@@ -11,7 +11,7 @@ typedef struct ReachCheck {
     Pyramid *pyramid;
 
     /* Start these zeroed. */
-    int64_t suspect_frames; /* in a row */
+    int64_t next_trial, pause; /* in frames */
     bool has_warned;
 } ReachCheck;
 
