@@ -8,6 +8,7 @@ suites += [
              'mip_search_dsp', 'mip_warp_dsp']},
   {'name': 'faults', 'sources': files('test_faults.c', 'caller.c', 'jobs.c'),
    'wraps': ['posix_memalign', 'free', 'pthread_create', 'pthread_join', 'dlopen']},
+  {'name': 'overlap', 'sources': files('test_overlap.c'), 'backends': ['emulated', 'gpu']},
   {'name': 'pictures', 'sources': files('test_pictures.c')},
   {'name': 'soak', 'sources': files('test_soak.c', 'jobs.c')},
   {'name': 'streams', 'sources': files('test_streams.c')},

@@ -13,6 +13,7 @@ typedef struct EmulatorControl {
     int driver_version;   /* 0 means 13000 */
     size_t device_memory; /* 0 means no limit */
     bool stuck;
+    bool rushes; /* non-blocking streams run as early as their waits allow, and not as late */
 
     /* Kept by the driver. */
     long calls;

@@ -75,6 +75,7 @@ static CUresult queue(CUstream stream, const Operation *operation, const void *a
     const CUresult refusal = captures_check_work(current_context(), stream);
     if (!refusal)
         stream_queue(resolve_stream(stream), operation, args);
+    streams_rush();
     return refusal;
 }
 

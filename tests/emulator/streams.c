@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/emulator/calls.h"
+
 /* A real queue is finite too, and makes the host wait when it is full. */
 enum { QUEUE_LIMIT = 1024 };
 
@@ -73,11 +75,21 @@ void stream_discard(CUstream stream)
     }
 }
 
+static bool is_ready(const Operation *operation)
+{
+    return operation && (operation->kind != OPERATION_WAIT || !operation->awaited.stream ||
+                         operation->awaited.stream->done >= operation->awaited.position);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): a wait runs the stream that it waits for */
 void stream_run_until(CUstream stream, uint64_t position)
 {
     while (stream && stream->done < position) {
         Operation *operation = stream->first;
+        if (!is_ready(operation)) {
+            stream_run_until(operation->awaited.stream, operation->awaited.position);
+            continue;
+        }
         stream->first = operation->next;
         switch (operation->kind) {
         case OPERATION_KERNEL:
@@ -93,11 +105,12 @@ void stream_run_until(CUstream stream, uint64_t position)
             memset(operation->destination, operation->value, operation->row_bytes);
             break;
         case OPERATION_WAIT:
-            stream_run_until(operation->awaited.stream, operation->awaited.position);
             break;
         }
         stream->done++;
         free(operation);
+        if (stream->blocking)
+            streams_rush();
     }
 }
 
@@ -105,4 +118,17 @@ void streams_run_all(void)
 {
     for (CUstream stream = all_streams; stream; stream = stream->next)
         stream_run_until(stream, stream->queued);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): only once, as these streams are not blocking */
+void streams_rush(void)
+{
+    for (bool has_run = emulator_control.rushes; has_run;) {
+        has_run = false;
+        for (CUstream stream = all_streams; stream; stream = stream->next) {
+            const bool is_own = stream->context && !stream->blocking;
+            for (; is_own && is_ready(stream->first); has_run = true)
+                stream_run_until(stream, stream->done + 1);
+        }
+    }
 }

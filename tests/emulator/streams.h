@@ -65,4 +65,7 @@ void stream_discard(CUstream stream);
 void stream_run_until(CUstream stream, uint64_t position);
 void streams_run_all(void);
 
+/* If the test asks for it (control.h), runs all of the non-blocking streams that waits for nothing undone. */
+void streams_rush(void);
+
 #endif
