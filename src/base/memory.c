@@ -1,15 +1,23 @@
 #include "base/memory.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 void *mip_host_alloc(size_t size, MotioninterpMessage *error)
 {
+    /* Huge pages spare frames nearly all their page faults, and misses of the TLB. */
+    const bool huge = size >= HUGE_PAGE;
     void *memory = NULL;
-    if (posix_memalign(&memory, MIP_ALIGNMENT, size ? size : 1) != 0) {
+    if (posix_memalign(&memory, huge ? HUGE_PAGE : MIP_ALIGNMENT, size ? size : 1) != 0) {
         mip_format_message(error, "out of host memory: %zu bytes were needed", size);
         return NULL;
     }
+    if (huge)
+        (void)madvise(memory, size, MADV_HUGEPAGE);
     return memset(memory, 0, size);
 }
 
