@@ -1,3 +1,5 @@
+#include "window/x86/halver_avx2.h"
+
 #include "window/dsp.h"
 
 MIP_FRAME_PASSES(MIP_DEFINE_PASS_ROW)
