@@ -80,6 +80,13 @@ MIP_SHARED_INLINE int mip_gather_neighbours(MipEstimate *estimate, const MipEsti
     return least_cost;
 }
 
+/* What leaves the picture is taken to match about as well as the best neighbour. A fixed cost would either
+ * lure good blocks out, or make a fast pan's edge settle for a false match inside. */
+MIP_SHARED_INLINE int mip_outside_difference(int least_cost)
+{
+    return mip_min(MIP_OUTSIDE_LEVELS * MIP_COST_ONE, least_cost + MIP_OUTSIDE_SURCHARGE * MIP_COST_ONE);
+}
+
 /* Returns the block's own entry. */
 MIP_SHARED_INLINE MipMotion mip_begin_estimate(MipEstimate *estimate, const MipEstimateArgs *args,
                                                MipItem item)
@@ -89,11 +96,8 @@ MIP_SHARED_INLINE MipMotion mip_begin_estimate(MipEstimate *estimate, const MipE
     estimate->item = item;
     estimate->matcher = mip_matcher(&args->pair, mip_is_fade(args->pair.facts), grid, item.z, item.x, item.y);
     estimate->matcher.bilateral = args->out.bilateral;
-    const int least_cost = mip_gather_neighbours(estimate, args, item);
-    /* What leaves the picture is taken to match about as well as the best neighbour. A fixed cost would
-     * either lure good blocks out, or make a fast pan's edge settle for a false match inside. */
     estimate->matcher.outside_difference =
-        mip_min(estimate->matcher.outside_difference, least_cost + MIP_OUTSIDE_SURCHARGE * MIP_COST_ONE);
+        mip_outside_difference(mip_gather_neighbours(estimate, args, item));
     estimate->smoothness = args->smoothness;
     estimate->fractional = args->fractional;
     estimate->limit = args->pair.facts->blank ? 0 : args->limit;

@@ -1,4 +1,4 @@
-#include "motion/x86/sums_avx2.h"
+#include "motion/x86/estimate_avx2.h"
 
 #include "motion/dsp.h"
 
@@ -7,6 +7,7 @@ MIP_MOTION_PASSES(MIP_DEFINE_PASS_ROW)
 MipMotionDsp mip_motion_dsp_avx2(MipMotionDsp dsp)
 {
     MIP_MOTION_PASSES(MIP_ENTER_PASS_ROW)
+    dsp.passes[MIP_PASS_estimate] = dsp.passes[MIP_PASS_estimate_few] = estimate_row_avx2;
     dsp.match_sad = MIP_MATCH_SAD;
     dsp.match_moments = MIP_MATCH_MOMENTS;
     return dsp;

@@ -5,6 +5,8 @@
 #include "base/x86/avx2.h"
 #include "kernels/motion/sums.h"
 
+enum { USUAL_SIDE = 12 };
+
 static inline __m256i load_widened(const uint8_t *address)
 {
     return _mm256_cvtepu8_epi16(load128(address));
@@ -68,7 +70,6 @@ static inline int whole_pixel_sad(MipMatchArea area, int rows)
 
 static inline int match_sad_avx2(MipMatchArea area)
 {
-    enum { USUAL_SIDE = 12 };
     if (!(area.fraction_x | area.fraction_y))
         return area.height == USUAL_SIDE ? whole_pixel_sad(area, USUAL_SIDE)
                                          : whole_pixel_sad(area, area.height);
