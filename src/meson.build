@@ -1,6 +1,7 @@
 library_sources = []
-# Built only for x86-64, and called only at MOTIONINTERP_CPU_AVX2.
+# Built only for x86-64, and called only from MOTIONINTERP_CPU_AVX2 on and at MOTIONINTERP_CPU_AVX512.
 avx2_sources = []
+avx512_sources = []
 subdir('base')
 subdir('cuda')
 subdir('core')
@@ -23,12 +24,18 @@ library_deps = [math_dep, threads_dep, dl_dep]
 library_parts = []
 if host_machine.cpu_family() == 'x86_64'
   internal_args += '-DMIP_HAVE_AVX2'
-  library_parts += static_library('motioninterp_avx2', avx2_sources,
-    c_args: [internal_args, '-mavx2'],
-    include_directories: internal_include,
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  )
+  # best_cpu_level() in core/context.c asks the processor for the same extensions.
+  foreach name, level : {
+    'avx2': [avx2_sources, ['-mavx2']],
+    'avx512': [avx512_sources, ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vnni']],
+  }
+    library_parts += static_library('motioninterp_' + name, level[0],
+      c_args: [internal_args, level[1]],
+      include_directories: internal_include,
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    )
+  endforeach
 endif
 library_parts += static_library('motioninterp_portable', library_sources,
   c_args: internal_args,

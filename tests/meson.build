@@ -29,7 +29,9 @@ test_dep = declare_dependency(
 )
 
 # Each entry: {'name', 'sources'} and optionally 'backends' (default: all three), 'c_args', and 'wraps':
-# the functions that the suite replaces (support/wrap.h).
+# the functions that the suite replaces (support/wrap.h). 'cpu' takes the best level that the processor has. A
+# suite for code that differs between the levels has `each_level` in its place.
+each_level = ['avx2', 'avx512']
 suites = []
 subdir('adm')
 subdir('core')
@@ -60,7 +62,8 @@ foreach suite : suites
     dependencies: test_dep,
   )
   foreach backend : suite.get('backends', ['cpu', 'emulated', 'gpu'])
-    if get_option('b_sanitize') != 'none' and suite['name'] in too_slow_to_sanitize.get(backend, [])
+    kind = backend in each_level ? 'cpu' : backend
+    if get_option('b_sanitize') != 'none' and suite['name'] in too_slow_to_sanitize.get(kind, [])
       continue
     endif
     env = backend == 'emulated' ? emulator_env : environment()
@@ -68,9 +71,9 @@ foreach suite : suites
     if backend == 'emulated' and suite['name'] == 'faults'
       env.set('MALLOC_PERTURB_', '0')
     endif
-    test(suite['name'], program,
+    test(suite['name'] + (backend in each_level ? '_' + backend : ''), program,
       args: backend,
-      suite: backend,
+      suite: kind,
       env: env,
       depends: backend == 'emulated' ? emulator : [],
       timeout: 600,

@@ -31,6 +31,7 @@ typedef enum MotioninterpCpuLevel {
     MOTIONINTERP_CPU_AUTO = 0,   /**< The best that the processor has. */
     MOTIONINTERP_CPU_SCALAR = 1, /**< Portable C. */
     MOTIONINTERP_CPU_AVX2 = 2,
+    MOTIONINTERP_CPU_AVX512 = 3, /**< AVX-512 F, BW, DQ, VL, VBMI and VNNI: Ice Lake, Zen 4 and later. */
 } MotioninterpCpuLevel;
 
 typedef enum MotioninterpLogLevel {

@@ -12,6 +12,10 @@
 /* On CUDA the threads only copy host pictures, and more than these do not copy faster. */
 enum { DEFAULT_COPY_THREADS = 6 };
 
+static const char *const level_names[] = {[MOTIONINTERP_CPU_SCALAR] = "scalar",
+                                          [MOTIONINTERP_CPU_AVX2] = "AVX2",
+                                          [MOTIONINTERP_CPU_AVX512] = "AVX-512"};
+
 static void log_line(const MotioninterpContext *context, MotioninterpLogLevel level, const char *line)
 {
     if (context->log)
@@ -43,9 +47,15 @@ MotioninterpStatus mip_struct_check_output(MotioninterpContext *context, MipStru
     return status == MOTIONINTERP_OK ? status : mip_fail(context, status, "%s", error.text);
 }
 
+/* The compiler's test also asks whether the operating system saves the registers. */
 static MotioninterpCpuLevel best_cpu_level(void)
 {
 #ifdef MIP_HAVE_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
+        __builtin_cpu_supports("avx512vnni"))
+        return MOTIONINTERP_CPU_AVX512;
     if (__builtin_cpu_supports("avx2"))
         return MOTIONINTERP_CPU_AVX2;
 #endif
@@ -66,9 +76,10 @@ static MotioninterpStatus check_options(MotioninterpContext *context,
     if (options->threads > MIP_MAX_THREADS)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "threads is %u; the most is %d", options->threads,
                         MIP_MAX_THREADS);
-    if (options->cpu_level > MOTIONINTERP_CPU_AVX2)
+    if (options->cpu_level > MOTIONINTERP_CPU_AVX512)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
-                        "cpu_level %u is not auto (0), scalar (1) or avx2 (2)", options->cpu_level);
+                        "cpu_level %u is not auto (0), scalar (1), avx2 (2) or avx512 (3)",
+                        options->cpu_level);
     if (options->use_cuda_stream > 1)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "use_cuda_stream is %u, not 0 or 1",
                         options->use_cuda_stream);
@@ -114,8 +125,7 @@ static MotioninterpStatus start(MotioninterpContext *context, const Motioninterp
 
     if (!context->cuda)
         (void)snprintf(context->name, sizeof context->name, "CPU (%s, %d thread%s)",
-                       context->cpu_level == MOTIONINTERP_CPU_AVX2 ? "AVX2" : "scalar", threads,
-                       threads == 1 ? "" : "s");
+                       level_names[context->cpu_level], threads, threads == 1 ? "" : "s");
     mip_format_message(&line, "using %s: %s", context->name, context->reason.text);
     log_line(context, MOTIONINTERP_LOG_INFO, line.text);
     return MOTIONINTERP_OK;

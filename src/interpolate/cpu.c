@@ -13,16 +13,30 @@ typedef struct Cpu {
 typedef struct Sweep {
     Cpu *cpu;
     const MipDrawArgs *args;
-    int columns, tiles;
-    MipOverlapTables windows;
+    int columns, tasks_a_row;
+    MipDrawTables tables;
 } Sweep;
+
+static bool suits_spans(MipSampling sampling)
+{
+    return sampling.depth == 8 &&
+           (sampling.components == 1 ||
+            (sampling.components == 3 && sampling.shift_x == 1 && sampling.shift_y == 1));
+}
 
 static void draw_tiles(const void *opaque, int task, int worker)
 {
     const Sweep *sweep = opaque;
-    for (int i = task * TILES_PER_TASK; i < mip_min((task + 1) * TILES_PER_TASK, sweep->tiles); i++)
-        mip_draw_tile(&sweep->cpu->dsp, sweep->args, &sweep->windows,
-                      mip_vector(i % sweep->columns * MIP_TILE, i / sweep->columns * MIP_TILE),
+    const MipTileDsp *dsp = &sweep->cpu->dsp;
+    const int first = task % sweep->tasks_a_row * TILES_PER_TASK,
+              count = mip_min(sweep->columns - first, TILES_PER_TASK);
+    const MipVector corner = mip_times(mip_vector(first, task / sweep->tasks_a_row), MIP_TILE);
+    if (dsp->own.draw_spans && suits_spans(sweep->args->sampling)) {
+        dsp->own.draw_spans(sweep->args, &sweep->tables, corner, count);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        mip_draw_tile(dsp, sweep->args, &sweep->tables, mip_add(corner, mip_vector(i * MIP_TILE, 0)),
                       &sweep->cpu->scratch[worker]);
 }
 
@@ -32,9 +46,10 @@ static void compensate(void *state, const MipDrawArgs *args)
         return;
     const MipSurface plane = args->frames[1].planes[0];
     const int columns = mip_ceil_div(plane.width, MIP_TILE);
-    Sweep sweep = {state, args, columns, columns * mip_ceil_div(plane.height, MIP_TILE)};
-    mip_tabulate_overlaps(args, &sweep.windows);
-    mip_pool_run(sweep.cpu->pool, draw_tiles, &sweep, mip_ceil_div(sweep.tiles, TILES_PER_TASK));
+    Sweep sweep = {state, args, columns, mip_ceil_div(columns, TILES_PER_TASK)};
+    mip_tabulate_draw(args, &sweep.tables);
+    mip_pool_run(sweep.cpu->pool, draw_tiles, &sweep,
+                 sweep.tasks_a_row * mip_ceil_div(plane.height, MIP_TILE));
 }
 
 static MotioninterpStatus create(MotioninterpContext *context, MipSampling sampling, void **state)

@@ -108,17 +108,25 @@ static void write_component(const Tile *tile, int component)
     mip_put_tile(&tile->canvas, component, &means);
 }
 
-void mip_tabulate_overlaps(const MipDrawArgs *args, MipOverlapTables *windows)
+void mip_tabulate_draw(const MipDrawArgs *args, MipDrawTables *tables)
 {
+    for (int i = 0; i < (int)sizeof tables->trust_bytes[0]; i++) {
+        const int trust = mip_trust(MIP_LEAST_DOUBT + i);
+        tables->trust_bytes[0][i] = (uint8_t)trust;
+        tables->trust_bytes[1][i] = (uint8_t)(trust >> 8);
+    }
     for (int i = 0; i < args->set_count; i++) {
         const MipLayerSet *set = &args->sets[i];
         const int side = set->overlap << mip_picture_shift(set->grid);
-        for (int at = 0; at < side + MIP_TILE; at++)
-            windows->weights[i][at] = (uint16_t)mip_overlap_weight(at % side, side, set->window_scale);
+        MipOverlapWindow *window = &tables->windows[i];
+        for (int at = 0; at < (int)MIP_COUNT(window->words); at++) {
+            window->words[at] = (uint16_t)mip_overlap_weight(at % side, side, set->window_scale);
+            window->doubled[at] = window->words[at] * 0x10001u;
+        }
     }
 }
 
-void mip_draw_tile(const MipTileDsp *dsp, const MipDrawArgs *args, const MipOverlapTables *windows,
+void mip_draw_tile(const MipTileDsp *dsp, const MipDrawArgs *args, const MipDrawTables *tables,
                    MipVector corner, MipTileScratch *scratch)
 {
     Tile tile = {mip_canvas(dsp->warp, args, scratch->samples, corner), dsp, scratch, 0};
@@ -128,7 +136,7 @@ void mip_draw_tile(const MipTileDsp *dsp, const MipDrawArgs *args, const MipOver
             (set->sparse &&
              mip_is_idle(set, corner, mip_add(corner, mip_vector(MIP_TILE - 1, MIP_TILE - 1)))))
             continue;
-        const uint16_t *window = windows->weights[set - args->sets];
+        const uint16_t *window = tables->windows[set - args->sets].words;
         const int overlap = set->overlap;
         Crossing across[MIP_MAX_OVERLAP];
         for (int i = 0; i < overlap; i++)

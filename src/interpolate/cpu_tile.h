@@ -17,14 +17,9 @@ typedef struct MipTileScratch {
     MipLayerTile layer;
 } MipTileScratch;
 
-/* Each set's window along one axis, repeated for a tile beyond its end. */
-typedef struct MipOverlapTables {
-    uint16_t weights[MIP_MAX_SETS][MIP_MAX_OVERLAP * MIP_MAX_BLOCK + MIP_TILE];
-} MipOverlapTables;
+void mip_tabulate_draw(const MipDrawArgs *args, MipDrawTables *tables);
 
-void mip_tabulate_overlaps(const MipDrawArgs *args, MipOverlapTables *windows);
-
-void mip_draw_tile(const MipTileDsp *dsp, const MipDrawArgs *args, const MipOverlapTables *windows,
+void mip_draw_tile(const MipTileDsp *dsp, const MipDrawArgs *args, const MipDrawTables *tables,
                    MipVector corner, MipTileScratch *scratch);
 
 #endif

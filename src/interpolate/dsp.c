@@ -64,6 +64,8 @@ MipInterpolateDsp mip_interpolate_dsp(MotioninterpCpuLevel level)
 #ifdef MIP_HAVE_AVX2
     if (level >= MOTIONINTERP_CPU_AVX2)
         dsp = mip_interpolate_dsp_avx2(dsp);
+    if (level >= MOTIONINTERP_CPU_AVX512)
+        dsp.draw_spans = mip_draw_spans_avx512;
 #endif
     (void)level;
     return dsp;

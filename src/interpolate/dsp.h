@@ -25,6 +25,21 @@ typedef struct MipTileValues {
     _Alignas(32) uint16_t at[MIP_TILE_AREA];
 } MipTileValues;
 
+/* A set's window along one axis, repeated for two tiles beyond its end. */
+typedef struct MipOverlapWindow {
+    uint16_t words[MIP_MAX_OVERLAP * MIP_MAX_BLOCK + 2 * MIP_TILE];
+    uint32_t doubled[MIP_MAX_OVERLAP * MIP_MAX_BLOCK + 2 * MIP_TILE]; /* in both words, to be broadcast */
+} MipOverlapWindow;
+
+typedef struct MipDrawTables {
+    MipOverlapWindow windows[MIP_MAX_SETS];
+    uint8_t trust_bytes[2][256]; /* the low and the high one, from MIP_LEAST_DOUBT on. The last trust is 0 */
+} MipDrawTables;
+
+/* Draws a row of tiles of 8-bit grey or 4:2:0: an even number, or all up to the right edge. */
+typedef void MipDrawSpans(const MipDrawArgs *args, const MipDrawTables *tables, MipVector corner, int tiles);
+MipDrawSpans mip_draw_spans_avx2, mip_draw_spans_avx512;
+
 typedef struct MipInterpolateDsp {
     MipPassRow passes[MIP_INTERPOLATE_PASS_COUNT];
 
@@ -37,6 +52,8 @@ typedef struct MipInterpolateDsp {
     /* The weighted mean over the layers of the first `count` values, a multiple of 16. */
     void (*average)(const MipTileValues *weights, const MipTileValues *values, int layers, int count,
                     int depth, MipTileValues *out);
+
+    MipDrawSpans *draw_spans; /* NULL in portable C. For its formats it does all of the above */
 } MipInterpolateDsp;
 
 MipInterpolateDsp mip_interpolate_dsp(MotioninterpCpuLevel level);

@@ -14,5 +14,6 @@ library_sources += files(
   'shutter.c',
   'timeline.c',
 )
-avx2_sources += files('x86/dsp_avx2.c')
+avx2_sources += files('x86/dsp_avx2.c', 'x86/span_avx2.c')
+avx512_sources += files('x86/span_avx512.c')
 subdir('refiner')

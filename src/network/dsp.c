@@ -55,6 +55,8 @@ MipNetworkDsp mip_network_dsp(MotioninterpCpuLevel level)
 #ifdef MIP_HAVE_AVX2
     if (level >= MOTIONINTERP_CPU_AVX2)
         dsp = mip_network_dsp_avx2(dsp);
+    if (level >= MOTIONINTERP_CPU_AVX512)
+        dsp = mip_network_dsp_avx512(dsp);
 #endif
     (void)level;
     return dsp;

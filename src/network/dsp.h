@@ -24,5 +24,6 @@ typedef struct MipNetworkDsp {
 
 MipNetworkDsp mip_network_dsp(MotioninterpCpuLevel level);
 MipNetworkDsp mip_network_dsp_avx2(MipNetworkDsp dsp);
+MipNetworkDsp mip_network_dsp_avx512(MipNetworkDsp dsp);
 
 #endif

@@ -43,6 +43,7 @@ class Usage(ProgramTest):
             ("interpolate a b --fps 60 --set me=foo", "epzs"),
             ("interpolate a b --fps 60 --range 5", "FIRST:COUNT"),
             ("interpolate a b --fps 60 --threads 999", "256"),
+            ("interpolate a b --fps 60 --cpu-level sse2", "auto|scalar|avx2|avx512"),
             ("interpolate a b --fps 60 --pixel-format yuyv", "yuv420p"),
             ("bench --backend cpu --filter nothing", "--list"),
         ]:

@@ -60,12 +60,28 @@ static void the_cpu_backend_never_calls_the_driver(void **state)
     assert_int_equal(test_emulator() ? test_emulator()->calls : 0, calls);
 }
 
+static void the_cpu_level_is_a_ceiling(void **state)
+{
+    (void)state;
+    static const char *const names[] = {NULL, "CPU (scalar, 1 thread)", "CPU (AVX2, 1 thread)",
+                                        "CPU (AVX-512, 1 thread)"};
+    const uint32_t best = describe(test_context()).cpu_level;
+    for (uint32_t level = MOTIONINTERP_CPU_SCALAR; level <= MOTIONINTERP_CPU_AVX512; level++) {
+        MotioninterpContext *context =
+            create(OPTIONS(.backend = MOTIONINTERP_BACKEND_CPU, .threads = 1, .cpu_level = level));
+        const MotioninterpContextInfo info = describe(context);
+        assert_int_equal(info.cpu_level, level < best ? level : best);
+        assert_string_equal(info.name, names[info.cpu_level]);
+        motioninterp_context_destroy(context);
+    }
+}
+
 static void bad_options_are_named(void **state)
 {
     (void)state;
     assert_not_created(OPTIONS(.backend = 3), MOTIONINTERP_ERR_ARGUMENT, "backend 3");
     assert_not_created(OPTIONS(.threads = 257), MOTIONINTERP_ERR_ARGUMENT, "threads is 257");
-    assert_not_created(OPTIONS(.cpu_level = 9), MOTIONINTERP_ERR_ARGUMENT, "cpu_level 9");
+    assert_not_created(OPTIONS(.cpu_level = 4), MOTIONINTERP_ERR_ARGUMENT, "cpu_level 4");
     assert_not_created(OPTIONS(.use_cuda_stream = 2), MOTIONINTERP_ERR_ARGUMENT, "use_cuda_stream is 2");
     assert_not_created(OPTIONS(.backend = MOTIONINTERP_BACKEND_CPU, .use_cuda_stream = 1),
                        MOTIONINTERP_ERR_ARGUMENT, "the backend is the CPU");
@@ -220,6 +236,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest contexts[] = {
         cmocka_unit_test(the_cpu_backend_never_calls_the_driver),
+        cmocka_unit_test(the_cpu_level_is_a_ceiling),
         cmocka_unit_test(bad_options_are_named),
         cmocka_unit_test(choices_and_failures_are_logged),
         cmocka_unit_test(jobs_keep_their_context_alive),

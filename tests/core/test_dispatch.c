@@ -80,11 +80,25 @@ static void simd_replaces_every_entry(void **state)
     TABLES(CHECK_ENTRIES)
 }
 
+static void avx512_replaces_its_entries(void **state)
+{
+    (void)state;
+    if (test_context()->cpu_level < MOTIONINTERP_CPU_AVX512) {
+        print_message("this processor or build has no AVX-512\n");
+        skip();
+    }
+    assert_true(real_mip_interpolate_dsp(MOTIONINTERP_CPU_AVX512).draw_spans !=
+                real_mip_interpolate_dsp(MOTIONINTERP_CPU_AVX2).draw_spans);
+    assert_true(mip_network_dsp(MOTIONINTERP_CPU_AVX512).convolve !=
+                mip_network_dsp(MOTIONINTERP_CPU_AVX2).convolve);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest dispatch[] = {
         cmocka_unit_test(jobs_take_the_tables_of_their_level),
         cmocka_unit_test(simd_replaces_every_entry),
+        cmocka_unit_test(avx512_replaces_its_entries),
     };
     return RUN_SUITE(dispatch, argc, argv);
 }

@@ -159,6 +159,22 @@ static void fill_drawing(Drawing *drawing, MipSampling sampling)
         args->sets[args->set_count] = random_set(drawing->predictions[args->set_count], args->set_count > 0);
 }
 
+static void assert_drawn_as_defined(MotioninterpContext *context, const MipDrawArgs *args)
+{
+    void *cpu = NULL;
+    assert_ok(context, mip_interpolate_cpu.create(context, args->sampling, &cpu));
+    mip_interpolate_cpu.compensate(cpu, args);
+    mip_free(cpu);
+    for (int c = 0; c < args->sampling.components; c++) {
+        const MipSurface plane = args->frames[1].planes[c];
+        for (int i = 0; i < plane.width * plane.height; i++) {
+            const int x = i % plane.width, y = i / plane.width;
+            assert_int_equal(mip_get_sample(&args->picture, args->sampling.depth, c, x, y),
+                             mip_compensated_sample(args, c, x, y));
+        }
+    }
+}
+
 static void compensation_in_tiles(void **state)
 {
     (void)state;
@@ -170,19 +186,48 @@ static void compensation_in_tiles(void **state)
                                       format->components[1].shift_x, format->components[1].shift_y,
                                       format->rgb};
         fill_drawing(&drawing, sampling);
-        MotioninterpContext *context = round % 3 ? reference_context() : test_context();
-        void *cpu = NULL;
-        assert_ok(context, mip_interpolate_cpu.create(context, sampling, &cpu));
-        mip_interpolate_cpu.compensate(cpu, &drawing.args);
-        mip_free(cpu);
-        for (int c = 0; c < sampling.components; c++) {
-            const MipSurface plane = drawing.args.frames[1].planes[c];
-            for (int i = 0; i < plane.width * plane.height; i++) {
-                const int x = i % plane.width, y = i / plane.width;
-                assert_int_equal(mip_get_sample(&drawing.args.picture, sampling.depth, c, x, y),
-                                 mip_compensated_sample(&drawing.args, c, x, y));
-            }
+        assert_drawn_as_defined(round % 3 ? reference_context() : test_context(), &drawing.args);
+    }
+}
+
+/* Frames that differ little and blocks that agree, which give great weights and let layers share samples. */
+static void calm_down(Drawing *drawing)
+{
+    const int noise = (1 << between(0, 6)) - 1, level = between(0, UINT8_MAX - noise);
+    for (int i = 0; i < 4; i++) {
+        for (size_t at = 0; at < PLANE_BYTES; at++)
+            drawing->frames[i][0].bytes[at] = (uint8_t)(level + between(0, noise));
+    }
+    for (int set = 0; set < drawing->args.set_count; set++) {
+        for (MipPrediction *at = drawing->predictions[set]; at < drawing->predictions[set] + MOST_BLOCKS;
+             at++) {
+            const int16_t offset = (int16_t)(between(0, 5) ? 19 : between(19, 21));
+            *at = (MipPrediction){offset,
+                                  19,
+                                  25,
+                                  offset,
+                                  (MIP_LEAST_DOUBT << MIP_DOUBT_SHIFT) + between(0, noise),
+                                  (int16_t)!between(0, 9),
+                                  at->gain};
         }
+    }
+}
+
+/* SIMD has a way of its own for 8-bit grey, 4:2:0 and NV12. */
+static void compensation_in_spans(void **state)
+{
+    (void)state;
+    static Drawing drawing;
+    for (int round = 0; round < 36; round++) {
+        fill_drawing(&drawing, round % 3 ? (MipSampling){3, 8, 1, 1} : (MipSampling){1, 8});
+        if (round % 3 == 2) {
+            MipPictureView *picture = &drawing.args.picture;
+            picture->planes[2].data = picture->planes[1].data + 1;
+            picture->steps[1] = picture->steps[2] = 2;
+        }
+        if (round % 2)
+            calm_down(&drawing);
+        assert_drawn_as_defined(test_context(), &drawing.args);
     }
 }
 
@@ -192,6 +237,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(packed_flaws_and_remedies),
         cmocka_unit_test(marks_in_bytes),
         cmocka_unit_test(compensation_in_tiles),
+        cmocka_unit_test(compensation_in_spans),
     };
     return RUN_SUITE(definition, argc, argv);
 }

@@ -12,6 +12,7 @@ enum { EXIT_SKIPPED = 77 };
 const char test_needs_cuda = 1, test_needs_emulator = 2;
 
 static TestBackend backend;
+static MotioninterpCpuLevel cpu_level;
 static MotioninterpContext *under_test, *reference;
 static EmulatorControl *emulator;
 
@@ -36,7 +37,7 @@ MotioninterpContextOptions test_context_options(void)
                                                                         backend == TEST_CPU
                                                                             ? MOTIONINTERP_BACKEND_CPU
                                                                             : MOTIONINTERP_BACKEND_CUDA,
-                                                                    .threads = 3);
+                                                                    .threads = 3, .cpu_level = cpu_level);
 }
 
 EmulatorControl *test_emulator(void)
@@ -63,6 +64,11 @@ void test_check_refusal(const char *file, int line, const MotioninterpContext *c
 static bool choose_backend(const char *name)
 {
     static const char *const names[] = {[TEST_CPU] = "cpu", [TEST_EMULATED] = "emulated", [TEST_GPU] = "gpu"};
+    cpu_level = strcmp(name, "avx2") == 0     ? MOTIONINTERP_CPU_AVX2
+                : strcmp(name, "avx512") == 0 ? MOTIONINTERP_CPU_AVX512
+                                              : MOTIONINTERP_CPU_AUTO;
+    if (cpu_level)
+        name = names[TEST_CPU];
     for (backend = TEST_CPU; backend <= TEST_GPU; backend++) {
         if (strcmp(name, names[backend]) == 0)
             return true;
@@ -111,6 +117,10 @@ static int open_contexts(void)
     }
     MotioninterpContextInfo info = {.struct_size = sizeof info};
     (void)motioninterp_context_info(under_test, &info);
+    if (cpu_level && info.cpu_level != cpu_level) {
+        (void)printf("skipped: this processor or build has only %s\n", info.name);
+        return EXIT_SKIPPED;
+    }
     (void)printf("testing on %s\n", info.name);
     return 0;
 }
@@ -144,7 +154,7 @@ static int run_cases(const char *name, const struct CMUnitTest *tests, size_t co
 int test_run_suite(const char *name, const struct CMUnitTest *tests, size_t count, int argc, char **argv)
 {
     if (argc < 2 || !choose_backend(argv[1])) {
-        (void)fprintf(stderr, "usage: %s cpu|emulated|gpu [PATTERN]\n", argv[0]);
+        (void)fprintf(stderr, "usage: %s cpu|avx2|avx512|emulated|gpu [PATTERN]\n", argv[0]);
         return EXIT_FAILURE;
     }
     if (argc > 2)

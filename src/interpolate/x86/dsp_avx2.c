@@ -1,6 +1,6 @@
 #include "motion/x86/sums_avx2.h"
 
-#include "interpolate/dsp.h"
+#include "interpolate/x86/trust.h"
 
 MIP_INTERPOLATE_PASSES(MIP_DEFINE_PASS_ROW)
 
@@ -22,18 +22,9 @@ static void differ(MipTileSamples *samples, int components, int depth, MipLayerT
         store256(tile->differences[y], _mm256_srl_epi16(greatest[y], shift));
 }
 
-/* A float quotient of integers below 2^24 has the same whole part as the exact one. A greater cube
- * gives 0 either way. */
-static inline __m256i trust_of(__m256i doubts)
-{
-    const __m256 floats = _mm256_cvtepi32_ps(doubts),
-                 cubes = _mm256_mul_ps(_mm256_mul_ps(floats, floats), floats);
-    return _mm256_cvttps_epi32(_mm256_div_ps(_mm256_set1_ps(MIP_TRUST_SCALE), cubes));
-}
-
 static void weigh(const MipLayerTile *tile, MipTileValues *weights)
 {
-    const __m256i across = load256(tile->across), zero = _mm256_setzero_si256();
+    const __m256i across = load256(tile->across);
     for (int y = 0; y < MIP_TILE; y++) {
         const __m256i columns = _mm256_add_epi16(
             _mm256_add_epi16(load256(tile->differences[mip_max(y - 1, 0)]), load256(tile->differences[y])),
@@ -45,8 +36,7 @@ static void weigh(const MipLayerTile *tile, MipTileValues *weights)
                              _mm256_alignr_epi8(after, columns, 2));
         const __m256i doubts =
             _mm256_srli_epi16(_mm256_add_epi16(box, load256(tile->biases[y / MIP_PATCH])), MIP_DOUBT_SHIFT);
-        const __m256i trust = _mm256_packus_epi32(trust_of(_mm256_unpacklo_epi16(doubts, zero)),
-                                                  trust_of(_mm256_unpackhi_epi16(doubts, zero)));
+        const __m256i trust = computed_trusts(doubts);
         const __m256i window = _mm256_mullo_epi16(
             _mm256_srli_epi16(_mm256_mullo_epi16(across, load256(tile->gains[y / MIP_PATCH])), MIP_GAIN_BITS),
             _mm256_set1_epi16((short)tile->down[y]));
@@ -130,5 +120,6 @@ MipInterpolateDsp mip_interpolate_dsp_avx2(MipInterpolateDsp dsp)
     dsp.weigh = weigh;
     dsp.mix = mix;
     dsp.average = average;
+    dsp.draw_spans = mip_draw_spans_avx2;
     return dsp;
 }

@@ -4,6 +4,14 @@
 #include "io/formats.h"
 #include "io/pixel_format.h"
 
+static const Choice cpu_levels[] = {
+    {"auto", MOTIONINTERP_CPU_AUTO},
+    {"scalar", MOTIONINTERP_CPU_SCALAR},
+    {"avx2", MOTIONINTERP_CPU_AVX2},
+    {"avx512", MOTIONINTERP_CPU_AVX512},
+    {0},
+};
+
 static const Choice backends[] = {
     {"auto", MOTIONINTERP_BACKEND_AUTO},
     {"cpu", MOTIONINTERP_BACKEND_CPU},
@@ -70,6 +78,8 @@ void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, 
          .integer = &common->context.device, .max = 1023},
         {"threads", "N", "CPU threads. Default: one per core.", .integer = &common->context.threads,
          .max = 256},
+        {"cpu-level", NULL, "The highest instruction set to use, if the processor has it. Default: its best.",
+         .integer = &common->context.cpu_level, .choices = cpu_levels},
         {0},
     };
     const OptionGroup groups[] = {

@@ -6,7 +6,7 @@
 #include "io/video.h"
 
 enum {
-    TAKES_BACKEND = 1, /* --backend, --device, --threads */
+    TAKES_BACKEND = 1, /* --backend, --device, --threads, --cpu-level */
     TAKES_INPUT = 2,   /* --size, --pixel-format, --depth, --input-rate */
     TAKES_OUTPUT = 4,  /* -y, --output-format, --encoder, --encoder-options */
 };

@@ -1,0 +1,6 @@
+#include "interpolate/x86/span.h"
+
+void mip_draw_spans_avx2(const MipDrawArgs *args, const MipDrawTables *tables, MipVector corner, int tiles)
+{
+    draw_tiles(args, tables, corner, tiles);
+}
