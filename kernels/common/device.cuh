@@ -24,4 +24,20 @@ extern __shared__ __align__(16) unsigned char mip_dynamic_shared_bytes[];
 constexpr int MIP_WARP = 32;
 constexpr unsigned MIP_ALL_LANES = 0xffffffffu;
 
+/* For MIP_KERNEL: `wanted`, or as many blocks as a multiprocessor's shared memory holds. To ask for more
+ * would only take registers from those that do fit. */
+constexpr int mip_blocks_that_fit(int wanted, int shared_bytes)
+{
+#if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
+    const int fit = (228 << 10) / (shared_bytes + 1024);
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 870
+    const int fit = (164 << 10) / (shared_bytes + 1024);
+#elif __CUDA_ARCH__ > 800
+    const int fit = (100 << 10) / (shared_bytes + 1024);
+#else
+    const int fit = (64 << 10) / shared_bytes;
+#endif
+    return fit < wanted ? fit : wanted;
+}
+
 #endif

@@ -9,15 +9,7 @@ namespace
 
 constexpr int WIDTH = MIP_HQ_TILE_WIDTH, HEIGHT = MIP_HQ_TILE_HEIGHT, HALO = MIP_HQ_HALO;
 constexpr int THREADS = MIP_HQ_THREADS;
-/* As many as a multiprocessor's shared memory holds: 228 KB, 164 KB, or at most 100 KB. To ask for more would
- * only take registers from those that do fit. */
-#if __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200
-constexpr int RESIDENT_BLOCKS = 3;
-#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 870
-constexpr int RESIDENT_BLOCKS = 2;
-#else
-[[maybe_unused]] constexpr int RESIDENT_BLOCKS = 1;
-#endif
+[[maybe_unused]] constexpr int RESIDENT_BLOCKS = mip_blocks_that_fit(3, MIP_HQ_SHARED_BYTES);
 constexpr int MARGIN_GREEN_COST = 2;
 static_assert(THREADS * QUAD * 2 == WIDTH * HEIGHT, "each thread makes two quads");
 

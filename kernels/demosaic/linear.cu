@@ -16,6 +16,8 @@ struct LinearShared {
     __align__(16) uint16_t samples[ROWS][PITCH];
     uint4 exchange[WARPS][MIP_WARP * Layout<4, 2>::PIECES];
 };
+[[maybe_unused]] constexpr int RESIDENT_BLOCKS =
+    mip_blocks_that_fit(1024 / MIP_LINEAR_THREADS, sizeof(LinearShared));
 
 /* The samples around two quads, one above the other, in registers. */
 struct Window {
@@ -80,23 +82,23 @@ template <bool MHC, bool EXTRAS> MIP_SHARED void demosaic_tile(const MipDemosaic
  *          tiles find the overlap in L2, so DRAM sees each sample once, and DRAM is the limit.
  * Edges:   mirrored while loading; only the stores test bounds.
  * Exact:   integers only, and no value is combined across threads. */
-MIP_KERNEL(demosaic_bilinear, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
+MIP_KERNEL(demosaic_bilinear, MipDemosaicArgs, MIP_LINEAR_THREADS, RESIDENT_BLOCKS)
 {
     demosaic_tile<false, false>(args);
 }
 
-MIP_KERNEL(demosaic_mhc, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
+MIP_KERNEL(demosaic_mhc, MipDemosaicArgs, MIP_LINEAR_THREADS, RESIDENT_BLOCKS)
 {
     demosaic_tile<true, false>(args);
 }
 
 /* The same with packed samples, a matrix or a curve, whose table is read through the L1 cache. */
-MIP_KERNEL(demosaic_bilinear_extras, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
+MIP_KERNEL(demosaic_bilinear_extras, MipDemosaicArgs, MIP_LINEAR_THREADS, RESIDENT_BLOCKS)
 {
     demosaic_tile<false, true>(args);
 }
 
-MIP_KERNEL(demosaic_mhc_extras, MipDemosaicArgs, MIP_LINEAR_THREADS, 1024 / MIP_LINEAR_THREADS)
+MIP_KERNEL(demosaic_mhc_extras, MipDemosaicArgs, MIP_LINEAR_THREADS, RESIDENT_BLOCKS)
 {
     demosaic_tile<true, true>(args);
 }
