@@ -30,8 +30,8 @@ typedef enum MotioninterpBackend {
 typedef enum MotioninterpCpuLevel {
     MOTIONINTERP_CPU_AUTO = 0,   /**< The best that the processor has. */
     MOTIONINTERP_CPU_SCALAR = 1, /**< Portable C. */
-    MOTIONINTERP_CPU_AVX2 = 2,
-    MOTIONINTERP_CPU_AVX512 = 3, /**< AVX-512 F, BW, DQ, VL, VBMI and VNNI: Ice Lake, Zen 4 and later. */
+    MOTIONINTERP_CPU_AVX2 = 2,   /**< With BMI1 and BMI2, which came with it. */
+    MOTIONINTERP_CPU_AVX512 = 3, /**< F, BW, DQ, VL, VBMI and VNNI, as on Ice Lake and Zen 4. Since 1.1. */
 } MotioninterpCpuLevel;
 
 typedef enum MotioninterpLogLevel {

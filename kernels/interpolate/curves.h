@@ -78,6 +78,10 @@ MIP_SHARED MipVector mip_median_departure(const MipProjection *projection, MipIt
     return mip_median_of_nine(nine);
 }
 
+#ifndef MIP_MEDIAN_DEPARTURE
+#define MIP_MEDIAN_DEPARTURE mip_median_departure
+#endif
+
 /* Of the acceleration that a wide area shares, of its trend, and of a block's own departure from it. */
 typedef struct MipCurveWeights {
     int shared, trend, own;
@@ -104,10 +108,10 @@ MIP_SHARED MipVector mip_end_acceleration(const MipProjectArgs *args, const MipP
     const int wide = mip_max(mip_min(grid.columns, grid.rows) / MIP_SHAKE_SPREAD, 1),
               limit = args->shake_limit;
     const MipVector shared =
-        mip_median_departure(projection, item, MIP_ACCELERATION + side, wide, none, limit);
-    const MipVector own = mip_median_departure(projection, item, MIP_ACCELERATION + side, 1, shared,
+        MIP_MEDIAN_DEPARTURE(projection, item, MIP_ACCELERATION + side, wide, none, limit);
+    const MipVector own = MIP_MEDIAN_DEPARTURE(projection, item, MIP_ACCELERATION + side, 1, shared,
                                                limit * MIP_OWN_LIMIT_EIGHTHS / 8);
-    const MipVector trend = weights.trend ? mip_median_departure(projection, item, MIP_TREND + side, wide,
+    const MipVector trend = weights.trend ? MIP_MEDIAN_DEPARTURE(projection, item, MIP_TREND + side, wide,
                                                                  none, MIP_TREND_LIMIT_TIMES * limit)
                                           : none;
     return mip_scale(mip_add(mip_times(shared, weights.shared),

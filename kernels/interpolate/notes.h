@@ -5,6 +5,10 @@
 #include "kernels/interpolate/objects.h"
 #include "kernels/interpolate/scrolls.h"
 
+#ifndef MIP_SURROUNDING_MOTION
+#define MIP_SURROUNDING_MOTION mip_surrounding_motion
+#endif
+
 /* A block that does not follow a still overlay has the best guess of the backdrop's motion itself. Before a
  * camera that stands still, all of the scene stands still beside whatever moves, so only crisp edges count.
  */
@@ -13,7 +17,7 @@ MIP_SHARED void mip_note_overlay(const MipForegroundArgs *args, MipItem item)
     const MipGrid grid = args->foreground.grid;
     const MipVector still = mip_vector(0, 0), centre = mip_block_centre(grid, item.x, item.y),
                     own = mip_vector_of(mip_motion_at(args->motion, 0, centre)),
-                    around = mip_surrounding_motion(args, item, MIP_OVERLAY_SPACING),
+                    around = MIP_SURROUNDING_MOTION(args, item, MIP_OVERLAY_SPACING),
                     backdrop = mip_departs(args, own, still) ? own : around;
     MipOverlayNote note = {
         {mip_shorten(own), mip_shorten(mip_vector_of(mip_motion_at(args->motion, 1, centre)))},
@@ -49,7 +53,7 @@ MIP_SHARED void mip_pass_mark(const MipForegroundArgs *args, MipItem item)
 {
     MipNote note = {0, 0, 0, false};
     if (args->finds_objects) {
-        const MipVector v = mip_scale(mip_surrounding_motion(args, item, MIP_OBJECT_SPACING), item.z ? -1 : 1,
+        const MipVector v = mip_scale(MIP_SURROUNDING_MOTION(args, item, MIP_OBJECT_SPACING), item.z ? -1 : 1,
                                       args->foreground.grid.level);
         note.x = (int16_t)v.x;
         note.y = (int16_t)v.y;

@@ -67,6 +67,14 @@ MIP_SHARED int mip_mark_block(const MipForegroundArgs *args, MipItem item, MipVe
     const uint8_t mean = (uint8_t)mip_surrounding_shade(args, item);
     const MipSurface marks = args->foreground.marks[item.z];
     const ptrdiff_t stride = matcher.stride;
+#ifdef MIP_MARK_WHOLE_BLOCK
+    if (usable) {
+        const ptrdiff_t at = corner.y * stride + corner.x;
+        return MIP_MARK_WHOLE_BLOCK(matcher.from + at, matcher.to + at,
+                                    matcher.to + at + whole.y * stride + whole.x, stride, mean,
+                                    mip_surface_row(marks, corner.y) + corner.x, marks.stride);
+    }
+#endif
     int count = 0;
     MIP_SHARE (y, item, corner.y, mip_min(corner.y + MIP_FOREGROUND_SIDE, marks.height)) {
         const uint8_t *own = matcher.from + y * stride + corner.x,

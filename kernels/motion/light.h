@@ -35,11 +35,6 @@ typedef struct MipResidue {
     int light, texture;
 } MipResidue;
 
-/* Sums of the differences d: of d, d x, d y and d d, with x and y in half points from the middle. */
-typedef struct MipPlaneSums {
-    int plain, across, down, squares;
-} MipPlaneSums;
-
 /* From each lane's share of the sums over `count` points each way. */
 MIP_SHARED_INLINE MipResidue mip_residue(MipPlaneSums sums, MipVector count, MipItem item)
 {
@@ -94,6 +89,9 @@ MIP_SHARED bool mip_may_be_lit(MipMatchArea area, MipItem item)
 {
     enum { POINTS = 4 };
     const int step = (mip_min(area.width, area.height) - 1) / (POINTS - 1);
+#ifdef MIP_GLIMPSE_SUMS
+    const MipPlaneSums sums = MIP_GLIMPSE_SUMS(area, step);
+#else
     MipPlaneSums sums = {0, 0, 0, 0};
     MIP_SHARE (y, item, 0, POINTS) {
         MIP_FLATTEN
@@ -105,6 +103,7 @@ MIP_SHARED bool mip_may_be_lit(MipMatchArea area, MipItem item)
             sums.squares += d * d;
         }
     }
+#endif
     const MipResidue glimpse = mip_residue(sums, mip_vector(POINTS, POINTS), item);
     return glimpse.light > glimpse.texture + MIP_LIGHT_NOISE;
 }
@@ -136,14 +135,13 @@ MIP_SHARED int mip_cost_under_light(const MipMatcher *matcher, MipVector scene, 
     return mip_square_root((uint32_t)mip_max(residue.texture, 0)) * (MIP_COST_ONE / 4);
 }
 
-/* The last sub-pixel step of a field, and then the test for light. An item is a block, z its direction. */
-MIP_SHARED void mip_pass_unlight(const MipUnlightArgs *args, MipItem item)
+MIP_SHARED void mip_unlight_block(const MipUnlightArgs *args, MipItem item, MipVector scene_motion)
 {
     const MipField out = args->refine.out;
     MipPairFacts *facts = args->pair.facts;
     MipMotion motion = mip_refined(&args->refine, item);
     /* Light that covers the whole of a still scene leaves no samples of that, but poor matches. */
-    const MipVector sampled = mip_times(mip_scene_motion(args), item.z ? -1 : 1);
+    const MipVector sampled = mip_times(scene_motion, item.z ? -1 : 1);
     const int count = 1 + (mip_length(sampled) && motion.cost > MIP_POOR_MATCH * MIP_COST_ONE);
     for (int i = 0; i < count; i++) {
         const MipVector scene = i ? mip_vector(0, 0) : sampled;
@@ -161,6 +159,12 @@ MIP_SHARED void mip_pass_unlight(const MipUnlightArgs *args, MipItem item)
     }
     if (item.lane == 0)
         out.blocks[mip_block_index(out.grid, item.z, item.x, item.y)] = motion;
+}
+
+/* The last sub-pixel step of a field, and then the test for light. An item is a block, z its direction. */
+MIP_SHARED void mip_pass_unlight(const MipUnlightArgs *args, MipItem item)
+{
+    mip_unlight_block(args, item, mip_scene_motion(args));
 }
 
 #endif

@@ -19,6 +19,11 @@ typedef struct MipMoments {
     int xx, xy, yy, xd, yd;
 } MipMoments;
 
+/* Sums of the differences d: of d, d x, d y and d d, with x and y in half points from the middle. */
+typedef struct MipPlaneSums {
+    int plain, across, down, squares;
+} MipPlaneSums;
+
 MIP_SHARED void mip_add_moments(MipMoments *sums, int gx, int gy, int d)
 {
     sums->xx += gx * gx;

@@ -51,15 +51,15 @@ MotioninterpStatus mip_struct_check_output(MotioninterpContext *context, MipStru
 static MotioninterpCpuLevel best_cpu_level(void)
 {
 #ifdef MIP_HAVE_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("avx512f") &&
-        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
-        __builtin_cpu_supports("avx512vnni"))
-        return MOTIONINTERP_CPU_AVX512;
-    if (__builtin_cpu_supports("avx2"))
-        return MOTIONINTERP_CPU_AVX2;
-#endif
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2"))
+        return MOTIONINTERP_CPU_SCALAR;
+    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+                        __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vnni");
+    return avx512 ? MOTIONINTERP_CPU_AVX512 : MOTIONINTERP_CPU_AVX2;
+#else
     return MOTIONINTERP_CPU_SCALAR;
+#endif
 }
 
 static bool names_cuda_objects(const MotioninterpContextOptions *options)

@@ -11,12 +11,14 @@
 typedef void (*MipPassRow)(const void *args, int columns, int y, int z);
 
 /* Over a list of passes, the first defines their rows and the second enters them in `dsp.passes`. The file of
- * each instruction set does both, so that the compiler vectorises the passes for that set. */
+ * each instruction set does both, so that the compiler vectorises the passes for that set. It can tell
+ * that no store changes a copy of the arguments. */
 #define MIP_DEFINE_PASS_ROW(name, function, Args, lanes)                                         \
     __attribute__((flatten)) static void name##_row(const void *args, int columns, int y, int z) \
     {                                                                                            \
+        const Args copy = *(const Args *)args;                                                   \
         for (int x = 0; x < columns; x++)                                                        \
-            function((const Args *)args, (MipItem){x, y, z, 0, 1, 1});                           \
+            function(&copy, (MipItem){x, y, z, 0, 1, 1});                                        \
     }
 #define MIP_ENTER_PASS_ROW(name, function, Args, lanes) dsp.passes[MIP_PASS_##name] = name##_row;
 

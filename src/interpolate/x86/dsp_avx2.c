@@ -1,5 +1,7 @@
 #include "motion/x86/sums_avx2.h"
 
+#include "interpolate/x86/blocks_avx2.h"
+
 #include "interpolate/x86/trust.h"
 
 MIP_INTERPOLATE_PASSES(MIP_DEFINE_PASS_ROW)

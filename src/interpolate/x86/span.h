@@ -3,6 +3,7 @@
 #ifndef MIP_INTERPOLATE_X86_SPAN_H
 #define MIP_INTERPOLATE_X86_SPAN_H
 
+#include "base/memory.h"
 #include "interpolate/x86/span_sums.h"
 
 /* One layer's blocks over the span's columns of patches. A lane has two of those. */
@@ -282,6 +283,37 @@ static void add_set(Span *span, const MipLayerSet *set, const MipOverlapWindow *
     }
 }
 
+/* A span reads and writes more rows at once than processors follow by themselves. Each asks for its share of
+ * the cache lines that lie some way ahead. */
+WIDE_INLINE void fetch_ahead(const Span *span)
+{
+    enum { AHEAD = 2 * MIP_ALIGNMENT, ROWS = MIP_TILE * SPAN / MIP_ALIGNMENT };
+    const MipDrawArgs *args = span->args;
+    const MipVector at =
+        mip_add(span->corner, mip_vector(AHEAD, span->corner.x % MIP_ALIGNMENT / SPAN * ROWS));
+    const MipSurface shape = args->frames[1].planes[0];
+    if (at.x >= shape.width || at.y + ROWS > shape.height)
+        return;
+    const MipPrediction prediction = mip_prediction_at(&args->sets[0], at);
+    const int chroma = 1 + at.x / MIP_ALIGNMENT % 2;
+    MIP_FLATTEN
+    for (int side = 0; side < 2; side++) {
+        const MipVector moved = mip_add(at, mip_whole_pixels(offset_in(&prediction, side)));
+        const int x = mip_clamp(moved.x, 0, shape.width - 1),
+                  top = mip_min(mip_max(moved.y + 2, 0), shape.height - ROWS);
+        const MipSurface *planes = args->frames[1 + side].planes;
+        for (int y = 0; y < ROWS; y++)
+            __builtin_prefetch(mip_surface_row(planes[0], top + y) + x);
+        for (int y = 0; span->has_chroma && y < ROWS / 2; y++)
+            __builtin_prefetch(mip_surface_row(planes[chroma], top / 2 + y) + x / 2);
+    }
+    for (int y = 0; y < ROWS; y++)
+        __builtin_prefetch(mip_row(args->picture.planes[0], at.y + y) + at.x);
+    for (int y = 0; span->has_chroma && y < ROWS / 2; y++)
+        __builtin_prefetch(mip_row(args->picture.planes[chroma], at.y / 2 + y) +
+                           at.x / 2 * args->picture.steps[chroma]);
+}
+
 static void draw_tiles(const MipDrawArgs *args, const MipDrawTables *tables, MipVector corner, int count)
 {
     Span span;
@@ -293,6 +325,7 @@ static void draw_tiles(const MipDrawArgs *args, const MipDrawTables *tables, Mip
     for (int x = 0; x < count * MIP_TILE; x += SPAN) {
         span.corner = mip_add(corner, mip_vector(x, 0));
         span.strips = strips_at(&args->frames[1], args->facts->active, subsampled, span.corner);
+        fetch_ahead(&span);
         const MipVector last = mip_add(span.corner, mip_vector(SPAN - 1, MIP_TILE - 1));
         for (int i = 0; i < args->set_count; i++) {
             const MipLayerSet *set = &args->sets[i];

@@ -25,6 +25,12 @@ static inline int sum_dwords(__m256i values)
     return _mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xb1)));
 }
 
+static inline __m128i four_sums(__m256i a, __m256i b, __m256i c, __m256i d)
+{
+    const __m256i sums = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+    return _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
+}
+
 /* Walks down the rows of b, interpolating. */
 typedef struct Bilinear {
     const uint8_t *row;
@@ -43,7 +49,7 @@ static inline __m256i bilinear_across(const Bilinear *walk)
 static inline Bilinear bilinear_start(MipMatchArea area)
 {
     Bilinear walk = {area.b, area.stride, _mm256_set1_epi16((short)(area.fraction_x * 255 + MIP_PIXEL)),
-                     _mm256_set1_epi16((short)area.fraction_y), _mm256_setzero_si256()};
+                     _mm256_set1_epi16((short)(area.fraction_y << 11)), _mm256_setzero_si256()};
     walk.upper = bilinear_across(&walk);
     return walk;
 }
@@ -53,9 +59,10 @@ static inline __m256i bilinear_next(Bilinear *walk)
     const __m256i upper = walk->upper;
     walk->row += walk->stride;
     walk->upper = bilinear_across(walk);
-    const __m256i rounded = _mm256_add_epi16(_mm256_slli_epi16(upper, 4), _mm256_set1_epi16(128));
-    return _mm256_srli_epi16(
-        _mm256_add_epi16(rounded, _mm256_mullo_epi16(_mm256_sub_epi16(walk->upper, upper), walk->down)), 8);
+    /* Rounding down here, and to the nearest after it, rounds like one step. */
+    const __m256i between = _mm256_add_epi16(
+        upper, _mm256_mulhi_epi16(_mm256_slli_epi16(_mm256_sub_epi16(walk->upper, upper), 1), walk->down));
+    return _mm256_mulhrs_epi16(between, _mm256_set1_epi16(1 << 11));
 }
 
 static inline int whole_pixel_sad(MipMatchArea area, int rows)
@@ -106,9 +113,37 @@ static inline MipMoments match_moments_avx2(MipMatchArea area, MipItem item)
         xd = _mm256_add_epi32(xd, _mm256_madd_epi16(gx, d));
         yd = _mm256_add_epi32(yd, _mm256_madd_epi16(gy, d));
     }
-    return (MipMoments){sum_dwords(xx), sum_dwords(xy), sum_dwords(yy), sum_dwords(xd), sum_dwords(yd)};
+    const __m128i sums = four_sums(xx, xy, yy, xd);
+    return (MipMoments){_mm_cvtsi128_si32(sums), _mm_extract_epi32(sums, 1), _mm_extract_epi32(sums, 2),
+                        _mm_extract_epi32(sums, 3), sum_dwords(yd)};
 }
 
+/* Four points of each of four rows, all `step` apart, as words. */
+static inline __m256i glimpse_at(const uint8_t *first, ptrdiff_t stride, int step)
+{
+    const __m256i points =
+        _mm256_set1_epi64x((long long)(0x8000800080008000u + 0x0003000200010000u * (unsigned)step));
+    stride *= step;
+    return _mm256_blend_epi32(
+        _mm256_shuffle_epi8(_mm256_setr_m128i(load128(first), load128(first + 2 * stride)), points),
+        _mm256_shuffle_epi8(_mm256_setr_m128i(load128(first + stride), load128(first + 3 * stride)), points),
+        0xcc);
+}
+
+/* Those of mip_may_be_lit(). */
+static inline MipPlaneSums glimpse_sums_avx2(MipMatchArea area, int step)
+{
+    const __m256i d = _mm256_sub_epi16(glimpse_at(area.b, area.stride, step),
+                                       glimpse_at(area.a, area.stride, step)),
+                  across = _mm256_setr_epi16(-3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3),
+                  down = _mm256_setr_epi16(-3, -3, -3, -3, -1, -1, -1, -1, 1, 1, 1, 1, 3, 3, 3, 3);
+    const __m128i sums = four_sums(_mm256_madd_epi16(d, _mm256_set1_epi16(1)), _mm256_madd_epi16(d, across),
+                                   _mm256_madd_epi16(d, down), _mm256_madd_epi16(d, d));
+    return (MipPlaneSums){_mm_cvtsi128_si32(sums), _mm_extract_epi32(sums, 1), _mm_extract_epi32(sums, 2),
+                          _mm_extract_epi32(sums, 3)};
+}
+
+#define MIP_GLIMPSE_SUMS glimpse_sums_avx2
 #define MIP_MATCH_SAD match_sad_avx2
 #define MIP_MATCH_MOMENTS match_moments_avx2
 
