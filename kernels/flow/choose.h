@@ -67,29 +67,29 @@ MIP_SHARED int mip_chosen_candidate(uint64_t rank)
     return (int)((uint32_t)rank >> 8);
 }
 
-typedef struct MipChooser {
+typedef struct MipFlowChooser {
     const MipChooseArgs *args;
     MipItem item;
     int coarser; /* 1 if `in` is */
     MipSlope slope;
-} MipChooser;
+} MipFlowChooser;
 
 /* Of the field before: the cell that is so many of its own from the item. */
-MIP_SHARED_INLINE MipVector mip_place_before(const MipChooser *chooser, MipVector offset)
+MIP_SHARED_INLINE MipVector mip_place_before(const MipFlowChooser *chooser, MipVector offset)
 {
     const MipFlowCells in = chooser->args->in;
     return mip_vector(mip_clamp((chooser->item.x >> chooser->coarser) + offset.x, 0, in.columns - 1),
                       mip_clamp((chooser->item.y >> chooser->coarser) + offset.y, 0, in.rows - 1));
 }
 
-MIP_SHARED_INLINE MipFlowCell mip_cell_before(const MipChooser *chooser, MipVector place)
+MIP_SHARED_INLINE MipFlowCell mip_cell_before(const MipFlowChooser *chooser, MipVector place)
 {
     const MipFlowCells in = chooser->args->in;
     return in.cells[(chooser->item.z * in.rows + place.y) * in.columns + place.x];
 }
 
 /* That cell's vector, carried along the slope to the item. */
-MIP_SHARED_INLINE MipVector mip_carried(const MipChooser *chooser, MipVector offset)
+MIP_SHARED_INLINE MipVector mip_carried(const MipFlowChooser *chooser, MipVector offset)
 {
     const MipVector place = mip_place_before(chooser, offset);
     const int scale = 1 << chooser->coarser;
@@ -100,7 +100,7 @@ MIP_SHARED_INLINE MipVector mip_carried(const MipChooser *chooser, MipVector off
 }
 
 /* The last is the block's on a new level, and after that what the other direction has found. */
-MIP_SHARED_INLINE MipVector mip_flow_candidate(const MipChooser *chooser, MipVector own, int i)
+MIP_SHARED_INLINE MipVector mip_flow_candidate(const MipFlowChooser *chooser, MipVector own, int i)
 {
     const MipChooseArgs *args = chooser->args;
     const MipItem item = chooser->item;
@@ -118,7 +118,7 @@ typedef struct MipFlowNeighbours {
     int own_cost, least_cost;
 } MipFlowNeighbours;
 
-MIP_SHARED_INLINE void mip_gather_cells(const MipChooser *chooser, int own_cost,
+MIP_SHARED_INLINE void mip_gather_cells(const MipFlowChooser *chooser, int own_cost,
                                         MipFlowNeighbours *neighbours)
 {
     neighbours->own_cost = neighbours->least_cost = own_cost;
@@ -144,8 +144,9 @@ MIP_SHARED_INLINE int mip_parting_cost(const MipFlowNeighbours *neighbours, MipV
     return (sum >> 8) * (MIP_FLOW_SMOOTHNESS + neighbours->least_cost) >> 8;
 }
 
-MIP_SHARED_INLINE uint64_t mip_weigh_candidate(const MipChooser *chooser, const MipFlowNeighbours *neighbours,
-                                               uint64_t best, MipVector v, int i)
+MIP_SHARED_INLINE uint64_t mip_weigh_candidate(const MipFlowChooser *chooser,
+                                               const MipFlowNeighbours *neighbours, uint64_t best,
+                                               MipVector v, int i)
 {
     int penalty = mip_parting_cost(neighbours, v);
     if ((uint32_t)penalty > best >> 32)
@@ -171,8 +172,8 @@ MIP_SHARED_INLINE uint64_t mip_weigh_candidate(const MipChooser *chooser, const 
 
 MIP_SHARED void mip_pass_flow_choose(const MipChooseArgs *args, MipItem item)
 {
-    const MipChooser chooser = {args, item, args->in.level - args->out.level,
-                                mip_slope_at(args->slopes, args->out.level, item)};
+    const MipFlowChooser chooser = {args, item, args->in.level - args->out.level,
+                                    mip_slope_at(args->slopes, args->out.level, item)};
     MipFlowCell cell = mip_cell_before(&chooser, mip_place_before(&chooser, mip_vector(0, 0)));
     const MipVector own = mip_carried(&chooser, mip_vector(0, 0));
     if (chooser.coarser)

@@ -32,16 +32,20 @@ enum {
     MIP_FLOW_HALF_TRUST = 1024,  /* in 1/1024 pixel: a round trip that misses by this halves the weight */
 };
 
-/* Pooling. At each of these a neighbour's weight is halved. */
+/* Pooling. */
 enum {
-    MIP_FLOW_COARSE_SPACING = 2, /* cells to the farthest neighbours, above the base level */
-    MIP_FLOW_BASE_SPACING = 4,
+    MIP_FLOW_COARSE_SPACING = 2, /* cells to the farthest neighbours, above the base level... */
+    MIP_FLOW_BASE_SPACING = 4,   /* ...and on it */
+    MIP_FLOW_OWN_WEIGHT = 4,     /* in 1/16 */
+};
+
+/* Each of these halves a neighbour's weight. */
+enum {
     MIP_FLOW_REACH = 96,          /* in 1/1024 pixel: its distance from a sure cell's vector... */
     MIP_FLOW_REACH_A_CELL = 32,   /* ...and more for each cell between them... */
     MIP_FLOW_UNSURE_REACH = 256,  /* ...and more for a cell of precision 1, falling with the root of that */
     MIP_FLOW_LUMA_REACH = 24,     /* levels of difference in brightness */
     MIP_FLOW_MOST_PRECISION = 64, /* its precision times the squared spacing, since motion bends */
-    MIP_FLOW_OWN_WEIGHT = 4,      /* in 1/16 */
 };
 
 /* Slopes, in 1/1024 pixel for each cell. */

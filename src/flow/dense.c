@@ -95,6 +95,7 @@ static void settle(Descent *descent, int level, int spacing)
     }
 }
 
+/* Measures, and lets the cells search that then cost more than `lost_cost`. */
 static void search(Descent *descent, int radius, int lost_cost)
 {
     const int level = descent->cells.level;
@@ -114,6 +115,7 @@ static void start_without_motion(Descent *descent, int level)
               tile_count(descent->slopes) * sizeof(MipSlope));
 }
 
+/* Also notes in the owner where the result lies, which is the same for every pair. */
 static void descend(const void *owner, int later, MipStream stream)
 {
     Descent descent = {(MipDense *)owner, mip_flow_pair(later), stream};

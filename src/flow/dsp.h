@@ -11,5 +11,6 @@ typedef struct MipFlowDsp {
 
 MipFlowDsp mip_flow_dsp(MotioninterpCpuLevel level);
 MipFlowDsp mip_flow_dsp_avx2(MipFlowDsp dsp);
+void mip_flow_pool_row_avx2(const void *pool_args, int columns, int y, int z);
 
 #endif
