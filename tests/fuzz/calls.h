@@ -9,4 +9,6 @@ void fuzz_interpolator(MotioninterpContext *context, FuzzInput *input);
 /* For any kind but the interpolator. */
 void fuzz_restorer(MotioninterpContext *context, MotioninterpFilterKind kind, FuzzInput *input);
 
+void fuzz_flow(MotioninterpContext *context, FuzzInput *input);
+
 #endif

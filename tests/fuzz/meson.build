@@ -1,4 +1,5 @@
-fuzzers = {'calls': declare_dependency(sources: files('interpolator.c', 'restorers.c')), 'options': [], 'rate': []}
+fuzzers = {'calls': declare_dependency(sources: files('flow.c', 'interpolator.c', 'restorers.c')),
+           'options': [], 'rate': []}
 if get_option('tools')
   program_parts = declare_dependency(sources: cli_no_ffmpeg_sources, link_with: cli_base,
                                      include_directories: cli_include, dependencies: cli_deps)
