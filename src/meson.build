@@ -26,7 +26,8 @@ if host_machine.cpu_family() == 'x86_64'
   internal_args += '-DMIP_HAVE_AVX2'
   # best_cpu_level() in core/context.c asks the processor for the same extensions.
   avx2_args = ['-mavx2', '-mbmi', '-mbmi2']
-  avx512_args = [avx2_args, '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vnni']
+  avx512_args = [avx2_args, '-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl',
+                 '-mavx512vbmi', '-mavx512vnni']
   foreach name, level : {'avx2': [avx2_sources, avx2_args], 'avx512': [avx512_sources, avx512_args]}
     library_parts += static_library('motioninterp_' + name, level[0],
       c_args: [internal_args, level[1]],
