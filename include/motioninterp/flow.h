@@ -95,7 +95,7 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_flow_run(MotioninterpFlow *flow
 
 /**
  * Add the next picture of a video. It is the caller's again as MotioninterpMemory says. A GPU is fastest if
- * you push until AGAIN before you pull, since it then works on two pairs at once.
+ * you push until AGAIN before you pull, since it then works on several pairs at once.
  *
  * @return MOTIONINTERP_OK; AGAIN if a pair must be pulled first (the picture was not taken); ERR_FORMAT if
  * the picture is not of the format, depth and size given at creation; ERR_ARGUMENT; ERR_DEVICE.

@@ -10,7 +10,8 @@ static const MipFlowOthers parents = {{{1, 0}, {0, 1}, {1, 1}, {-1, 0}, {0, -1},
 
 /* One pair on its way down the pyramid. */
 typedef struct Descent {
-    MipDense *dense;
+    const MipDense *dense;
+    MipDensePair *own;
     MipPair pair;
     MipStream stream;
     MipFlowCells cells; /* the latest */
@@ -19,7 +20,7 @@ typedef struct Descent {
 
 static MipFlowCells cells_on(const MipDense *dense, int level)
 {
-    const MipVector size = dense->analyser->plan->pyramid.sizes[level];
+    const MipVector size = dense->plan->pyramid.sizes[level];
     return (MipFlowCells){NULL, level, mip_ceil_div(size.x, MIP_FLOW_CELL),
                           mip_ceil_div(size.y, MIP_FLOW_CELL)};
 }
@@ -29,10 +30,10 @@ static size_t cell_count(MipFlowCells cells)
     return 2 * (size_t)cells.columns * (size_t)cells.rows;
 }
 
-static MipSlopes slopes_of(const MipDense *dense, MipFlowCells cells)
+static MipSlopes slopes_of(const MipDensePair *own, MipFlowCells cells)
 {
     const int side = 1 << MIP_FLOW_TILE_SHIFT;
-    return (MipSlopes){dense->slopes, cells.level, mip_ceil_div(cells.columns, side),
+    return (MipSlopes){own->slopes, cells.level, mip_ceil_div(cells.columns, side),
                        mip_ceil_div(cells.rows, side)};
 }
 
@@ -43,14 +44,14 @@ static size_t tile_count(MipSlopes slopes)
 
 static MipFlowLuma luma_on(const Descent *descent, int level)
 {
-    const MipStoredFrame *slots = descent->dense->analyser->frames->slots;
+    const MipStoredFrame *slots = descent->dense->frames->slots;
     return (MipFlowLuma){{slots[descent->pair.earlier].luma[level], slots[descent->pair.later].luma[level]}};
 }
 
 static MipFlowCells next_cells(const Descent *descent, int level)
 {
     MipFlowCells next = cells_on(descent->dense, level);
-    next.cells = descent->dense->cells[descent->dense->cells[0] == descent->cells.cells];
+    next.cells = descent->own->cells[descent->own->cells[0] == descent->cells.cells];
     return next;
 }
 
@@ -76,7 +77,7 @@ static void choose(Descent *descent, int level, MipFlowOthers others)
 
 static void find_slopes(Descent *descent)
 {
-    const MipSlopesArgs args = {descent->cells, slopes_of(descent->dense, descent->cells)};
+    const MipSlopesArgs args = {descent->cells, slopes_of(descent->own, descent->cells)};
     mip_pass_run(&descent->dense->passes[MIP_PASS_flow_slopes], descent->stream, &args,
                  (MipExtent){args.out.columns, args.out.rows, 4});
     descent->slopes = args.out;
@@ -107,19 +108,19 @@ static void search(Descent *descent, int radius, int lost_cost)
 static void start_without_motion(Descent *descent, int level)
 {
     descent->cells = next_cells(descent, level);
-    descent->slopes = slopes_of(descent->dense, descent->cells);
-    MotioninterpContext *context = descent->dense->analyser->frames->context;
+    descent->slopes = slopes_of(descent->own, descent->cells);
+    MotioninterpContext *context = descent->dense->frames->context;
     mip_clear(context, descent->stream, descent->cells.cells,
               cell_count(descent->cells) * sizeof(MipFlowCell));
     mip_clear(context, descent->stream, descent->slopes.tiles,
               tile_count(descent->slopes) * sizeof(MipSlope));
 }
 
-/* Also notes in the owner where the result lies, which is the same for every pair. */
-static void descend(const void *owner, int later, MipStream stream)
+/* Also notes in the owner where the result lies, which is the same every time. */
+static void descend(const void *owner, MipPair pair, MipStream stream)
 {
-    Descent descent = {(MipDense *)owner, mip_flow_pair(later), stream};
-    const MipMotionPlan *plan = descent.dense->analyser->plan;
+    Descent descent = {owner, &((MipDense *)owner)->pairs[pair.later], pair, stream};
+    const MipMotionPlan *plan = descent.dense->plan;
     const int base = plan->base_level, top = plan->pyramid.level_count - 1;
     start_without_motion(&descent, top);
     for (int level = top; level >= base; level--) {
@@ -136,37 +137,43 @@ static void descend(const void *owner, int later, MipStream stream)
     }
     choose(&descent, base, near);
     settle(&descent, mip_max(base - 1, 0), MIP_FLOW_BASE_SPACING);
-    const MipOutlineArgs outline = {luma_on(&descent, base), descent.cells, descent.dense->owners,
-                                    descent.dense->confidence};
+    const MipOutlineArgs outline = {luma_on(&descent, base), descent.cells, descent.own->owners,
+                                    descent.own->confidence};
     run(&descent, MIP_PASS_flow_outline, &outline, outline.in);
-    descent.dense->result = descent.cells;
+    descent.own->result = descent.cells;
 }
 
 static void lay_out(void *owner, MipCarver *carver)
 {
     MipDense *dense = owner;
-    const MipFlowCells finest = cells_on(dense, dense->analyser->plan->base_level);
+    const MipFlowCells finest = cells_on(dense, dense->plan->base_level);
     const size_t count = cell_count(finest);
-    for (size_t i = 0; i < MIP_COUNT(dense->cells); i++)
-        dense->cells[i] = mip_carve(carver, count * sizeof(MipFlowCell));
-    dense->slopes = mip_carve(carver, tile_count(slopes_of(dense, finest)) * sizeof(MipSlope));
-    dense->owners = mip_carve(carver, count * sizeof *dense->owners);
-    dense->confidence = mip_carve(carver, count);
+    for (MipDensePair *own = dense->pairs; own < dense->pairs + dense->frames->slot_count; own++) {
+        for (size_t i = 0; i < MIP_COUNT(own->cells); i++)
+            own->cells[i] = mip_carve(carver, count * sizeof(MipFlowCell));
+        own->slopes = mip_carve(carver, tile_count(slopes_of(own, finest)) * sizeof(MipSlope));
+        own->owners = mip_carve(carver, count * sizeof *own->owners);
+        own->confidence = mip_carve(carver, count);
+    }
 }
 
-MotioninterpStatus mip_dense_init(MipDense *dense, const MipAnalyser *analyser)
+MipPairSequel mip_dense_sequel(MipDense *dense)
 {
-    MotioninterpContext *context = analyser->frames->context;
-    dense->analyser = analyser;
+    return (MipPairSequel){descend, dense};
+}
+
+MotioninterpStatus mip_dense_init(MipDense *dense, const MipMotionPlan *plan, const MipFrameStore *frames,
+                                  const MipAnalyser *analyser)
+{
+    MotioninterpContext *context = frames->context;
+    *dense = (MipDense){plan, frames, analyser};
     MotioninterpStatus status = mip_buffer_carve(context, lay_out, dense, &dense->memory);
     if (status == MOTIONINTERP_OK)
-        status = mip_staging_init(&dense->output, context, mip_flow_region(analyser->plan->pyramid.sizes[0]));
+        status = mip_staging_init(&dense->output, context, mip_flow_region(plan->pyramid.sizes[0]));
     if (status != MOTIONINTERP_OK)
         return status;
     const MipFlowDsp dsp = mip_flow_dsp(context->cpu_level);
     mip_passes_bind(context, &mip_image_flow, pass_kinds, dsp.passes, dense->passes, MIP_FLOW_PASS_COUNT);
-    for (int slot = 0; slot < MIP_FLOW_SLOTS; slot++)
-        dense->sequences[slot] = mip_sequence_record(context, descend, dense, slot);
     return MOTIONINTERP_OK;
 }
 
@@ -174,22 +181,20 @@ void mip_dense_free(MipDense *dense)
 {
     if (!dense->analyser)
         return;
-    MotioninterpContext *context = dense->analyser->frames->context;
+    MotioninterpContext *context = dense->frames->context;
     mip_buffer_free(context, &dense->memory);
     mip_staging_free(&dense->output);
-    for (int slot = 0; slot < MIP_FLOW_SLOTS; slot++)
-        mip_sequence_destroy(context, &dense->sequences[slot]);
 }
 
-static void write_field(MipDense *dense, int direction, const MipFlowTarget *target)
+static void write_field(MipDense *dense, const MipDensePair *own, int direction, const MipFlowTarget *target)
 {
     const MipRegion view = mip_staging_write(&dense->output, &target->region);
     const MipFlowPixelsArgs args = {
-        .in = dense->result,
-        .owners = dense->owners,
-        .cell_confidence = dense->confidence,
+        .in = own->result,
+        .owners = own->owners,
+        .cell_confidence = own->confidence,
         .direction = direction,
-        .size = dense->analyser->plan->pyramid.sizes[0],
+        .size = dense->plan->pyramid.sizes[0],
         .vectors = target->has_vectors ? view.planes[0] : (MipPlane){0},
         .confidence = target->has_confidence ? view.planes[target->has_vectors] : (MipPlane){0},
     };
@@ -200,12 +205,9 @@ static void write_field(MipDense *dense, int direction, const MipFlowTarget *tar
 
 void mip_dense_write(MipDense *dense, MipPair pair, const MipFlowTarget targets[2])
 {
-    if (!targets[0].region.plane_count && !targets[1].region.plane_count)
-        return;
     mip_analyser_follow(dense->analyser, pair);
-    mip_sequence_run(dense->analyser->frames->context, &dense->sequences[pair.later], MIP_STREAM_COMPUTE);
     for (int direction = 0; direction < 2; direction++) {
         if (targets[direction].region.plane_count)
-            write_field(dense, direction, &targets[direction]);
+            write_field(dense, &dense->pairs[pair.later], direction, &targets[direction]);
     }
 }

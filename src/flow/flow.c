@@ -27,11 +27,16 @@ static MotioninterpStatus init(void *job, const void *theirs)
         return status;
     mip_motion_plan(&self->plan, &(MipMotionSettings){.far_pans = true},
                     mip_vector((int)shape.width, (int)shape.height));
-    status = mip_frames_init(&self->frames, context, shape, &self->plan.pyramid, MIP_FLOW_SLOTS);
+    /* The CPU gains nothing from more than the least that lets a caller push one picture ahead. */
+    const int slots = context->cuda ? MIP_FLOW_SLOTS : 3;
+    status = mip_frames_init(&self->frames, context, shape, &self->plan.pyramid, slots);
+    self->frames.prepares_on_strands = true;
     if (status == MOTIONINTERP_OK)
-        status = mip_analyser_init(&self->analyser, &self->plan, &self->frames, MIP_FLOW_SLOTS,
-                                   (MipPairSequel){0});
-    return status == MOTIONINTERP_OK ? mip_dense_init(&self->dense, &self->analyser) : status;
+        status = mip_dense_init(&self->dense, &self->plan, &self->frames, &self->analyser);
+    if (status == MOTIONINTERP_OK)
+        status = mip_analyser_init(&self->analyser, &self->plan, &self->frames, slots,
+                                   mip_dense_sequel(&self->dense));
+    return status;
 }
 
 static void release(void *job)
@@ -68,14 +73,20 @@ static MotioninterpStatus import_targets(const MotioninterpFlow *self, const Mot
     return mip_flow_targets_import(self->job.context, self->plan.pyramid.sizes[0], fields, targets);
 }
 
+static MipPair pair_ending_with(const MotioninterpFlow *self, int later)
+{
+    const int slots = self->frames.slot_count;
+    return (MipPair){(later + slots - 1) % slots, later, false, MOTIONINTERP_CUT_DETECT};
+}
+
 static MotioninterpStatus push(MotioninterpFlow *self, const MotioninterpPicture *picture)
 {
-    if (self->held == MIP_FLOW_SLOTS)
+    if (self->held == self->frames.slot_count)
         return MOTIONINTERP_AGAIN;
-    const int slot = (self->oldest + self->held++) % MIP_FLOW_SLOTS;
+    const int slot = (self->oldest + self->held++) % self->frames.slot_count;
     mip_frames_load(&self->frames, slot, picture);
     if (self->held > 1)
-        mip_analyse(&self->analyser, mip_flow_pair(slot));
+        mip_analyse(&self->analyser, pair_ending_with(self, slot));
     return MOTIONINTERP_OK;
 }
 
@@ -83,9 +94,9 @@ static MotioninterpStatus pull(MotioninterpFlow *self, const MipFlowTarget targe
 {
     if (self->held < 2)
         return MOTIONINTERP_AGAIN;
-    self->oldest = (self->oldest + 1) % MIP_FLOW_SLOTS;
+    self->oldest = (self->oldest + 1) % self->frames.slot_count;
     self->held--;
-    mip_dense_write(&self->dense, mip_flow_pair(self->oldest), targets);
+    mip_dense_write(&self->dense, pair_ending_with(self, self->oldest), targets);
     return MOTIONINTERP_OK;
 }
 

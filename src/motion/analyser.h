@@ -17,8 +17,9 @@ typedef struct MipPairAnalysis {
     MipSequence usual; /* with the slot before it in the ring, that one having been analysed */
 } MipPairAnalysis;
 
-/* A job's own passes for each pair, which follow the analysis and count as part of it. The rules of a
- * MipSchedule hold, and the first call comes within mip_analyser_init(). */
+/* A job's own passes for each pair, which follow the analysis and count as part of it. Those of
+ * several pairs may run at once. The rules of a MipSchedule hold, and the first call comes within
+ * mip_analyser_init(). */
 typedef struct MipPairSequel {
     void (*schedule)(const void *owner, MipPair pair, MipStream stream); /* may be NULL */
     const void *owner;
