@@ -17,7 +17,7 @@ typedef struct Scoring {
     CommonLuma luma;
     OutputFile *plot;
 
-    MotioninterpContext *context;
+    Backend backend;
     MotioninterpAdm *adm; /* one for all renditions, so that its queue stays full */
     Pairing *pairing;
     AdmFrame queue[QUEUE_LENGTH]; /* the pairs that `adm` has, from number `report.frames` on */
@@ -34,6 +34,8 @@ static bool open_clips(Scoring *scoring)
         return false;
     InputOptions input = scoring->request.common.input;
     input.rate = (MotioninterpRational){0, 0}; /* the pairing knows which clips it is meant for */
+    scoring->backend.options = scoring->request.common.context;
+    input.backend = &scoring->backend;
     for (size_t i = 0; i < clips->count; i++) {
         if (!(scoring->readers[i] = video_reader_open(clips->texts[i], &input)))
             return false;
@@ -65,21 +67,27 @@ static bool conform_clips(Scoring *scoring)
     return true;
 }
 
+static bool needs_psnr(const AdmRequest *request)
+{
+    return request->style != ADM_CSV || request->clips.count > 2 || request->asks_for_psnr || request->plot;
+}
+
 static bool start_scorer(Scoring *scoring)
 {
     const AdmRequest *request = &scoring->request;
     MotioninterpAdmOptions options = request->options;
     TAKE_SHAPE(&options, &scoring->luma.info);
     options.queue_length = QUEUE_LENGTH;
-    scoring->context = context_open(&request->common.context);
-    if (!scoring->context)
+    if (!backend_start(&scoring->backend))
         return false;
-    const MotioninterpStatus status = motioninterp_adm_create(scoring->context, &options, &scoring->adm);
+    const MotioninterpStatus status =
+        motioninterp_adm_create(scoring->backend.context, &options, &scoring->adm);
     if (status == MOTIONINTERP_ERR_ARGUMENT) /* the clips are checked, so the options contradict each other */
-        return fail_usage("%s", motioninterp_context_error(scoring->context));
-    return library_ok(scoring->context, status) &&
-           (scoring->pairing = pairing_start(scoring->context, scoring->readers, request->clips.count,
-                                             request->pairing, request->common.input.rate));
+        return fail_usage("%s", motioninterp_context_error(scoring->backend.context));
+    return library_ok(scoring->backend.context, status) &&
+           (scoring->pairing =
+                pairing_start(scoring->backend.context, scoring->readers, request->clips.count,
+                              request->pairing, request->common.input.rate, needs_psnr(request)));
 }
 
 static bool start_report(Scoring *scoring)
@@ -104,7 +112,7 @@ static bool start_report(Scoring *scoring)
 static bool report_oldest(Scoring *scoring)
 {
     MotioninterpAdmScores scores = MOTIONINTERP_ADM_SCORES();
-    if (!library_ok(scoring->context, motioninterp_adm_pull(scoring->adm, &scores)))
+    if (!library_ok(scoring->backend.context, motioninterp_adm_pull(scoring->adm, &scores)))
         return false;
     AdmFrame *frame = &scoring->queue[scoring->report.frames % QUEUE_LENGTH];
     frame->values[METRIC_ADM2] = scores.adm2;
@@ -119,8 +127,8 @@ static bool report_oldest(Scoring *scoring)
 /* With libvmaf's ceiling. */
 static double psnr_of_pair(const Pair *pair, const VideoInfo *luma)
 {
-    return psnr_of(luma_squared_error(&pair->reference, &pair->distorted), (double)luma->width * luma->height,
-                   video_maxval(luma), 6 * luma->depth + 12);
+    return psnr_of(pair->squared_error, (double)luma->width * luma->height, video_maxval(luma),
+                   6 * luma->depth + 12);
 }
 
 static bool queue_pair(Scoring *scoring, Pair *pair)
@@ -130,7 +138,7 @@ static bool queue_pair(Scoring *scoring, Pair *pair)
     pair->reference.format = pair->distorted.format = scoring->luma.info.format;
     scoring->queue[scoring->pushed++ % QUEUE_LENGTH] =
         (AdmFrame){pair->place, {[METRIC_PSNR] = psnr_of_pair(pair, &scoring->luma.info)}};
-    return library_ok(scoring->context,
+    return library_ok(scoring->backend.context,
                       motioninterp_adm_push(scoring->adm, &pair->reference, &pair->distorted));
 }
 
@@ -165,9 +173,9 @@ static void release(Scoring *scoring)
 {
     motioninterp_adm_destroy(scoring->adm);
     pairing_stop(scoring->pairing);
-    motioninterp_context_destroy(scoring->context);
     for (size_t i = 0; scoring->readers && i < scoring->request.clips.count; i++)
         video_reader_close(scoring->readers[i]);
+    motioninterp_context_destroy(scoring->backend.context);
     for (size_t i = 0; i < scoring->report.count; i++)
         free(scoring->report.tallies[i].frames);
     free(scoring->report.tallies);

@@ -121,7 +121,7 @@ bool adm_request_parse(AdmRequest *request, int argc, char **argv)
         .options = options,
         .list = &request->clips,
     };
-    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT, &request->common, argc, argv);
+    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_DECODER, &request->common, argc, argv);
     apply_model(adm, model, has_csf_mode);
     request->style = json ? ADM_JSON : csv ? ADM_CSV : ADM_SUMMARY;
     return json && csv ? fail_usage("give --json or --csv, not both") : check_files(request, usage.synopsis);

@@ -19,6 +19,9 @@ static const Choice backends[] = {
     {0},
 };
 
+static const Choice decoders[] = {
+    {"auto", DECODER_AUTO}, {"software", DECODER_SOFTWARE}, {"nvdec", DECODER_NVDEC}, {0}};
+
 static bool parse_size(const char *text, void *target)
 {
     InputOptions *input = target;
@@ -82,8 +85,14 @@ void arguments_parse(const Usage *usage, unsigned takes, CommonOptions *common, 
          .integer = &common->context.cpu_level, .choices = cpu_levels},
         {0},
     };
+    const Option decoding[] = {
+        {"decoder", NULL, "What decodes video. Default: with CUDA, NVDEC for H.264 and HEVC; else software.",
+         .integer = &common->input.decoder, .choices = decoders},
+        {0},
+    };
     const OptionGroup groups[] = {
         {"Input", takes & TAKES_INPUT ? input : NULL},
+        {"Decoding", takes & TAKES_DECODER ? decoding : NULL},
         {"Output", takes & TAKES_OUTPUT ? output : NULL},
         {"Backend", takes & TAKES_BACKEND ? backend : NULL},
     };

@@ -9,6 +9,7 @@ enum {
     TAKES_BACKEND = 1, /* --backend, --device, --threads, --cpu-level */
     TAKES_INPUT = 2,   /* --size, --pixel-format, --depth, --input-rate */
     TAKES_OUTPUT = 4,  /* -y, --output-format, --encoder, --encoder-options */
+    TAKES_DECODER = 8, /* --decoder; the command sets `input.backend` */
 };
 
 /* Start it zeroed. A command may set its own defaults before parsing, such as `input.format`. */

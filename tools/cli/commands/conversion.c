@@ -17,7 +17,7 @@ typedef struct Session {
     const Order *order;
     bool (*convert)(const void *opaque, Conversion *conversion);
     const void *opaque;
-    MotioninterpContext *context;
+    Backend backend;
 } Session;
 
 static bool check_files(const Order *order, const char *synopsis)
@@ -55,7 +55,8 @@ bool order_parse(Order *order, Usage usage, int argc, char **argv)
     if (!(order->files.texts = allocate((size_t)argc, sizeof *order->files.texts)))
         return false;
     usage.list = &order->files;
-    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_OUTPUT, &order->common, argc, argv);
+    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_DECODER | TAKES_OUTPUT, &order->common, argc,
+                    argv);
     return true;
 }
 
@@ -90,17 +91,21 @@ static bool convert_file(void *opaque, const char *in, const char *out)
 {
     Session *session = opaque;
     Conversion conversion = {
-        session->order, session->order->common, out, {session->context, .compare = session->order->compares}};
+        session->order, session->order->common, out, {.compare = session->order->compares}};
     Route *route = &conversion.route;
     if (!arguments_place_start_number(&conversion.common, in, out))
         return false;
     if (!route->compare && container_holds_rotation(out, &conversion.common.output))
         conversion.common.input.turning = TURN_UNLESS_RESTATED;
+    conversion.common.input.backend = &session->backend;
+    if (route->compare)
+        conversion.common.input.host_step = "--compare puts the frames side by side on the host";
+    else
+        conversion.common.output.backend = &session->backend;
     if (!(route->reader = video_reader_open(in, &conversion.common.input)))
         return false;
     route->chain = chain_of(video_reader_info(route->reader));
     const bool converted = session->convert(session->opaque, &conversion) && !route->input_failed;
-    session->context = route->context;
     video_writer_close(route->writer, false);
     chain_free(&route->chain);
     video_reader_close(route->reader);
@@ -110,20 +115,19 @@ static bool convert_file(void *opaque, const char *in, const char *out)
 bool order_carry_out(const Order *order, bool (*convert)(const void *opaque, Conversion *conversion),
                      const void *opaque)
 {
-    Session session = {order, convert, opaque};
+    Session session = {order, convert, opaque, {order->common.context}};
     const bool done = order->output_dir
                           ? convert_into_folder(&order->files, order->output_dir, &order->common.output,
                                                 convert_file, &session)
                           : convert_file(&session, order->files.texts[0], order->files.texts[1]);
-    motioninterp_context_destroy(session.context);
+    motioninterp_context_destroy(session.backend.context);
     return done;
 }
 
 bool conversion_start_backend(Conversion *conversion)
 {
     Route *route = &conversion->route;
-    if (!route->context)
-        route->context = context_open(&conversion->common.context);
+    route->context = backend_start(conversion->common.input.backend);
     conversion->started = conversion->started ? conversion->started : seconds_now();
     return route->context != NULL;
 }

@@ -57,7 +57,7 @@ typedef struct Conversion {
 bool order_carry_out(const Order *order, bool (*convert)(const void *opaque, Conversion *conversion),
                      const void *opaque);
 
-/* Sets `route.context`, unless an earlier call or input has. Call it late: CUDA is slow to start. */
+/* Sets `route.context`, which all inputs share. Call it late: CUDA is slow to start. */
 bool conversion_start_backend(Conversion *conversion);
 /* For pictures that `info` describes, or for those beside the source's. */
 bool conversion_open_output(Conversion *conversion, const VideoInfo *info);

@@ -204,7 +204,7 @@ static bool convert(Run *run)
 {
     WriteBehind *behind = write_behind_start(run->context, run->writer, &run->output, ACCESS_BY_HOST);
     /* Holding two lets a frame travel to the GPU while the one before is in work. */
-    ReadAhead *ahead = behind ? read_ahead_start(run->context, run->reader, 2) : NULL;
+    ReadAhead *ahead = behind ? read_ahead_start(run->context, run->reader, 2, ACCESS_BY_HOST) : NULL;
     const bool converted = ahead && demosaic_frames(run, ahead, behind);
     read_ahead_stop(ahead);
     return write_behind_stop(behind) && converted;

@@ -65,7 +65,9 @@ static void enter_contestants(Evaluation *evaluation, const Arguments *arguments
 
 static bool evaluate(Evaluation *evaluation, const Arguments *arguments, VideoReader *reader)
 {
-    ReadAhead *ahead = evaluation_start(evaluation) ? read_ahead_start(evaluation->context, reader, 1) : NULL;
+    ReadAhead *ahead = evaluation_start(evaluation)
+                           ? read_ahead_start(evaluation->context, reader, 1, ACCESS_BY_HOST)
+                           : NULL;
     const int64_t limit = arguments->limit ? arguments->limit : INT64_MAX, length = evaluation->info.frames;
     progress_start(length && length < limit ? length : arguments->limit);
     bool is_sound = ahead != NULL;

@@ -11,6 +11,7 @@
 typedef struct Flowing {
     Order order;
     FlowOutputs outputs;
+    Backend backend;
     Route route;
 } Flowing;
 
@@ -87,6 +88,8 @@ static bool open_files(Flowing *flowing)
     const char **names = order->files.texts;
     input->numbers_frames = order->first > 0 && order->start == 0;
     output->has_one_frame = order->files.count == 3;
+    flowing->backend.options = order->common.context;
+    input->backend = output->has_one_frame ? NULL : &flowing->backend;
     VideoReader *reader = flowing->route.reader = output->has_one_frame
                                                       ? video_reader_open_pair(names[0], names[1], input)
                                                       : video_reader_open(names[0], input);
@@ -135,7 +138,7 @@ bool command_flow(int argc, char **argv)
     const Order *order = &flowing.order;
     Route *route = &flowing.route;
     bool succeeded = parse(&flowing, argc, argv) && open_files(&flowing) &&
-                     (route->context = context_open(&order->common.context)) != NULL;
+                     (route->context = backend_start(&flowing.backend)) != NULL;
     const double started = seconds_now();
     const Selection selection = {order->start, order->end, order->first, order->count};
     succeeded = succeeded && flow_of_pairs(route, &selection, &flowing.outputs) && is_worth_keeping(&flowing);
@@ -143,7 +146,7 @@ bool command_flow(int argc, char **argv)
     if (succeeded)
         summarise(route, seconds_now() - started);
     video_reader_close(route->reader);
-    motioninterp_context_destroy(route->context);
+    motioninterp_context_destroy(flowing.backend.context);
     order_free(&flowing.order);
     return succeeded && !route->input_failed;
 }

@@ -27,7 +27,7 @@ typedef struct Searching {
     VideoWriter *writer;
     ReadAhead *ahead;
     WriteBehind *behind;
-    MotioninterpContext *context;
+    Backend backend;
     MotioninterpSearch *search;
     MotioninterpPicture converted[2]; /* 8-bit luma of even and odd frames, if the clip has none */
     VideoInfo luma;                   /* of those */
@@ -108,7 +108,8 @@ static bool parse(Searching *searching, int argc, char **argv)
         .options = options,
         .operands = {{"IN", &searching->input}},
     };
-    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_OUTPUT, &searching->common, argc, argv);
+    arguments_parse(&usage, TAKES_BACKEND | TAKES_INPUT | TAKES_DECODER | TAKES_OUTPUT, &searching->common,
+                    argc, argv);
     if (searching->csv && searching->drawing && strcmp(searching->drawing, "-") == 0)
         return fail_usage("--csv and --draw - cannot share standard output");
     return arguments_place_start_number(&searching->common, searching->input, searching->drawing);
@@ -116,6 +117,8 @@ static bool parse(Searching *searching, int argc, char **argv)
 
 static bool open_files(Searching *searching)
 {
+    searching->backend.options = searching->common.context;
+    searching->common.input.backend = &searching->backend;
     searching->reader = video_reader_open(searching->input, &searching->common.input);
     if (!searching->reader || !searching->drawing)
         return searching->reader != NULL;
@@ -127,7 +130,7 @@ static bool open_files(Searching *searching)
 static bool create_field(Searching *searching, const VideoInfo *info)
 {
     MotioninterpSearchGrid grid = MOTIONINTERP_SEARCH_GRID();
-    if (!library_ok(searching->context,
+    if (!library_ok(searching->backend.context,
                     motioninterp_search_grid(searching->search, &searching->request, &grid)))
         return false;
     const int size = (int)searching->request.block_size;
@@ -155,7 +158,7 @@ static bool start(Searching *searching)
     const VideoInfo *info = video_reader_info(searching->reader);
     const MotioninterpSearchOptions options =
         MOTIONINTERP_SEARCH_OPTIONS(.width = info->width, .height = info->height);
-    MotioninterpContext *context = searching->context = context_open(&searching->common.context);
+    MotioninterpContext *context = backend_start(&searching->backend);
     if (!context || !library_ok(context, motioninterp_search_create(context, &options, &searching->search)) ||
         !create_field(searching, info) || !create_converted(searching, info))
         return false;
@@ -163,7 +166,8 @@ static bool start(Searching *searching)
         !(searching->behind = write_behind_start(context, searching->writer, info, ACCESS_BY_HOST)))
         return false;
     searching->reach = (ReachCheck){context, searching->search, &searching->pyramid};
-    searching->ahead = read_ahead_start(context, searching->reader, 2);
+    searching->ahead = read_ahead_start(context, searching->reader, 2,
+                                        searching->converted[0].data[0] ? ACCESS_BY_HOST : ACCESS_BY_LIBRARY);
     progress_start(info->frames);
     return searching->ahead != NULL;
 }
@@ -181,7 +185,7 @@ static void add_to_totals(Totals *totals, const VectorField *field)
 
 static bool find_vectors(Searching *searching)
 {
-    MotioninterpContext *context = searching->context;
+    MotioninterpContext *context = searching->backend.context;
     MotioninterpSearchRequest *request = &searching->request;
     if (searching->uses_pyramid && !pyramid_predict(&searching->pyramid, context, request))
         return false;
@@ -213,7 +217,7 @@ static bool search_frame(Searching *searching, const MotioninterpPicture *frame)
 
 static bool draw_frame(Searching *searching, const MotioninterpPicture *frame)
 {
-    MotioninterpContext *context = searching->context;
+    MotioninterpContext *context = searching->backend.context;
     const MotioninterpPicture *canvas = write_behind_picture(searching->behind);
     if (!canvas || !library_ok(context, motioninterp_picture_copy(context, canvas, frame)) ||
         !library_ok(context, motioninterp_picture_wait(context, canvas)))
@@ -276,6 +280,6 @@ bool command_vectors(int argc, char **argv)
     free(searching.field.distortions);
     pyramid_free(&searching.pyramid);
     motioninterp_search_destroy(searching.search);
-    motioninterp_context_destroy(searching.context);
+    motioninterp_context_destroy(searching.backend.context);
     return succeeded && !searching.input_failed;
 }

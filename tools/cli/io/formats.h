@@ -40,6 +40,8 @@ struct VideoReader {
     int64_t next;              /* the number of the next frame, from 0; video_read() advances it */
     MotioninterpPicture first; /* if it has samples: frame 0, read on opening */
 
+    MotioninterpContext *gpu; /* if it gives device frames: a context of its own, on the backend's stream */
+
     const char *path; /* with `options`, what video_reader_open() was given */
     InputOptions options;
     /* Frames that io/lookahead.h has read, and that are still to be delivered; then what came after them. */
@@ -64,6 +66,8 @@ VideoReader *file_reader_open(const char *path, const InputOptions *options);
 
 /* video_read() for the frame after those that are held. `stamp` is not NULL. */
 ReadResult reader_read_on(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
+/* Copies a host picture into one that video_read() was given. */
+bool reader_copy(const VideoReader *reader, const MotioninterpPicture *to, const MotioninterpPicture *from);
 /* Refuses a size that the library cannot take. */
 bool reader_check_size(const char *name, int64_t width, int64_t height);
 /* A rate that a file states as any number; unknown if that is none. */
@@ -88,6 +92,7 @@ struct VideoWriter {
     bool drops_alpha; /* and has not said so yet; an opening function sets it if `stored` does not show it */
     bool carries_streams; /* of the source, beside its video */
     bool keeps_times;
+    bool takes_device_frames;
     bool discards;      /* uncompressed frames would go nowhere, so they are not looked at */
     Showing showing;    /* of the frame that is being written */
     OutputFile *output; /* NULL for a sequence */

@@ -56,7 +56,9 @@ static VideoReader *open_again(const VideoReader *reader)
 {
     HeldMessages messages = {0};
     HeldMessages *const before = report_hold(&messages);
-    VideoReader *second = video_reader_open(reader->path, &reader->options);
+    InputOptions options = reader->options;
+    options.backend = NULL; /* a scout reads into host memory */
+    VideoReader *second = video_reader_open(reader->path, &options);
     report_hold(before);
     if (!second)
         report_release(&messages);

@@ -165,6 +165,19 @@ const char *video_reader_name(const VideoReader *reader)
     return reader->name;
 }
 
+bool video_reader_gives_device_frames(const VideoReader *reader)
+{
+    return reader->gpu != NULL;
+}
+
+bool reader_copy(const VideoReader *reader, const MotioninterpPicture *to, const MotioninterpPicture *from)
+{
+    if (to->memory == MOTIONINTERP_MEMORY_DEVICE)
+        return library_ok(reader->gpu, motioninterp_picture_copy(reader->gpu, to, from));
+    picture_copy(to, from);
+    return true;
+}
+
 ReadResult reader_read_on(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
     *stamp = (FrameStamp){reader->next, .interlace = reader->info.interlace};
@@ -190,10 +203,10 @@ ReadResult reader_read_on(VideoReader *reader, const MotioninterpPicture *pictur
 ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp)
 {
     if (reader->held.count) {
-        picture_copy(picture, history_take(&reader->held, stamp));
+        const bool is_copied = reader_copy(reader, picture, history_take(&reader->held, stamp));
         if (!reader->held.count)
             history_clear(&reader->held);
-        return READ_FRAME;
+        return is_copied ? READ_FRAME : READ_FAILED;
     }
     if (reader->held_ending == READ_FRAME)
         return reader_read_on(reader, picture, stamp ? stamp : &(FrameStamp){0});

@@ -160,6 +160,7 @@ VideoReader *sequence_reader_open(const char *pattern, const InputOptions *optio
     if (!reader)
         return NULL;
     reader->options = *options;
+    reader->options.backend = NULL;
     if (options->turning == TURN_UNLESS_RESTATED)
         reader->options.turning = TURN_UPRIGHT;
     VideoReader *image = pattern_parse(pattern, &reader->pattern) && find_files(reader)

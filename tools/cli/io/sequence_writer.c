@@ -94,6 +94,7 @@ VideoWriter *sequence_writer_open(const WriteRequest *request)
         .given = *request->info, .stored = *request->info, .write = write_frame, .finish = finish};
     writer->options = *options;
     writer->options.copy_streams = writer->options.is_timed = false;
+    writer->options.backend = NULL;
     /* A container changes while it is read, and images take nothing from it. */
     const FileKind kind = request->source ? request->source->kind : KIND_UNKNOWN;
     writer->source = kind != KIND_CONTAINER && kind != KIND_IMAGE ? request->source : NULL;

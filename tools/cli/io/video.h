@@ -8,12 +8,15 @@
 #include "args/speeds.h"
 #include "image/info.h"
 #include "image/stamp.h"
+#include "io/backend.h"
 
 typedef enum Turning {
     TURN_UPRIGHT,
     TURN_UNLESS_RESTATED, /* the output will state the container's rotation again */
     TURN_NEVER,
 } Turning;
+
+typedef enum DecoderChoice { DECODER_AUTO, DECODER_SOFTWARE, DECODER_NVDEC } DecoderChoice;
 
 typedef struct InputOptions {
     uint32_t width, height;    /* of raw input; 0 if not given */
@@ -25,6 +28,10 @@ typedef struct InputOptions {
     bool numbers_frames; /* FrameStamp.number must be exact after a seek, even if that is slow */
     bool has_start_number;
     uint32_t start_number; /* of the first file of a sequence; by default the lowest */
+
+    Backend *backend;      /* whose GPU may decode; without one, software does */
+    uint32_t decoder;      /* DecoderChoice */
+    const char *host_step; /* why all frames will be needed on the host; else NULL */
 
     bool wants_mosaic; /* a Bayer mosaic is delivered as grey, and not in colour. The rest needs this. */
     bool swaps_bytes;  /* of every sample of two, after reading */
@@ -49,6 +56,9 @@ VideoReader *video_reader_open_pair(const char *first, const char *second, const
 const VideoInfo *video_reader_info(const VideoReader *reader);
 /* The path, or "standard input". */
 const char *video_reader_name(const VideoReader *reader);
+/* Whether video_read() is best given pictures in the backend's device memory, which it fills in the order of
+ * the backend's stream. */
+bool video_reader_gives_device_frames(const VideoReader *reader);
 /* Fills `picture`, which matches the reader's info. `stamp` may be NULL. */
 ReadResult video_read(VideoReader *reader, const MotioninterpPicture *picture, FrameStamp *stamp);
 /* Before the first read: skips frames, where the input allows it, but leaves at least `preroll` of them
@@ -82,6 +92,7 @@ typedef struct OutputOptions {
     const Edit *edit;   /* for those; NULL leaves their times alone. It must outlive the writer. */
     bool is_timed;      /* each frame comes with a Showing */
     bool has_one_frame; /* a file gets only one, so an array needs no axis for them */
+    Backend *backend; /* in whose device memory the pictures will be, if the writer wants that; may be NULL */
     /* For a sequence: */
     bool has_start_number;
     uint32_t start_number; /* of the first file of the whole output; by default 1 */
@@ -109,7 +120,7 @@ VideoWriter *video_writer_open(const char *path, const VideoInfo *info, const Ou
 bool video_writer_carries_streams(const VideoWriter *writer);
 /* Whether frames stand at the times of their Showing. Else they follow one another at the stated rate. */
 bool video_writer_keeps_times(const VideoWriter *writer);
-/* Whether video_write() is best given pictures in device memory. */
+/* Whether video_write() wants pictures in device memory, where there is any. */
 bool video_writer_takes_device_frames(const VideoWriter *writer);
 /* `showing` may be NULL unless the output `is_timed`. */
 bool video_write(VideoWriter *writer, const MotioninterpPicture *picture, const Showing *showing);

@@ -87,7 +87,7 @@ bool video_writer_keeps_times(const VideoWriter *writer)
 
 bool video_writer_takes_device_frames(const VideoWriter *writer)
 {
-    return writer->discards;
+    return writer->takes_device_frames || writer->discards;
 }
 
 /* Rows of chroma belong to one field each. */

@@ -1,16 +1,10 @@
 #include "pipeline/context.h"
 
-#include "console/report.h"
+#include "io/backend.h"
 
 MotioninterpContext *context_open(const MotioninterpContextOptions *chosen)
 {
-    MotioninterpContextOptions options = *chosen;
-    options.struct_size = sizeof options;
-    MotioninterpContext *context;
-    MotioninterpMessage error;
-    if (motioninterp_context_create(&options, &context, &error) != MOTIONINTERP_OK)
-        fail("%s", error.text);
-    return context;
+    return backend_start(&(Backend){*chosen});
 }
 
 MotioninterpContextInfo context_describe(MotioninterpContext *context)

@@ -73,7 +73,7 @@ static bool feed_from(Route *route, const Consumer *consumer, ReadAhead *ahead)
 bool feed(Route *route, const Consumer *consumer)
 {
     ReadAhead *ahead = chain_connect(&route->chain, consumer->sink)
-                           ? read_ahead_start(route->context, route->reader, 1)
+                           ? read_ahead_start(route->context, route->reader, 1, route_access(route))
                            : NULL;
     const bool fed = ahead && feed_from(route, consumer, ahead);
     read_ahead_stop(ahead);

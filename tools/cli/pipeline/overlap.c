@@ -161,14 +161,15 @@ static void *read_frames(void *opaque)
     return NULL;
 }
 
-ReadAhead *read_ahead_start(MotioninterpContext *context, VideoReader *reader, int held)
+ReadAhead *read_ahead_start(MotioninterpContext *context, VideoReader *reader, int held, Access access)
 {
     ReadAhead *ahead = allocate(1, sizeof *ahead);
     if (!ahead)
         return NULL;
     ahead->reader = reader;
     ahead->held = held;
-    if (ring_start(&ahead->ring, context, video_reader_info(reader), held, false, read_frames))
+    const bool prefers_device = access == ACCESS_BY_LIBRARY && video_reader_gives_device_frames(reader);
+    if (ring_start(&ahead->ring, context, video_reader_info(reader), held, prefers_device, read_frames))
         return ahead;
     read_ahead_stop(ahead);
     return NULL;

@@ -12,7 +12,7 @@ typedef enum Access { ACCESS_BY_HOST, ACCESS_BY_LIBRARY } Access;
 typedef struct ReadAhead ReadAhead;
 
 /* The latest `held` pictures, 1..8, stay valid. Open any writer first. NULL after a failure. */
-ReadAhead *read_ahead_start(MotioninterpContext *context, VideoReader *reader, int held);
+ReadAhead *read_ahead_start(MotioninterpContext *context, VideoReader *reader, int held, Access access);
 /* Like video_read(), but lends a picture, which you may read and pass to the library. */
 ReadResult read_ahead_next(ReadAhead *ahead, const MotioninterpPicture **picture, FrameStamp *stamp);
 /* Whether read_ahead_next() would return without waiting for the input. */

@@ -14,6 +14,7 @@ enum { NONE = -1 };
 
 typedef struct Frame {
     const MotioninterpPicture *picture;
+    const MotioninterpPicture *luma; /* on the host, if pictures are measured or compared */
     FrameStamp stamp;
 } Frame;
 
@@ -22,6 +23,10 @@ typedef struct Clip {
     ReadAhead *ahead;
     int64_t frames;    /* read so far */
     ReadResult result; /* of the latest read */
+    /* Where the host needs the luma of frames on the device, that of frame n lies at n % `luma_count`. */
+    MotioninterpContext *context;
+    MotioninterpPicture lumas[WINDOW];
+    int luma_count;
 } Clip;
 
 typedef struct Rendition {
@@ -43,7 +48,7 @@ struct Pairing {
     int64_t current;
     int behind, ahead;
     HeldMessages ending; /* of the reference; shown only if the pairs get that far */
-    bool has_failed;
+    bool measures, has_failed;
     size_t count, turn;
     Rendition renditions[];
 };
@@ -51,6 +56,18 @@ struct Pairing {
 static const char *plural(int64_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+static bool fetch_luma(const Clip *clip, Frame *frame)
+{
+    frame->luma = frame->picture;
+    if (!clip->luma_count)
+        return true;
+    MotioninterpPicture on_device = *frame->picture;
+    on_device.format = MOTIONINTERP_FORMAT_GRAY;
+    frame->luma = &clip->lumas[clip->frames % clip->luma_count];
+    return library_ok(clip->context, motioninterp_picture_copy(clip->context, frame->luma, &on_device)) &&
+           library_ok(clip->context, motioninterp_picture_wait(clip->context, frame->luma));
 }
 
 static bool read_frame(Clip *clip, Frame *frame)
@@ -62,6 +79,8 @@ static bool read_frame(Clip *clip, Frame *frame)
         fail("%s has no frames", clip->name);
         clip->result = READ_FAILED;
     }
+    if (clip->result == READ_FRAME && !fetch_luma(clip, frame))
+        clip->result = READ_FAILED;
     clip->frames += clip->result == READ_FRAME;
     return clip->result == READ_FRAME;
 }
@@ -119,7 +138,7 @@ static int64_t most_similar(const Pairing *pairing, const Rendition *rendition)
         if (frame != pairing->current && (seconds < -rule->most_earlier || seconds > rule->most_later))
             continue;
         const uint64_t error =
-            luma_squared_error(pairing->window[frame % WINDOW].picture, rendition->latest.picture);
+            luma_squared_error(pairing->window[frame % WINDOW].luma, rendition->latest.luma);
         if (error < least || (error == least && frame <= pairing->current)) {
             least = error;
             best = frame;
@@ -219,7 +238,8 @@ static bool find_pair(Pairing *pairing, Rendition *rendition, Pair *pair)
         rendition->lags = partner < pairing->current;
         rendition->last = (PairPlace){pairing->turn, partner, rendition->clip.frames - 1,
                                       clip_time(&pairing->clock, &frame->stamp)};
-        *pair = (Pair){rendition->last, *frame->picture, *rendition->latest.picture};
+        *pair = (Pair){rendition->last, *frame->picture, *rendition->latest.picture,
+                       pairing->measures ? luma_squared_error(frame->luma, rendition->latest.luma) : 0};
         return true;
     }
     if (rendition->clip.result == READ_FAILED || is_outlasted(pairing, rendition))
@@ -262,20 +282,39 @@ ReadResult pairing_next(Pairing *pairing, Pair *pair)
     return pairing->has_failed ? READ_FAILED : READ_END;
 }
 
-static bool start_clip(Clip *clip, MotioninterpContext *context, VideoReader *reader, int held)
+static bool start_clip(Clip *clip, MotioninterpContext *context, VideoReader *reader, int held,
+                       bool needs_luma)
 {
-    *clip = (Clip){video_reader_name(reader), read_ahead_start(context, reader, held), .result = READ_FRAME};
+    *clip = (Clip){video_reader_name(reader), read_ahead_start(context, reader, held, ACCESS_BY_LIBRARY),
+                   .result = READ_FRAME, .context = context,
+                   .luma_count = needs_luma && video_reader_gives_device_frames(reader) ? held : 0};
+    for (MotioninterpPicture *luma = clip->lumas; clip->ahead && luma < clip->lumas + clip->luma_count;
+         luma++) {
+        *luma = video_picture(video_reader_info(reader));
+        luma->format = MOTIONINTERP_FORMAT_GRAY;
+        luma->memory = MOTIONINTERP_MEMORY_PINNED;
+        if (!library_ok(context, motioninterp_picture_alloc(context, luma)))
+            return false;
+    }
     return clip->ahead;
 }
 
+static void stop_clip(Clip *clip)
+{
+    read_ahead_stop(clip->ahead);
+    for (int i = 0; i < clip->luma_count; i++)
+        motioninterp_picture_free(&clip->lumas[i]);
+}
+
 Pairing *pairing_start(MotioninterpContext *context, VideoReader *const *readers, size_t count,
-                       PairingMode mode, MotioninterpRational rate)
+                       PairingMode mode, MotioninterpRational rate, bool measures)
 {
     Pairing *pairing = allocate(1, sizeof *pairing + (count - 1) * sizeof(Rendition));
     if (!pairing)
         return NULL;
     pairing->count = pairing->turn = count - 1;
     pairing->current = NONE;
+    pairing->measures = measures;
     pairing->clock = clip_clock(readers, count, 0, rate);
     bool compares_pictures = false, started = true;
     for (size_t i = 1; i < count && started; i++) {
@@ -283,11 +322,13 @@ Pairing *pairing_start(MotioninterpContext *context, VideoReader *const *readers
         rendition->rule = pairing_rule(mode, readers, count, i, rate);
         rendition->last.frame = rendition->first_difference = NONE;
         compares_pictures |= rendition->rule.compares_pictures;
-        started = start_clip(&rendition->clip, context, readers[i], 1);
+        started = start_clip(&rendition->clip, context, readers[i], 1,
+                             measures || rendition->rule.compares_pictures);
     }
     pairing->behind = compares_pictures ? MOST_BEHIND : 0;
     pairing->ahead = compares_pictures ? MOST_AHEAD : 1;
-    if (started && start_clip(&pairing->reference, context, readers[0], pairing->behind + 1 + pairing->ahead))
+    if (started && start_clip(&pairing->reference, context, readers[0], pairing->behind + 1 + pairing->ahead,
+                              measures || compares_pictures))
         return pairing;
     pairing_stop(pairing);
     return NULL;
@@ -302,8 +343,8 @@ void pairing_stop(Pairing *pairing)
 {
     if (!pairing)
         return;
-    read_ahead_stop(pairing->reference.ahead);
+    stop_clip(&pairing->reference);
     for (size_t i = 0; i < pairing->count; i++)
-        read_ahead_stop(pairing->renditions[i].clip.ahead);
+        stop_clip(&pairing->renditions[i].clip);
     free(pairing);
 }

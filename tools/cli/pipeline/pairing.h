@@ -13,7 +13,8 @@ typedef struct PairPlace {
 
 typedef struct Pair {
     PairPlace place;
-    MotioninterpPicture reference, distorted; /* lent until the next pair */
+    MotioninterpPicture reference, distorted; /* lent until the next pair; for the library only */
+    uint64_t squared_error;                   /* of their luma, if the pairing `measures` */
 } Pair;
 
 typedef struct Pairing Pairing;
@@ -21,7 +22,7 @@ typedef struct Pairing Pairing;
 /* The first of `readers` is the reference; all have its luma. `rate` is as for clip_clock(). NULL after a
  * failure. */
 Pairing *pairing_start(MotioninterpContext *context, VideoReader *const *readers, size_t count,
-                       PairingMode mode, MotioninterpRational rate);
+                       PairingMode mode, MotioninterpRational rate, bool measures);
 PairingMode pairing_mode(const Pairing *pairing, size_t rendition);
 /* The pairs of a rendition come in order. If one is damaged the others go on, and READ_FAILED comes last. */
 ReadResult pairing_next(Pairing *pairing, Pair *pair);

@@ -44,7 +44,7 @@ static const AVCodec *choose_codec(const Demuxer *demuxer)
     return avcodec_find_decoder(id);
 }
 
-static bool open_codec(Decoder *decoder)
+static bool open_codec(Decoder *decoder, const InputOptions *options)
 {
     Demuxer *demuxer = decoder->demuxer;
     const AVStream *video = demuxer->video;
@@ -62,12 +62,15 @@ static bool open_codec(Decoder *decoder)
     /* Half a JPEG would pass for a whole one. */
     if (demuxer_holds_images(demuxer) && codec->id == AV_CODEC_ID_MJPEG)
         context->err_recognition |= AV_EF_EXPLODE;
+    if (error >= 0 && !nvdec_start(&decoder->nvdec, context, demuxer, options))
+        return false;
     if (error < 0 || (error = avcodec_open2(context, codec, NULL)) < 0)
         return decoder_fail(decoder, error);
     return true;
 }
 
-bool decoder_open(Decoder *decoder, FILE *file, const char *name, VideoInfo *info)
+bool decoder_open(Decoder *decoder, FILE *file, const char *name, const InputOptions *options,
+                  VideoInfo *info)
 {
     decoder->key = AV_NOPTS_VALUE;
     decoder->damage_at = INT64_MAX;
@@ -78,7 +81,7 @@ bool decoder_open(Decoder *decoder, FILE *file, const char *name, VideoInfo *inf
     clock_start(&decoder->clock, decoder->demuxer, info->rate);
     (void)demuxer_peek(decoder->demuxer, 0); /* so that the length of a piped image is known */
     const AVCodecParameters *stated = decoder->demuxer->video->codecpar;
-    return check_size(decoder->demuxer, stated->width, stated->height) && open_codec(decoder);
+    return check_size(decoder->demuxer, stated->width, stated->height) && open_codec(decoder, options);
 }
 
 /* Errors before the first frame are no damage: a recording may start in the middle of a group of frames. */
@@ -194,8 +197,9 @@ bool decoder_next(Decoder *decoder)
             note_error(decoder);
         errors += error < 0;
         if (error >= 0 && stamp_frame(decoder)) {
-            stream_crop(decoder->demuxer->video, frame);
-            return true;
+            const bool is_settled = nvdec_settle(&decoder->nvdec, decoder->demuxer->video, frame);
+            decoder->has_failed |= !is_settled;
+            return is_settled;
         }
     }
     return false;
@@ -243,5 +247,6 @@ void decoder_free(Decoder *decoder)
     backlog_free(decoder->others);
     av_frame_free(&decoder->frame);
     avcodec_free_context(&decoder->codec);
+    nvdec_free(&decoder->nvdec);
     demuxer_close(decoder->demuxer);
 }

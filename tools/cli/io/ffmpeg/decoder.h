@@ -4,7 +4,7 @@
 
 #include "io/ffmpeg/backlog.h"
 #include "io/ffmpeg/clock.h"
-#include "io/video.h"
+#include "io/ffmpeg/nvdec.h"
 
 /* More than a decoder's threads and its reordering hold back. */
 enum { PACKETS_IN_WORK = 64 };
@@ -18,7 +18,7 @@ typedef struct PacketInWork {
 
 typedef struct Decoder {
     Demuxer *demuxer;
-    AVFrame *frame;
+    AVFrame *frame;   /* as nvdec_settle() leaves it */
     FrameStamp stamp; /* of `frame` */
     int64_t step;     /* ticks a frame */
     /* The packets of the other streams, and the HDR10+ messages of the video as packets of their own. They
@@ -28,6 +28,7 @@ typedef struct Decoder {
     bool has_failed; /* reported */
 
     AVCodecContext *codec;
+    Nvdec nvdec;
     MotioninterpRational rate;
     Clock clock;
     bool started, awaits_key;
@@ -40,7 +41,8 @@ typedef struct Decoder {
 
 /* `decoder` starts zeroed, must not move, and needs decoder_free() after a failure too. Sets the times of
  * `info`. */
-bool decoder_open(Decoder *decoder, FILE *file, const char *name, VideoInfo *info);
+bool decoder_open(Decoder *decoder, FILE *file, const char *name, const InputOptions *options,
+                  VideoInfo *info);
 /* Steps over what cannot be decoded; the timestamps keep the rest in its place. False at the end. */
 bool decoder_next(Decoder *decoder);
 /* Reports why there is no first frame. Returns false. */

@@ -118,7 +118,7 @@ static bool apply_options(AVCodecContext *encoder, const AVDictionary *options)
 }
 
 static bool configure(AVCodecContext *encoder, const AVOutputFormat *kind, const WriteRequest *request,
-                      const Hdr *hdr, AVDictionary **options)
+                      const Hdr *hdr, Gpu *gpu, AVDictionary **options)
 {
     const VideoInfo *info = request->info;
     if (!gather_options(encoder->codec, request->options->encoder_options, format_has_alpha(info->format),
@@ -139,14 +139,17 @@ static bool configure(AVCodecContext *encoder, const AVOutputFormat *kind, const
     if (encoder->width != width || encoder->height != height || encoder->pix_fmt != format)
         return fail_usage(
             "--encoder-options cannot change the size of the frames, and their format only by pix_fmt");
+    if (!nvenc_start(gpu, encoder, request))
+        return false;
     libav_listen();
     const AVCodec *codec = encoder->codec; /* a failure clears that field */
     const int error = avcodec_open2(encoder, codec, NULL);
     return error >= 0 || libav_fail(error, "the encoder %s cannot start for %dx%d %s", codec->name,
-                                    encoder->width, encoder->height, av_get_pix_fmt_name(encoder->pix_fmt));
+                                    encoder->width, encoder->height, av_get_pix_fmt_name(format));
 }
 
-AVCodecContext *encoder_open(const AVOutputFormat *kind, const WriteRequest *request, const Hdr *hdr)
+AVCodecContext *encoder_open(const AVOutputFormat *kind, const WriteRequest *request, const Hdr *hdr,
+                             Gpu *gpu)
 {
     const AVCodec *codec = choose_encoder(kind, request);
     if (!codec)
@@ -155,7 +158,7 @@ AVCodecContext *encoder_open(const AVOutputFormat *kind, const WriteRequest *req
     AVDictionary *options = NULL;
     if (!encoder)
         fail("out of memory");
-    else if (!configure(encoder, kind, request, hdr, &options))
+    else if (!configure(encoder, kind, request, hdr, gpu, &options))
         avcodec_free_context(&encoder);
     av_dict_free(&options);
     return encoder;

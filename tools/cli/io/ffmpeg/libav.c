@@ -47,6 +47,12 @@ void libav_listen(void)
     complaint[0] = '\0';
 }
 
+const char *libav_cause(int error)
+{
+    static _Thread_local char meaning[AV_ERROR_MAX_STRING_SIZE];
+    return complaint[0] ? complaint : av_make_error_string(meaning, sizeof meaning, error);
+}
+
 bool libav_fail(int error, const char *format, ...)
 {
     char what[1024];
@@ -54,7 +60,7 @@ bool libav_fail(int error, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    return fail("%s: %s", what, complaint[0] ? complaint : av_err2str(error));
+    return fail("%s: %s", what, libav_cause(error));
 }
 
 bool libav_refused_size(int *width, int *height)
@@ -96,21 +102,22 @@ bool stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, cons
     return true;
 }
 
-void stream_crop(const AVStream *stream, AVFrame *frame)
+bool stream_crop(const AVStream *stream, AVFrame *frame)
 {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 10, 100)
     size_t size;
     const uint8_t *margins = stream_side_data(stream, AV_PKT_DATA_FRAME_CROPPING, &size);
     if (!margins || size < 16)
-        return;
+        return false;
     frame->crop_top = AV_RL32(margins);
     frame->crop_bottom = AV_RL32(margins + 4);
     frame->crop_left = AV_RL32(margins + 8);
     frame->crop_right = AV_RL32(margins + 12);
     /* Margins that leave nothing are refused, and the frame stays whole. */
-    (void)av_frame_apply_cropping(frame, AV_FRAME_CROP_UNALIGNED);
+    return av_frame_apply_cropping(frame, AV_FRAME_CROP_UNALIGNED) >= 0;
 #else
     (void)stream, (void)frame;
+    return false;
 #endif
 }
 

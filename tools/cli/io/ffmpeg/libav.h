@@ -15,7 +15,10 @@
  * conceals errors. */
 void libav_listen(void);
 
-/* Reports what `format` says, then the libraries' complaint or else the meaning of `error`. Returns false. */
+/* The libraries' complaint, or else the meaning of `error`. It lasts until this thread's next call to them.
+ */
+const char *libav_cause(int error);
+/* Reports what `format` says, and then that cause. Returns false. */
 bool libav_fail(int error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Whether that complaint is about a picture that is too large. Nothing else tells its size. */
@@ -33,8 +36,9 @@ void libav_free_io(AVIOContext **io);
 /* NULL if the stream has none of this type. */
 const uint8_t *stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size);
 bool stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, const void *data, size_t size);
-/* Cuts off what the container hides of a frame. Libraries before FFmpeg 7.1 do not tell. */
-void stream_crop(const AVStream *stream, AVFrame *frame);
+/* Cuts off what the container hides of a frame, and says whether it did. Libraries before FFmpeg 7.1 do not
+ * tell. */
+bool stream_crop(const AVStream *stream, AVFrame *frame);
 /* Where the libraries can, tells an encoder about all its frames. */
 void encoder_add_side_data(AVCodecContext *encoder, enum AVFrameSideDataType type, const void *data,
                            size_t size);

@@ -146,7 +146,7 @@ Planes planes_of_field(const Planes *planes, int parity)
     return field;
 }
 
-static bool same_shape(const Planes *a, const Planes *b)
+bool planes_are_alike(const Planes *a, const Planes *b)
 {
     return a->format == b->format && a->width == b->width && a->height == b->height &&
            (a->full_range == b->full_range || pixel_format_is_rgb(a->format));
@@ -223,12 +223,12 @@ static bool prepare(Scaler *scaler, const Planes *to, const Planes *from)
 /* The scaler's vector code may write past the end of a row, which only FFmpeg's own frames allow. */
 bool scaler_run(Scaler *scaler, const Planes *to, const Planes *from)
 {
-    if (same_shape(to, from)) {
+    if (planes_are_alike(to, from)) {
         copy_planes(to, from);
         return true;
     }
-    const bool is_prepared = scaler->context && same_shape(&scaler->to, to) &&
-                             same_shape(&scaler->from, from) && scaler->from.matrix == from->matrix;
+    const bool is_prepared = scaler->context && planes_are_alike(&scaler->to, to) &&
+                             planes_are_alike(&scaler->from, from) && scaler->from.matrix == from->matrix;
     if (!is_prepared && !prepare(scaler, to, from))
         return false;
     const int error = sws_scale(scaler->context, (const uint8_t *const *)from->data, from->stride, 0,

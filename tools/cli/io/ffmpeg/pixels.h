@@ -40,6 +40,8 @@ Planes planes_of_picture(const MotioninterpPicture *picture, const VideoInfo *in
 Planes planes_of_frame(const AVFrame *frame, const VideoInfo *like);
 /* Every second row, from the first or the second on. The height is even. */
 Planes planes_of_field(const Planes *planes, int parity);
+/* Whether the one is a plain copy of the other. */
+bool planes_are_alike(const Planes *a, const Planes *b);
 bool frame_is_full_range(const AVFrame *frame);
 /* If the frame is a Bayer mosaic, declares it grey and returns its MotioninterpBayerPattern; else 0. */
 uint32_t frame_take_as_mosaic(AVFrame *frame);

@@ -27,6 +27,7 @@ struct ContainerReader {
     Scaler scaler;
     MotioninterpPicture unturned;
     Orientation orientation;
+    MotioninterpPicture staged; /* on its way from the host to the device */
     bool told_of_resize;
 };
 
@@ -98,10 +99,12 @@ static bool take_mosaic(ContainerReader *reader)
            fail("%s changes its size or its Bayer pattern at frame %" PRId64, base->name, base->next);
 }
 
-static bool deliver(ContainerReader *reader, const MotioninterpPicture *picture)
+static bool deliver_on_host(ContainerReader *reader, const MotioninterpPicture *picture)
 {
     const VideoReader *base = &reader->base;
-    const AVFrame *frame = reader->decoder.frame;
+    AVFrame *frame = reader->decoder.frame;
+    if (!nvdec_download(&reader->decoder.nvdec, frame))
+        return false;
     if (frame_exceeds_unit_range(frame))
         return fail("%s has floating-point samples outside 0 to 1, which would be clipped; bring them into "
                     "that range first, as by a PQ or log curve",
@@ -118,6 +121,25 @@ static bool deliver(ContainerReader *reader, const MotioninterpPicture *picture)
     if (reader->facts.is_turned)
         picture_orient(picture, &reader->unturned, reader->orientation);
     return true;
+}
+
+static bool deliver(ContainerReader *reader, const MotioninterpPicture *picture)
+{
+    const VideoReader *base = &reader->base;
+    if (picture->memory != MOTIONINTERP_MEMORY_DEVICE)
+        return deliver_on_host(reader, picture);
+    const AVFrame *frame = reader->decoder.frame;
+    const Planes to = planes_of_picture(picture, &base->info), from = planes_of_frame(frame, &base->info);
+    if (frame_is_on_device(frame) && planes_are_alike(&to, &from))
+        return nvdec_deliver(&reader->decoder.nvdec, picture, frame);
+    if (!reader->staged.data[0]) {
+        note("%s changes at frame %" PRId64 ", and such frames go through software on the host.", base->name,
+             base->next);
+        reader->staged = video_picture(&base->info);
+        if (!picture_create(&reader->staged))
+            return false;
+    }
+    return deliver_on_host(reader, &reader->staged) && reader_copy(base, picture, &reader->staged);
 }
 
 /* Upside down, the first row of an even number of them is an odd one. */
@@ -167,6 +189,7 @@ static void release(VideoReader *base)
 {
     ContainerReader *reader = (ContainerReader *)base;
     picture_destroy(&reader->unturned);
+    picture_destroy(&reader->staged);
     scaler_free(&reader->scaler);
     decoder_free(&reader->decoder);
 }
@@ -187,13 +210,15 @@ static bool take_shape(ContainerReader *reader, const InputOptions *options)
     reader->unturned.width = (uint32_t)frame->width;
     reader->unturned.height = (uint32_t)frame->height;
     reader->facts.is_turned = orientation_turns(turn);
+    if (frame_is_on_device(frame) && !reader->facts.is_turned)
+        reader->base.gpu = reader->decoder.nvdec.gpu.context;
     return !reader->facts.is_turned || picture_create(&reader->unturned);
 }
 
 static bool start(ContainerReader *reader, const InputOptions *options)
 {
     Decoder *decoder = &reader->decoder;
-    if (!decoder_open(decoder, reader->base.file, reader->base.name, &reader->base.info))
+    if (!decoder_open(decoder, reader->base.file, reader->base.name, options, &reader->base.info))
         return false;
     const Demuxer *demuxer = decoder->demuxer;
     if (demuxer_holds_images(demuxer))

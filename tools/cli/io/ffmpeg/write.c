@@ -13,6 +13,7 @@ typedef struct ContainerWriter {
     VideoWriter base;
     Muxer muxer;
     AVCodecContext *encoder;
+    Gpu gpu; /* open if the encoder gets device frames */
     AVStream *stream;
     AVFrame *frame;
     AVFrame *held; /* of a GIF: the frame before, which is encoded once the next is known */
@@ -74,6 +75,8 @@ static bool fill_frame(ContainerWriter *writer, const MotioninterpPicture *pictu
     frame->quality = encoder->global_quality;
     frame->pts = writer->written;
     frame_set_interlace(frame, interlace_of_frame(writer));
+    if (writer->base.takes_device_frames)
+        return nvenc_fill(&writer->gpu, encoder, frame, picture);
     if (av_frame_get_buffer(frame, 0) < 0)
         return fail("out of memory");
     if (frame->format == AV_PIX_FMT_PAL8)
@@ -130,6 +133,7 @@ static void release(VideoWriter *base)
     av_frame_free(&writer->frame);
     av_frame_free(&writer->held);
     avcodec_free_context(&writer->encoder);
+    gpu_close(&writer->gpu);
     muxer_free(&writer->muxer);
 }
 
@@ -194,7 +198,7 @@ static bool start(ContainerWriter *writer, OutputFile *output, const WriteReques
     const ContainerFacts facts = source ? container_facts(source) : (ContainerFacts){0};
     libav_listen();
     if (!muxer_open(&writer->muxer, output, kind) ||
-        !(writer->encoder = encoder_open(kind, request, &facts.hdr)) ||
+        !(writer->encoder = encoder_open(kind, request, &facts.hdr, &writer->gpu)) ||
         !add_video_stream(writer, &facts.hdr) || (source && !inherit(writer, &facts, request)))
         return false;
     const AVCodecContext *encoder = writer->encoder;
@@ -202,7 +206,9 @@ static bool start(ContainerWriter *writer, OutputFile *output, const WriteReques
     writer->base.keeps_times = request->options->is_timed && tick.num;
     if (writer->base.keeps_times)
         writer->stream->time_base = tick;
-    writer->base.stored = colour_before_encoder(encoder, request->info);
+    writer->base.takes_device_frames = encoder->pix_fmt == AV_PIX_FMT_CUDA;
+    writer->base.stored =
+        writer->base.takes_device_frames ? *request->info : colour_before_encoder(encoder, request->info);
     writer->base.drops_alpha = !pixel_format_has_alpha(encoder->pix_fmt);
     if (source && request->options->copy_streams &&
         !(writer->tracks = tracks_open(&writer->muxer, source, request->options->edit)))

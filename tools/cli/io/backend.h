@@ -1,0 +1,16 @@
+/* The library's context, made by whoever needs it first: a decoder, an encoder or the job. */
+#ifndef CLI_IO_BACKEND_H
+#define CLI_IO_BACKEND_H
+
+#include <motioninterp/motioninterp.h>
+
+/* Its owner destroys the context, after the readers and writers that were given it. */
+typedef struct Backend {
+    MotioninterpContextOptions options;
+    MotioninterpContext *context; /* NULL until it is started */
+} Backend;
+
+/* NULL after a failure. */
+MotioninterpContext *backend_start(Backend *backend);
+
+#endif
