@@ -6,6 +6,7 @@
  * first two; in C++ write `MotioninterpPicture picture{}; picture.struct_size = sizeof picture;`.
  * The library never touches bytes beyond `struct_size`, and refuses non-zero input bytes that it does
  * not know. Fields that hold an enum are `uint32_t`, so that their size does not depend on the compiler.
+ * A later release may add values to an enum, also to one that the library fills in.
  *
  * No function aborts, exits or prints. A null handle is MOTIONINTERP_ERR_ARGUMENT, except in the
  * destroy functions, which accept it.

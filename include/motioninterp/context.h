@@ -34,6 +34,9 @@ typedef enum MotioninterpCpuLevel {
     MOTIONINTERP_CPU_AVX512 = 3, /**< F, BW, DQ, VL, VBMI and VNNI, as on Ice Lake and Zen 4. Since 1.1. */
 } MotioninterpCpuLevel;
 
+/** The greatest `threads`. Since 1.1. */
+#define MOTIONINTERP_MAX_THREADS 256
+
 typedef enum MotioninterpLogLevel {
     MOTIONINTERP_LOG_ERROR = 1, /**< The message of a call that failed. */
     MOTIONINTERP_LOG_INFO = 2,  /**< A choice that the library made, such as the backend. */

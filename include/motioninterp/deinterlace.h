@@ -2,8 +2,8 @@
  * Deinterlacing and inverse telecine: push frames of two woven fields, pull whole pictures. Since 1.1.
  *
  *     for each source frame:
- *         motioninterp_deinterlacer_push(...)
- *         while (motioninterp_deinterlacer_pull(...) == MOTIONINTERP_OK) use the frame
+ *         while (motioninterp_deinterlacer_push(...) == MOTIONINTERP_AGAIN)
+ *             if (motioninterp_deinterlacer_pull(...) == MOTIONINTERP_OK) use the frame
  *     motioninterp_deinterlacer_flush(...)
  *     while (motioninterp_deinterlacer_pull(...) == MOTIONINTERP_OK) use the frame
  *
@@ -154,10 +154,10 @@ MOTIONINTERP_API void motioninterp_deinterlacer_destroy(MotioninterpDeinterlacer
  * fields share the time until the next frame, unless frames are missing in between.
  *
  * @param timestamp  Of its earlier field, in ticks of `time_base`; later than the one before. After a seek,
- * the first one lies from `origin` to `start_timestamp`.
+ *                   the first one lies from `origin` to `start_timestamp`.
  * @param hints      May be NULL. A frame with 3 `fields` is progressive, whatever else is said of it.
  * @return MOTIONINTERP_OK; AGAIN if frames must be pulled first (the frame was not taken); ERR_TIMESTAMP,
- * also if the output's timestamp would not fit; ERR_FORMAT; ERR_STATE after a flush; ERR_ARGUMENT;
+ *         also if the output's timestamp would not fit; ERR_FORMAT; ERR_STATE after a flush; ERR_ARGUMENT;
  *         ERR_DEVICE. Except after ERR_DEVICE, the stream goes on as if the failed call had not been made.
  */
 MOTIONINTERP_API MotioninterpStatus motioninterp_deinterlacer_push(MotioninterpDeinterlacer *deinterlacer,
@@ -169,10 +169,11 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_deinterlacer_push(MotioninterpD
  * Write the next frame into `picture`; MotioninterpMemory says when it is complete.
  *
  * @param info  May be NULL. `timestamp` is in output ticks (MotioninterpDeinterlacerTiming) and grows from
- * frame to frame. `index` is how many of them it lies after the first pushed timestamp, where the first frame
- * stands. `tag` is that of the source frame with its earliest field, and `position` that field's place in the
- * frame: 0, or 0.5 for the later of two. `kind` is DEINTERLACED, FILM, FILM_WITH_VIDEO, SOURCE for a frame
- * that is flagged progressive, or HELD for one that comes again.
+ *              frame to frame. `index` is how many of them it lies after the first pushed timestamp, where
+ *              the first frame stands. `tag` is that of the source frame with its earliest field, and
+ *              `position` that field's place in the frame: 0, or 0.5 for the later of two. `kind` is
+ *              DEINTERLACED, FILM, FILM_WITH_VIDEO, SOURCE for a frame that is flagged progressive, or HELD
+ *              for one that comes again.
  * @return MOTIONINTERP_OK; AGAIN if more source frames are needed, for which there then is room; END after a
  *         flush or at the end of a range, once all frames are out; ERR_FORMAT; ERR_ARGUMENT; ERR_DEVICE.
  */

@@ -2,8 +2,8 @@
  * Noise removal along the motion: push source frames, pull as many clean ones. Since 1.1.
  *
  *     for each source frame:
- *         motioninterp_denoiser_push(...)
- *         while (motioninterp_denoiser_pull(...) == MOTIONINTERP_OK) use the frame
+ *         while (motioninterp_denoiser_push(...) == MOTIONINTERP_AGAIN)
+ *             if (motioninterp_denoiser_pull(...) == MOTIONINTERP_OK) use the frame
  *     motioninterp_denoiser_flush(...)
  *     while (motioninterp_denoiser_pull(...) == MOTIONINTERP_OK) use the frame
  *

@@ -5,8 +5,8 @@
  * `auto_contrast`, which looks at the frames around. For that, and for programs that drive all jobs alike:
  *
  *     for each source frame:
- *         motioninterp_enhancer_push(...)
- *         while (motioninterp_enhancer_pull(...) == MOTIONINTERP_OK) use the frame
+ *         while (motioninterp_enhancer_push(...) == MOTIONINTERP_AGAIN)
+ *             if (motioninterp_enhancer_pull(...) == MOTIONINTERP_OK) use the frame
  *     motioninterp_enhancer_flush(...)
  *     while (motioninterp_enhancer_pull(...) == MOTIONINTERP_OK) use the frame
  *

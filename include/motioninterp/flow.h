@@ -98,7 +98,7 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_flow_run(MotioninterpFlow *flow
  * you push until AGAIN before you pull, since it then works on several pairs at once.
  *
  * @return MOTIONINTERP_OK; AGAIN if a pair must be pulled first (the picture was not taken); ERR_FORMAT if
- * the picture is not of the format, depth and size given at creation; ERR_ARGUMENT; ERR_DEVICE.
+ *         the picture is not of the format, depth and size given at creation; ERR_ARGUMENT; ERR_DEVICE.
  */
 MOTIONINTERP_API MotioninterpStatus motioninterp_flow_push(MotioninterpFlow *flow,
                                                            const MotioninterpPicture *picture);

@@ -8,9 +8,9 @@
  *     while (motioninterp_interpolator_pull(...) == MOTIONINTERP_OK) use the frame
  *
  * Output frame n stands at t0 + n / output_rate, exactly, where t0 is the first timestamp. The frames do not
- * depend on how pushes and pulls interleave. The loop above is the fastest on CUDA, which takes three frames
- * ahead (the CPU one) and analyses them while it draws. For the least delay, pull until AGAIN after each
- * push.
+ * depend on how pushes and pulls interleave. One more frame may always be pushed before the frames of the
+ * one before it are pulled. CUDA takes several, and analyses them while it draws, so the loop above is the
+ * fastest. For the least delay, pull until AGAIN after each push.
  *
  * The preset FAST has no look-ahead: a frame is ready once the later source frame is in. BEST adds a small
  * built-in network for solid outlines, and keeps grain.
@@ -159,8 +159,8 @@ typedef struct MotioninterpInterpolatorOptions {
     /** Motion blur, as a shutter angle of up to 360 degrees; 0 means none. A pulled frame is the mean, in
      * about linear light, of shutter / 360 of an output period around its time, as far as its shot goes. */
     double shutter;
-    uint32_t
-        full_range; /**< For the shutter: 1 if black is 0 in grey or YUV pictures, else it is 16 of 255. */
+    /** For the shutter: 1 if black is 0 in grey or YUV pictures, else it is 16 of 255. */
+    uint32_t full_range;
 
     uint32_t max_repeats; /**< For `dedupe`: a longer run of repeats is a still, and is kept. 0 means 3. */
     /** For `dedupe`: by how much a repeat may differ on average, in percent of full scale, up to 100; 0 means
@@ -263,8 +263,8 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_push(MotioninterpI
  * @param info  Receives what the frame is; may be NULL. On CUDA with cut detection, filling it in waits
  *              for the verdict on the source pair, though not for the frame.
  * @return MOTIONINTERP_OK; AGAIN if more source frames are needed, for which there then is room; END after a
- *         flush or at the end of a range, once all frames are out; ERR_FORMAT; ERR_ARGUMENT; ERR_STATE
- * without rates or with `source_frames`; ERR_DEVICE.
+ *         flush or at the end of a range, once all frames are out; ERR_FORMAT; ERR_ARGUMENT;
+ *         ERR_STATE without rates or with `source_frames`; ERR_DEVICE.
  */
 MOTIONINTERP_API MotioninterpStatus motioninterp_interpolator_pull(MotioninterpInterpolator *interpolator,
                                                                    const MotioninterpPicture *picture,

@@ -123,7 +123,7 @@ MOTIONINTERP_API MotioninterpStatus motioninterp_format_info(MotioninterpFormat 
  * @param planes  Room for MOTIONINTERP_MAX_PLANES numbers, or NULL. It receives, for each plane of the
  *                format, which of the layout's it is, and 0 beyond them.
  * @return MOTIONINTERP_OK; ERR_FORMAT if no format lies like that, or for a depth outside 8..16;
- * ERR_ARGUMENT.
+ *         ERR_ARGUMENT.
  */
 MOTIONINTERP_API MotioninterpStatus motioninterp_format_find(const MotioninterpFormatInfo *layout,
                                                              uint32_t depth, MotioninterpFormat *format,

@@ -65,8 +65,8 @@ typedef enum MotioninterpFrameKind {
 typedef struct MotioninterpFrameInfo {
     uint32_t struct_size; /**< Set by the caller; the library fills in the rest. */
     uint32_t kind;        /**< MotioninterpFrameKind. */
-    int64_t
-        index; /**< n: the frame's time is t0 + n / output_rate, or for a moment less than a period later. */
+    /** n: the frame's time is t0 + n / output_rate, or for a moment less than a period later. */
+    int64_t index;
     int64_t timestamp; /**< Its time in ticks of `time_base`, to the nearest; at most INT64_MAX. */
     uint64_t tag;      /**< Of the frame that was copied, else of the source frame before. */
     double position;   /**< Between the source frames around it: 0 at the earlier, 1 at the later. */

@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include <motioninterp/context.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -169,5 +170,5 @@ int mip_usable_cores(void)
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) != 0)
         return 1;
-    return mip_clamp(CPU_COUNT(&cores), 1, MIP_MAX_THREADS);
+    return mip_clamp(CPU_COUNT(&cores), 1, MOTIONINTERP_MAX_THREADS);
 }

@@ -4,8 +4,6 @@
 
 #include "base/message.h"
 
-enum { MIP_MAX_THREADS = 256 };
-
 typedef struct MipPool MipPool;
 
 /* One iteration. `worker` is below mip_pool_threads() and selects the thread's scratch memory. */
@@ -20,7 +18,7 @@ int mip_pool_threads(const MipPool *pool);
 /* Runs task(args, index, worker) for each index below `count`, in any order, and waits for all. */
 void mip_pool_run(MipPool *pool, MipTask task, const void *args, int count);
 
-/* The cores that this process may run on, at most MIP_MAX_THREADS. */
+/* The cores that this process may run on, at most MOTIONINTERP_MAX_THREADS. */
 int mip_usable_cores(void);
 
 #endif

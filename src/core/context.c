@@ -73,9 +73,9 @@ static MotioninterpStatus check_options(MotioninterpContext *context,
     if (options->backend > MOTIONINTERP_BACKEND_CUDA)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "backend %u is not auto (0), cpu (1) or cuda (2)",
                         options->backend);
-    if (options->threads > MIP_MAX_THREADS)
+    if (options->threads > MOTIONINTERP_MAX_THREADS)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT, "threads is %u; the most is %d", options->threads,
-                        MIP_MAX_THREADS);
+                        MOTIONINTERP_MAX_THREADS);
     if (options->cpu_level > MOTIONINTERP_CPU_AVX512)
         return mip_fail(context, MOTIONINTERP_ERR_ARGUMENT,
                         "cpu_level %u is not auto (0), scalar (1), avx2 (2) or avx512 (3)",
@@ -117,7 +117,8 @@ static MotioninterpStatus start(MotioninterpContext *context, const Motioninterp
         context->cpu_level = (MotioninterpCpuLevel)options->cpu_level;
     int threads = (int)options->threads;
     if (!threads)
-        threads = mip_min(mip_usable_cores(), context->cuda ? DEFAULT_COPY_THREADS : MIP_MAX_THREADS);
+        threads =
+            mip_min(mip_usable_cores(), context->cuda ? DEFAULT_COPY_THREADS : MOTIONINTERP_MAX_THREADS);
     MotioninterpMessage line;
     status = mip_pool_create(threads, &context->pool, &line);
     if (status != MOTIONINTERP_OK)
@@ -145,7 +146,7 @@ MotioninterpStatus motioninterp_context_options_parse(MotioninterpContextOptions
     static const MipKey keys[] = {
         {"backend", offsetof(Options, backend), MIP_KEY_CHOICE, 0, 2, 0, "auto, cpu, cuda"},
         {"device", offsetof(Options, device), MIP_KEY_INTEGER, 0, INT32_MAX},
-        {"threads", offsetof(Options, threads), MIP_KEY_INTEGER, 0, MIP_MAX_THREADS},
+        {"threads", offsetof(Options, threads), MIP_KEY_INTEGER, 0, MOTIONINTERP_MAX_THREADS},
     };
     static const MipOptionTable table = {keys, MIP_COUNT(keys)};
     return mip_options_parse(&table, OPTIONS_TYPE, options, &(Options){0}, text, error);

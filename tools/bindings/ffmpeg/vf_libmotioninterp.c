@@ -13,8 +13,6 @@
 #include "motioninterp_options.h"
 #include "motioninterp_properties.h"
 
-enum { MOST_THREADS = 256 };
-
 /* The source frame that is next for the job. */
 typedef struct Source {
     AVFrame *frame;
@@ -102,7 +100,7 @@ static int start_job(AVFilterContext *context, const Shape *shape)
     const MotioninterpContextOptions backend =
         MOTIONINTERP_CONTEXT_OPTIONS(.backend = self->options.backend, .device = self->options.device,
                                      .threads = FFMIN3(ff_filter_get_nb_threads(context), av_cpu_count(),
-                                                       MOST_THREADS));
+                                                       MOTIONINTERP_MAX_THREADS));
     MotioninterpFilterOptions options =
         MOTIONINTERP_FILTER_OPTIONS(.kind = self->kind, .time_base = {tick.num, tick.den},
                                     .output_rate = {self->fps.num, self->fps.den},

@@ -5,8 +5,6 @@ enum { UNSET = -1 };
 
 enum { BACKEND = 1, DEVICE, THREADS, FIRST_OPTION };
 
-enum { MOST_THREADS = 256 };
-
 static const GParamFlags flags = G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING;
 
 /* Of all properties, from id 1 on. */
@@ -85,7 +83,7 @@ void settings_install(GObjectClass *object_class)
     g_ptr_array_add(specs,
                     g_param_spec_uint("device", "device", "The CUDA device's index", 0, G_MAXINT, 0, flags));
     g_ptr_array_add(specs, g_param_spec_uint("threads", "threads", "CPU threads (0 = one for each core)", 0,
-                                             MOST_THREADS, 0, flags));
+                                             MOTIONINTERP_MAX_THREADS, 0, flags));
     MotioninterpOptionInfo option;
     for (guint id = FIRST_OPTION; describe_option(id, &option); id++)
         g_ptr_array_add(specs, option_spec(&option));
