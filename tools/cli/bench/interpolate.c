@@ -118,13 +118,13 @@ static MotioninterpStatus hand_over(const Stream *stream, int64_t frame)
 }
 
 /* Like the stream it pushes ahead: it hands over what a request needs when that comes in, and answers later.
- */
+ * A step is a whole shuffled group, since its requests differ greatly in their cost. */
 static MotioninterpStatus shuffled_step(void *state, int64_t n)
 {
     static const int order[SHUFFLE] = {5, 2, 7, 0, 1, 6, 3, 4};
     Stream *stream = state;
     MotioninterpStatus status = MOTIONINTERP_OK;
-    for (; status == MOTIONINTERP_OK && stream->pulled < 2 * (n + 1); stream->pulled++) {
+    for (; status == MOTIONINTERP_OK && stream->pulled < SHUFFLE * (n + 1); stream->pulled++) {
         for (; status == MOTIONINTERP_OK && stream->pushed <= stream->pulled + SHUFFLE; stream->pushed++)
             status = hand_over(stream, stream->pushed / SHUFFLE * SHUFFLE + order[stream->pushed % SHUFFLE]);
         const int64_t frame = stream->pulled / SHUFFLE * SHUFFLE + order[stream->pulled % SHUFFLE];
@@ -165,7 +165,8 @@ static bool run_case(Bench *bench, const Case *chosen)
                                         &(BenchWork){chosen->shuffles       ? shuffled_step
                                                      : chosen->goes_in_turn ? step_in_turn
                                                                             : step,
-                                                     .state = &stream, .unit = "new frames"});
+                                                     .state = &stream, .unit = "new frames",
+                                                     .units_a_step = chosen->shuffles ? SHUFFLE / 2 : 1});
     if (measured && chosen->reports_memory)
         bench_record_bytes(bench, chosen->name, bench_device_bytes(bench) - bytes_before);
     motioninterp_interpolator_destroy(stream.interpolator);
