@@ -28,9 +28,10 @@ test_dep = declare_dependency(
   dependencies: [cmocka_dep, library_deps],
 )
 
-# Each entry: {'name', 'sources'} and optionally 'backends' (default: all three), 'c_args', and 'wraps':
-# the functions that the suite replaces (support/wrap.h). 'cpu' takes the best level that the processor has. A
-# suite for code that differs between the levels has `each_level` in its place.
+# Each entry: {'name', 'sources'} and optionally 'backends' (default: all three), 'c_args', 'owns_gpu' if it
+# measures the whole card, and 'wraps': the functions that the suite replaces (support/wrap.h).
+# 'cpu' takes the best level that the processor has. A suite for code that differs between the levels has
+# `each_level` in its place.
 each_level = ['avx2', 'avx512']
 suites = []
 subdir('adm')
@@ -75,6 +76,7 @@ foreach suite : suites
       args: backend,
       suite: kind,
       env: env,
+      is_parallel: not (backend == 'gpu' and suite.get('owns_gpu', false)),
       depends: backend == 'emulated' ? emulator : [],
       timeout: 600,
     )

@@ -10,7 +10,7 @@ suites += [
    'wraps': ['posix_memalign', 'free', 'pthread_create', 'pthread_join', 'dlopen']},
   {'name': 'overlap', 'sources': files('test_overlap.c'), 'backends': ['emulated', 'gpu']},
   {'name': 'pictures', 'sources': files('test_pictures.c')},
-  {'name': 'soak', 'sources': files('test_soak.c', 'jobs.c')},
+  {'name': 'soak', 'sources': files('test_soak.c', 'jobs.c'), 'owns_gpu': true},
   {'name': 'streams', 'sources': files('test_streams.c')},
 ]
 if have_cuda
