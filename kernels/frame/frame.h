@@ -18,7 +18,10 @@ enum {
 #define MIP_SHARE_STRETCH(index, item, width) \
     MIP_SHARE (index, item, (item).x * MIP_STRETCH, mip_min(((item).x + 1) * MIP_STRETCH, width))
 
-/* A stored plane. Its address and stride are multiples of 64. */
+enum { MIP_SURFACE_GRAIN = 16 };
+
+/* A stored plane. Its address is a multiple of 64, and its stride one of MIP_SURFACE_GRAIN. A row has room up
+ * to the next multiple of 64 bytes. */
 typedef struct MipSurface {
     uint8_t *data;
     int stride;

@@ -20,6 +20,7 @@ void mip_free(void *memory);
 typedef struct MipCarver {
     uint8_t *base;
     size_t used;
+    bool on_gpu;
 } MipCarver;
 
 /* NULL while measuring. */

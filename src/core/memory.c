@@ -41,13 +41,14 @@ MotioninterpStatus mip_buffer_alloc_pinned(MotioninterpContext *context, size_t 
 MotioninterpStatus mip_buffer_carve(MotioninterpContext *context, MipLayout lay_out, void *owner,
                                     MipBuffer *buffer)
 {
-    MipCarver measure = {0};
+    const bool on_gpu = context->cuda != NULL;
+    MipCarver measure = {.on_gpu = on_gpu};
     lay_out(owner, &measure);
     const MotioninterpStatus status = mip_buffer_alloc(context, measure.used, buffer);
     if (status != MOTIONINTERP_OK)
         return status;
-    lay_out(owner, &(MipCarver){.base = buffer->data});
-    if (context->cuda) {
+    lay_out(owner, &(MipCarver){.base = buffer->data, .on_gpu = on_gpu});
+    if (on_gpu) {
         /* Not on the compute stream, which the caller may be capturing. */
         mip_cuda_fill(context->cuda, MIP_STREAM_UPLOAD, buffer->data, 0, buffer->size);
         mip_cuda_wait(context->cuda, MIP_STREAM_UPLOAD);

@@ -15,8 +15,8 @@ typedef struct MipCuda MipCuda;
 /* With the other streams that makes eight, and more would share the GPU's queues. */
 enum { MIP_STRANDS = 3 };
 
-/* Those from the side stream on have high priority. They are for chains of small kernels, which fill the gaps
- * that the compute stream leaves. */
+/* Those from the side stream on are for chains of small kernels, which fill the gaps that the compute stream
+ * leaves. Only AHEAD has high priority, since the next output waits for it. */
 typedef enum MipStream {
     MIP_STREAM_COMPUTE, /* the context's stream, perhaps the caller's */
     MIP_STREAM_UPLOAD,

@@ -100,7 +100,7 @@ static void create_streams(MipCuda *cuda, const MotioninterpContextOptions *opti
          * probably fills and reads its device pictures. */
         const unsigned flags = i == MIP_STREAM_COMPUTE ? 0 : MIP_CU_STREAM_NON_BLOCKING;
         cuda->owns_stream[i] = MIP_CUDA_TRY(cuda, cuStreamCreateWithPriority, &cuda->streams[i], flags,
-                                            i >= MIP_STREAM_SIDE ? highest : lowest);
+                                            i == MIP_STREAM_AHEAD ? highest : lowest);
     }
 }
 

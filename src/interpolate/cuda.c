@@ -5,8 +5,8 @@
 
 extern const MipImage mip_image_compensate;
 
-/* Four would fit, but would keep the small kernels of the next analysis waiting for room. */
-enum { DRAW_BLOCKS_PER_MULTIPROCESSOR = 3 };
+/* As many as fit of the leanest kernel. */
+enum { DRAW_BLOCKS_PER_MULTIPROCESSOR = 4 };
 
 typedef struct Gpu {
     MipCuda *cuda;

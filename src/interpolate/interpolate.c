@@ -12,8 +12,7 @@ static MotioninterpStatus init(void *job, const void *their_options)
         return status;
     MipInterpolatePlan *plan = &self->plan;
     mip_interpolate_plan(plan, &options);
-    /* A pair for each strand keeps a GPU busy. */
-    plan->window.further_spares = self->job.context->cuda ? MIP_STRANDS - 1 : 0;
+    plan->window.fills_strands = self->job.context->cuda != NULL;
     const int ring_slots = mip_window_slots(&plan->window);
     status = mip_frames_init(&self->frames, self->job.context, plan->shape, &plan->motion.pyramid,
                              ring_slots + MIP_BETWEEN_SLOTS);

@@ -7,8 +7,12 @@ static const MipPassKind pass_kinds[] = {MIP_FRAME_PASSES(MIP_PASS_KIND)};
 MipSurface mip_carve_surface(MipCarver *carver, MipVector size, int sample_bytes)
 {
     size_t stride = mip_align((size_t)size.x * (size_t)sample_bytes, MIP_ALIGNMENT);
-    /* Rows a large power of two apart would fight over the same few cache sets. */
-    stride += stride % 1024 ? 0 : MIP_ALIGNMENT;
+    /* A warp reads several rows at once, and at a round stride they would all lie in the same banks of the
+     * GPU's cache. On a CPU, rows a large power of two apart would fight over the same few sets. */
+    if (carver->on_gpu)
+        stride += MIP_ALIGNMENT - MIP_SURFACE_GRAIN;
+    else if (stride % 1024 == 0)
+        stride += MIP_ALIGNMENT;
     return (MipSurface){mip_carve(carver, stride * (size_t)(size.y + 1) + MIP_PLANE_SLACK), (int)stride,
                         size.x, size.y};
 }

@@ -22,10 +22,14 @@ int mip_window_slots(const MipWindowSettings *settings)
 {
     if (settings->cached_frames)
         return mip_window_lookback(settings) + 1 + mip_window_latency(settings) + settings->cached_frames;
-    /* The spare lets the caller push a frame ahead, so that its analysis overlaps the outputs before it. */
-    const int pair = 2, spare = 1 + settings->further_spares;
     const MipReach reach = settings->reach;
-    return reach.history + reach.before + pair + reach.after + spare + mip_repeats_delay(settings->repeats);
+    const int pair = 2, needed = reach.history + reach.before + pair + reach.after +
+                                 mip_repeats_delay(settings->repeats);
+    /* A spare lets the caller push a frame ahead, so that its analysis overlaps the outputs before it. */
+    if (!settings->fills_strands)
+        return needed + 1;
+    /* A slot has its strand. In a ring of another length, the pairs at its seam would wait for each other. */
+    return mip_ceil_div(needed + MIP_STRANDS, MIP_STRANDS) * MIP_STRANDS;
 }
 
 MotioninterpStatus mip_window_init(MipWindow *window, const MipWindowSettings *settings,

@@ -50,7 +50,7 @@ typedef struct MipWindowSettings {
     bool only_between_frames;
     MipRepeatSettings repeats;
     int cached_frames;  /* for random access (cache.h): slots beyond those that one output needs; else 0 */
-    int further_spares; /* slots for frames that are pushed more than one ahead */
+    bool fills_strands; /* frames may be pushed ahead until each strand has a pair */
     MotioninterpDecisionCallback on_decision;
     void *decision_opaque;
 } MipWindowSettings;
