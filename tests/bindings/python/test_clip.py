@@ -107,7 +107,9 @@ class SingleCalls(unittest.TestCase):
             report = program("adm", "reference.y4m", "-", "--json", *arguments, feed=encode([b]))
             scores = motioninterp.adm(a, b, aim=True, **options)
             with self.subTest(**options):
-                expected = list(json.loads(report)["frames"][0]["metrics"].values())
+                metrics = json.loads(report)["frames"][0]["metrics"]
+                names = "adm2", *(f"adm_scale{scale}" for scale in range(4)), "aim", "adm3"
+                expected = [metrics[f"integer_{name}"] for name in names]
                 self.assertEqual([scores.adm2, *scores.scales, scores.aim, scores.adm3], expected)
 
     def test_search(self):
