@@ -74,7 +74,8 @@ class BothDecoders(MediaTest):
             with self.subTest(change):
                 second = Path(self.make("b.h264", f"{X264} {change}", wider=wider)).read_bytes()
                 Path("in.h264").write_bytes(first + second + first)
-                self.compare("enhance", "in.h264", "-", says="changes at frame 5")
+                # FFmpeg 9 gives the new range also to the frames that it still holds back.
+                self.compare("enhance", "in.h264", "-", says=f"changes at frame {'' if 'yuvj' in change else 5}")
 
     def test_cropping_on_all_sides(self):
         self.make("in.mp4", f"{X264} -x264-params crop-rect=64,2,4,6", wider=64)
