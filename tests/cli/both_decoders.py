@@ -70,12 +70,14 @@ class BothDecoders(MediaTest):
 
     def test_changes_in_mid_stream(self):
         first = Path(self.make("a.h264")).read_bytes()
-        for change, wider in (("", 32), ("-pix_fmt yuv422p", 0), ("-pix_fmt yuvj420p", 0)):
+        # Some FFmpeg after 5.1, such as 9.0, gives a new range also to the two frames that it holds back.
+        range_frame = "5" if b"libavformat 59." in self.run_program("info").out else "[35]"
+        for change, wider, frame in (("", 32, "5"), ("-pix_fmt yuv422p", 0, "5"),
+                                     ("-pix_fmt yuvj420p", 0, range_frame)):
             with self.subTest(change):
                 second = Path(self.make("b.h264", f"{X264} {change}", wider=wider)).read_bytes()
                 Path("in.h264").write_bytes(first + second + first)
-                # FFmpeg 9 gives the new range also to the frames that it still holds back.
-                self.compare("enhance", "in.h264", "-", says=f"changes at frame {'' if 'yuvj' in change else 5}")
+                self.assertRegex(self.compare("enhance", "in.h264", "-"), f"changes at frame {frame},")
 
     def test_cropping_on_all_sides(self):
         self.make("in.mp4", f"{X264} -x264-params crop-rect=64,2,4,6", wider=64)
