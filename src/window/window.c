@@ -29,7 +29,7 @@ int mip_window_slots(const MipWindowSettings *settings)
     if (!settings->fills_strands)
         return needed + 1;
     /* A slot has its strand. In a ring of another length, the pairs at its seam would wait for each other. */
-    return mip_ceil_div(needed + MIP_STRANDS, MIP_STRANDS) * MIP_STRANDS;
+    return (int)mip_align((size_t)needed + MIP_STRANDS, MIP_STRANDS);
 }
 
 MotioninterpStatus mip_window_init(MipWindow *window, const MipWindowSettings *settings,
