@@ -94,7 +94,6 @@ cli_base_sources = files(
   'io/y4m.c',
   'pipeline/chain.c',
   'pipeline/content.c',
-  'pipeline/context.c',
   'pipeline/deinterlacing.c',
   'pipeline/denoising.c',
   'pipeline/enhancing.c',

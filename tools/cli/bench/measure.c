@@ -7,7 +7,7 @@
 
 #include "bench/session.h"
 #include "console/progress.h"
-#include "pipeline/context.h"
+#include "io/backend.h"
 
 MotioninterpContext *bench_context(const Bench *bench)
 {

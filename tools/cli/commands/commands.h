@@ -4,7 +4,7 @@
 #define CLI_COMMANDS_H
 
 #include "commands/arguments.h"
-#include "pipeline/context.h"
+#include "io/backend.h"
 
 #define COMMAND(name, summary) bool command_##name(int argc, char **argv);
 #include "commands/table.h"

@@ -9,8 +9,8 @@
 #include "commands/folder.h"
 #include "console/progress.h"
 #include "image/comparison.h"
+#include "io/backend.h"
 #include "io/container.h"
-#include "pipeline/context.h"
 
 /* What all inputs share. */
 typedef struct Session {

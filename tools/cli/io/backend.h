@@ -10,7 +10,13 @@ typedef struct Backend {
     MotioninterpContext *context; /* NULL until it is started */
 } Backend;
 
-/* NULL after a failure. */
+/* NULL after a failure. Open the inputs first: starting CUDA takes longer than finding a bad file. */
 MotioninterpContext *backend_start(Backend *backend);
+/* The same, for a command whose readers and writers do not use the GPU. */
+MotioninterpContext *context_open(const MotioninterpContextOptions *chosen);
+
+MotioninterpContextInfo context_describe(MotioninterpContext *context);
+/* "cuda" or "cpu". */
+const char *context_backend_name(MotioninterpContext *context);
 
 #endif

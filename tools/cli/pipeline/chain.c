@@ -1,8 +1,8 @@
 #include "pipeline/chain.h"
 
 #include "console/report.h"
+#include "io/backend.h"
 #include "io/lookahead.h"
-#include "pipeline/context.h"
 
 Chain chain_of(const VideoInfo *source)
 {

@@ -7,7 +7,7 @@
 #include "console/json.h"
 #include "console/progress.h"
 #include "image/psnr.h"
-#include "pipeline/context.h"
+#include "io/backend.h"
 #include "pipeline/settings.h"
 
 static const double greatest_psnr = 60;

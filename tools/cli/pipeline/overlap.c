@@ -8,7 +8,7 @@
 
 #include "console/report.h"
 #include "image/samples.h"
-#include "pipeline/context.h"
+#include "io/backend.h"
 
 enum {
     MAX_SLOTS = 16,

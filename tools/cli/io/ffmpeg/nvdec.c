@@ -100,9 +100,9 @@ bool nvdec_start(Nvdec *nvdec, AVCodecContext *codec, Demuxer *demuxer, const In
     if (!options->backend || options->decoder == DECODER_SOFTWARE || demuxer_holds_images(demuxer))
         return true;
     MotioninterpContext *context = backend_start(options->backend);
-    MotioninterpContextInfo backend = MOTIONINTERP_CONTEXT_INFO();
-    if (!context || !library_ok(context, motioninterp_context_info(context, &backend)))
+    if (!context)
         return false;
+    const MotioninterpContextInfo backend = context_describe(context);
     const bool is_demanded = options->decoder == DECODER_NVDEC;
     if (backend.backend != MOTIONINTERP_BACKEND_CUDA)
         return !is_demanded ||

@@ -33,9 +33,9 @@ bool nvenc_start(Gpu *gpu, AVCodecContext *encoder, const WriteRequest *request)
     if (!request->options->backend || !codec_knows_cuda(encoder->codec))
         return true;
     MotioninterpContext *context = backend_start(request->options->backend);
-    MotioninterpContextInfo backend = MOTIONINTERP_CONTEXT_INFO();
-    if (!context || !library_ok(context, motioninterp_context_info(context, &backend)))
+    if (!context)
         return false;
+    const MotioninterpContextInfo backend = context_describe(context);
     if (backend.backend != MOTIONINTERP_BACKEND_CUDA)
         return true;
     const enum AVPixelFormat layout = device_layout(encoder, request->info);
