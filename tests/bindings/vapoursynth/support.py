@@ -6,6 +6,8 @@ import os
 import random
 import subprocess
 import tempfile
+import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -171,9 +173,28 @@ class Case(unittest.TestCase):
                 self.assertEqual(properties, straight)
 
     def assert_reads_each_source_once(self, source, apply):
+        # The plugin allows for as many requests as there are threads. While the system holds one thread up, the
+        # requests before and after its own can span twice the 16 that are made at once.
+        core.num_threads = 32
         for within, at_once in [(1, 1), (1, 16), (8, 1), (8, 8)]:
             with self.subTest(within=within, at_once=at_once):
                 clip, counts = counted(source)
                 clip = apply(clip)
                 fetch(clip, shuffled(len(clip), within), at_once)
                 self.assertEqual(counts, dict.fromkeys(range(len(source)), 1))
+
+    def assert_a_slow_frame_costs_no_other(self, source, apply):
+        """The first source frame arrives only when each thread has a request."""
+        core.num_threads = 32
+        all_requested = threading.Event()
+        slow = with_properties(source[0], lambda n: all_requested.wait() and {})
+        clip, counts = counted(slow + source[1:])
+        clip = apply(clip)
+        requests = []
+        for n in range(core.num_threads):
+            requests.append(clip.get_frame_async(n))
+            time.sleep(0.005)  # lets its other source frames arrive before the next request
+        all_requested.set()
+        for request in requests:
+            request.result()
+        self.assertEqual(set(counts.values()), {1})

@@ -30,6 +30,7 @@ class Pictures(Case):
 
     def test_nearby_requests_read_each_source_frame_once(self):
         self.assert_reads_each_source_once(footage(), lambda clip: plugin.Interpolate(clip, fps=60))
+        self.assert_reads_each_source_once(footage() * 3, lambda clip: plugin.Interpolate(clip, fps=7))
 
     def test_options(self):
         clip = footage()[:13]

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from functools import partial
 
 import vapoursynth as vs
 
@@ -40,6 +41,9 @@ class Denoise(Case):
     def test_nearby_requests_read_each_source_frame_once(self):
         self.assert_reads_each_source_once(there_and_back(), lambda clip: plugin.Denoise(clip, preset="fast"))
 
+    def test_a_slow_source_frame_costs_no_other(self):
+        self.assert_a_slow_frame_costs_no_other(there_and_back(), plugin.Denoise)
+
     def test_nothing_crosses_a_marked_cut(self):
         def denoised(clip):
             return frames_of(plugin.Denoise(clip, sigma=8, preset="fast"))
@@ -61,6 +65,11 @@ class Deinterlace(Case):
     def test_nearby_requests_read_each_source_frame_once(self):
         self.assert_reads_each_source_once(woven(there_and_back()), plugin.Deinterlace)
         self.assert_reads_each_source_once(telecined(there_and_back()), lambda c: plugin.Deinterlace(c, mode="film"))
+
+    def test_a_slow_source_frame_costs_no_other(self):
+        for arguments in [{"rate": "frame"}, {"mode": "film"}]:
+            with self.subTest(**arguments):
+                self.assert_a_slow_frame_costs_no_other(telecined(there_and_back()), partial(plugin.Deinterlace, **arguments))
 
     def test_progressive_frames_stay_unless_the_order_is_given(self):
         interlaced = woven(footage()[:8], "bottom")

@@ -4,6 +4,7 @@
 #include "arguments.h"
 #include "frames.h"
 #include "rates.h"
+#include "source_cache.h"
 
 /* Beyond this, finding the cuts would cost far more than the few frames that are kept. */
 enum { MOST_PROBES_A_PERIOD = 8 };
@@ -37,14 +38,17 @@ static bool init(Node *node, const VSMap *arguments)
     if (!rate_from_arguments(node, arguments, input, &output) || !rate_set_output(node, input, output) ||
         !arguments_settings(node, arguments, &settings))
         return false;
-    const double probes = ceil(2.0 * input.num * output.den / ((double)input.den * output.num));
+    const double step = (double)input.num * output.den / ((double)input.den * output.num),
+                 probes = ceil(2 * step);
     self->probes = self->obeys_marks && probes <= MOST_PROBES_A_PERIOD ? (int)probes : 0;
     self->options = (MotioninterpInterpolatorOptions)MOTIONINTERP_INTERPOLATOR_OPTIONS(
             .format = node->shape.format, .depth = node->shape.depth, .width = node->shape.width,
             .height = node->shape.height, .input_rate = input, .output_rate = output,
             .shuffle = node_request_spread(node), .source_frames = node->source.numFrames);
     (void)motioninterp_interpolator_options_parse(&self->options, settings.text, NULL);
-    return open_interpolator(self);
+    /* Without probes, requests that lie further apart than a source frame share next to none. */
+    return open_interpolator(self) &&
+           source_cache_insert(node, self->probes, self->probes ? step : fmin(step, 1));
 }
 
 static void release(Node *node)

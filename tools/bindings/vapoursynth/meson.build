@@ -26,7 +26,7 @@ endif
 
 shared_module('motioninterp',
   'adm.c', 'arguments.c', 'frames.c', 'interpolate.c', 'interpolate_stream.c', 'node.c', 'plugin.c', 'rates.c',
-  'restore.c', 'sequence.c',
+  'restore.c', 'sequence.c', 'source_cache.c',
   name_prefix: '',
   dependencies: [motioninterp_dep, math_dep, headers.partial_dependency(compile_args: true, includes: true)],
   gnu_symbol_visibility: 'hidden',

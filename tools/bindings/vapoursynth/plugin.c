@@ -37,14 +37,14 @@ static void VS_CC create(const VSMap *arguments, VSMap *result, void *opaque, VS
         return;
     }
     *node = (Node){function, vs, core};
-    VSFilterDependency clips[MOST_CLIPS];
     int count = 0;
-    for (; count < MOST_CLIPS && function->clips[count]; count++) {
+    for (; count < MOST_CLIPS && function->clips[count]; count++)
         node->clips[count] = vs->mapGetNode(arguments, function->clips[count], 0, NULL);
-        clips[count] = (VSFilterDependency){node->clips[count], (int)function->pattern};
-    }
     node->source = node->output = *vs->getVideoInfo(node->clips[0]);
     if (arguments_open_context(node, arguments) && function->init(node, arguments)) {
+        VSFilterDependency clips[MOST_CLIPS];
+        for (int i = 0; i < count; i++)
+            clips[i] = (VSFilterDependency){node->clips[i], (int)function->pattern};
         vs->createVideoFilter(result, function->name, &node->output, get_frame, destroy, fmUnordered, clips,
                               count, node, core);
     } else {

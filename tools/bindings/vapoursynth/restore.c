@@ -5,6 +5,7 @@
 #include "frames.h"
 #include "rates.h"
 #include "sequence.h"
+#include "source_cache.h"
 
 typedef struct Restore {
     Sequence sequence;
@@ -63,7 +64,8 @@ static bool open_job(Restore *self, const Text *settings, MotioninterpRational r
     self->period = (int)((int64_t)tick.den * timing->rate.den / ((int64_t)tick.num * timing->rate.num));
     self->latency = (int)timing->latency;
     self->longest_run = node_request_spread(node);
-    return seek(self, 0);
+    return seek(self, 0) && source_cache_insert(node, self->preroll + 1 + self->latency,
+                                                (double)self->period / self->subdivision);
 }
 
 /* Timestamps count frames, so the rate matters only for what film is assumed to be. */
