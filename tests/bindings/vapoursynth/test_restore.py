@@ -67,9 +67,10 @@ class Deinterlace(Case):
         self.assert_reads_each_source_once(telecined(there_and_back()), lambda c: plugin.Deinterlace(c, mode="film"))
 
     def test_a_slow_source_frame_costs_no_other(self):
+        source = telecined(there_and_back())
         for arguments in [{"rate": "frame"}, {"mode": "film"}]:
             with self.subTest(**arguments):
-                self.assert_a_slow_frame_costs_no_other(telecined(there_and_back()), partial(plugin.Deinterlace, **arguments))
+                self.assert_a_slow_frame_costs_no_other(source, partial(plugin.Deinterlace, **arguments))
 
     def test_progressive_frames_stay_unless_the_order_is_given(self):
         interlaced = woven(footage()[:8], "bottom")
