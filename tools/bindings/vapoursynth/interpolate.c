@@ -47,8 +47,7 @@ static bool init(Node *node, const VSMap *arguments)
             .shuffle = node_request_spread(node), .source_frames = node->source.numFrames);
     (void)motioninterp_interpolator_options_parse(&self->options, settings.text, NULL);
     /* Without probes, requests that lie further apart than a source frame share next to none. */
-    return open_interpolator(self) &&
-           source_cache_insert(node, self->probes, self->probes ? step : fmin(step, 1));
+    return open_interpolator(self) && source_cache_insert(node, 0, self->probes ? step : fmin(step, 1));
 }
 
 static void release(Node *node)

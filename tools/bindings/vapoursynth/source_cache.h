@@ -8,8 +8,8 @@
 
 #include "node.h"
 
-/* Puts the cache in place of the node's first clip. One request needs up to `reach` source frames, and those
- * of the next lie `step` frames later. */
+/* Puts the cache in place of the node's first clip. One request needs up to `reach` source frames, for which
+ * 0 takes VapourSynth's usual size, and those of the next lie `step` frames later. */
 bool source_cache_insert(Node *node, int reach, double step);
 
 #endif
