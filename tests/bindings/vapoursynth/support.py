@@ -184,17 +184,19 @@ class Case(unittest.TestCase):
                 self.assertEqual(counts, dict.fromkeys(range(len(source)), 1))
 
     def assert_a_slow_frame_costs_no_other(self, source, apply):
-        """The first source frame arrives only when each thread has a request."""
-        core.num_threads = 32
-        all_requested = threading.Event()
-        slow = with_properties(source[0], lambda n: all_requested.wait() and {})
-        clip, counts = counted(slow + source[1:])
-        clip = apply(clip)
-        requests = []
-        for n in range(core.num_threads):
-            requests.append(clip.get_frame_async(n))
-            time.sleep(0.005)  # lets its other source frames arrive before the next request
-        all_requested.set()
-        for request in requests:
-            request.result()
-        self.assertEqual(set(counts.values()), {1})
+        """The first source frame arrives only when there are as many requests as the plugin allows for."""
+        for threads, at_once in [(4, 16), (32, 32)]:
+            with self.subTest(threads=threads):
+                core.num_threads = threads
+                all_requested = threading.Event()
+                slow = with_properties(source[0], lambda n, event=all_requested: event.wait() and {})
+                clip, counts = counted(slow + source[1:])
+                clip = apply(clip)
+                requests = []
+                for n in range(at_once):
+                    requests.append(clip.get_frame_async(n))
+                    time.sleep(0.005)  # lets its other source frames arrive before the next request
+                all_requested.set()
+                for request in requests:
+                    request.result()
+                self.assertEqual(set(counts.values()), {1})
